@@ -1,0 +1,14 @@
+/* clock.h: a steady clock, for metrics and time limits. */
+#ifndef FO_BASE_CLOCK_H
+#define FO_BASE_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+static inline int64_t fo_clock_nanos(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#endif

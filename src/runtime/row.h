@@ -1,0 +1,46 @@
+/* row.h: what a routine may ask of the row that it works on: memory, fuel, and a way out.
+ *
+ * A routine that takes an fo_row * may give the row up. It then returns any value that is safe to
+ * hold, and the generated code leaves the row at once. */
+#ifndef FO_RUNTIME_ROW_H
+#define FO_RUNTIME_ROW_H
+
+#include "runtime/layout.h"
+
+typedef enum fo_verdict {
+    FO_ROW_KEPT,
+    FO_ROW_DROPPED,  /* by a filter */
+    FO_ROW_DEFERRED, /* Spark answers it */
+    FO_ROW_RETRY,    /* it needs more scratch memory, or more room for its results */
+} fo_verdict;
+
+/* Steps that a row may spend on work that is not linear in its input, such as backtracking. */
+#define FO_ROW_FUEL 1000000
+
+typedef struct fo_row {
+    uint8_t *free, *end; /* the unused part of this thread's scratch; the next row starts afresh */
+    int32_t fuel;
+    fo_verdict verdict;
+} fo_row;
+
+FO_INLINE void fo_row_defer(fo_row *row) { row->verdict = FO_ROW_DEFERRED; }
+
+/* Scratch memory on an 8-byte boundary, or NULL after asking for a retry. */
+FO_INLINE uint8_t *fo_row_alloc(fo_row *row, int64_t size) {
+    int64_t rounded = (size + 7) & ~7LL;
+    if (rounded > row->end - row->free) {
+        row->verdict = FO_ROW_RETRY;
+        return NULL;
+    }
+    row->free += rounded;
+    return row->free - rounded;
+}
+
+/* False, with the row deferred, once its fuel is gone. */
+FO_INLINE bool fo_row_spend(fo_row *row, int32_t steps) {
+    row->fuel -= steps;
+    if (row->fuel < 0) fo_row_defer(row);
+    return row->fuel >= 0;
+}
+
+#endif
