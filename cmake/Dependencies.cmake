@@ -1,0 +1,23 @@
+# The static codec libraries, as fo_codecs, and the JDK's headers, as fo_jni.
+
+add_library(fo_codecs INTERFACE)
+function(fo_add_codec name header debian_package)
+  find_path(FO_${name}_INCLUDE ${header})
+  find_library(FO_${name}_ARCHIVE lib${name}.a)
+  fo_require(FO_${name}_INCLUDE "the header ${header}" ${debian_package})
+  fo_require(FO_${name}_ARCHIVE "the static library lib${name}.a" ${debian_package})
+  target_include_directories(fo_codecs SYSTEM INTERFACE ${FO_${name}_INCLUDE})
+  target_link_libraries(fo_codecs INTERFACE ${FO_${name}_ARCHIVE})
+endfunction()
+fo_add_codec(zstd zstd.h libzstd-dev)
+fo_add_codec(lz4 lz4.h liblz4-dev)
+fo_add_codec(snappy snappy-c.h libsnappy-dev)
+fo_add_codec(z zlib.h zlib1g-dev)
+
+find_program(FO_JAVAC javac HINTS ENV JAVA_HOME PATH_SUFFIXES bin)
+fo_require(FO_JAVAC "a JDK, version 17 or later" default-jdk-headless)
+file(REAL_PATH ${FO_JAVAC} javac)
+find_path(FO_JNI_INCLUDE jni.h HINTS ${javac}/../../include)
+fo_require(FO_JNI_INCLUDE "the JDK's jni.h (is JAVA_HOME set?)" default-jdk-headless)
+add_library(fo_jni INTERFACE)
+target_include_directories(fo_jni SYSTEM INTERFACE ${FO_JNI_INCLUDE} ${FO_JNI_INCLUDE}/linux)
