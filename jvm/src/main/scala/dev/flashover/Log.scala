@@ -1,0 +1,21 @@
+package dev.flashover
+
+import java.util.concurrent.ConcurrentHashMap
+
+import org.slf4j.LoggerFactory
+
+/** The plugin's one logger. */
+object Log {
+  private val logger = LoggerFactory.getLogger("dev.flashover.Flashover")
+  private val said = ConcurrentHashMap.newKeySet[String]()
+  private val MaxRemembered = 1000
+
+  def info(message: String): Unit = logger.info(message)
+
+  def warn(message: String): Unit = logger.warn(message)
+
+  def warnOnce(message: String): Unit = {
+    if (said.size > MaxRemembered) said.clear()
+    if (said.add(message)) warn(message)
+  }
+}

@@ -1,0 +1,125 @@
+package dev.flashover
+
+import java.nio.file.Paths
+import java.util.Locale
+
+import org.apache.spark.SparkConf
+import org.apache.spark.network.util.JavaUtils
+import org.apache.spark.sql.internal.SQLConf
+
+import dev.flashover.bridge.Devices
+
+/** The plugin's settings at one moment; docs/configuration.md explains them. A bad value is an
+  * IllegalArgumentException when it is read.
+  */
+final class Settings private (all: Iterable[(String, String)]) {
+  import Settings._
+
+  private val ours = all.filter(_._1.startsWith(Prefix)).toMap
+  private val nvidias = all.filter(entry => lower(entry._1).startsWith(NvidiaPrefix)).toSeq.sorted
+
+  def enabled: Boolean = own("enabled").orElse(alias("enabled")).forall(_.boolean)
+
+  def device: String =
+    own("device").fold(Devices.Auto)(_.oneOf(Devices.Auto, Devices.Gpu, Devices.Cpu))
+
+  def minInputBytes: Long = own("minInputBytes").fold(DefaultMinInputBytes)(_.bytes)
+
+  def explain: String = own("explain")
+    .map(_.oneOf(ExplainNone, ExplainFallback, ExplainAll))
+    .orElse(alias("explain").map(_.oneOf(ExplainNone, "NOT_ON_GPU", ExplainAll)))
+    .fold(if (explainOnly) ExplainAll else ExplainNone)(_.replace("NOT_ON_GPU", ExplainFallback))
+
+  def explainOnly: Boolean = own("explainOnly")
+    .map(_.boolean)
+    .getOrElse(alias("mode").exists(_.oneOf("executeOnGPU", "explainOnly") == "explainOnly"))
+
+  def requireNative: Boolean = own("requireNative").exists(_.boolean)
+
+  /** The settings of `fo_configure`, where an empty value stands for the default. */
+  def forLibrary: Seq[(String, String)] = Seq(
+    "cacheDir" -> own("cacheDir").fold(defaultCacheDir)(_.text),
+    "compiler" -> ownOrEnvironment("compiler", "FLASHOVER_COMPILER"),
+    "nvrtc" -> ownOrEnvironment("nvrtc", "FLASHOVER_NVRTC"),
+    "concurrentGpuTasks" ->
+      own("concurrentGpuTasks").orElse(alias("concurrentGpuTasks")).fold("")(_.count.toString)
+  )
+
+  /** Fails on a bad value of any setting that a query reads. */
+  def validate(): Unit = Seq(enabled, device, minInputBytes, explain, explainOnly, requireNative)
+
+  /** Names the settings that look as if they were meant for us, but have no effect. */
+  def warnOfIgnored(): Unit = {
+    val ignored = nvidias.map(_._1).filterNot(key => Aliases.exists(isAlias(key, _)))
+    if (ignored.nonEmpty) {
+      Log.warnOnce(s"Flashover ignores these NVIDIA settings: ${ignored.mkString(", ")}")
+    }
+    val unknown = (ours.keySet -- Names.map(Prefix + _)).toSeq.sorted
+    if (unknown.nonEmpty) Log.warnOnce(s"Flashover has no such setting: ${unknown.mkString(", ")}")
+  }
+
+  private def own(name: String): Option[Value] =
+    ours.get(Prefix + name).map(new Value(Prefix + name, _))
+
+  private def alias(name: String): Option[Value] =
+    nvidias.collectFirst { case (key, text) if isAlias(key, name) => new Value(key, text) }
+
+  private def ownOrEnvironment(name: String, variable: String): String =
+    own(name).map(_.text).orElse(sys.env.get(variable)).getOrElse("")
+}
+
+object Settings {
+  final val ExplainNone = "NONE"
+  final val ExplainFallback = "FALLBACK"
+  final val ExplainAll = "ALL"
+
+  private val Prefix = "spark.flashover."
+  private val NvidiaPrefix = "spark.rapids."
+  private val DefaultMinInputBytes = 32L << 20
+  private val Aliases = Seq("enabled", "explain", "mode", "concurrentGpuTasks")
+  private val Names = Seq(
+    "enabled",
+    "device",
+    "minInputBytes",
+    "explain",
+    "explainOnly",
+    "requireNative",
+    "concurrentGpuTasks",
+    "cacheDir",
+    "compiler",
+    "nvrtc"
+  )
+
+  def apply(conf: SQLConf): Settings = new Settings(conf.getAllConfs)
+  def apply(conf: SparkConf): Settings = new Settings(conf.getAll.toSeq)
+
+  private def lower(text: String): String = text.toLowerCase(Locale.ROOT)
+
+  private def isAlias(key: String, name: String): Boolean =
+    key.equalsIgnoreCase(s"${NvidiaPrefix}sql.$name")
+
+  private def defaultCacheDir: String = {
+    def variable(name: String) = sys.env.get(name).filter(_.startsWith("/"))
+    val home = variable("HOME").getOrElse(System.getProperty("user.home"))
+    Paths.get(variable("XDG_CACHE_HOME").getOrElse(s"$home/.cache"), "flashover/kernels").toString
+  }
+
+  private final class Value(key: String, val text: String) {
+    def oneOf(choices: String*): String = choices
+      .find(_.equalsIgnoreCase(text.trim))
+      .getOrElse(refuse(s"${choices.init.mkString(", ")} or ${choices.last}"))
+
+    def boolean: Boolean = oneOf("true", "false").toBoolean
+
+    def count: Int =
+      if (text.trim.matches("[1-9][0-9]{0,3}")) text.trim.toInt
+      else refuse("a whole number from 1 to 9999")
+
+    def bytes: Long =
+      try JavaUtils.byteStringAsBytes(text)
+      catch { case _: IllegalArgumentException => refuse("a size, such as 0, 4096 or 32m") }
+
+    private def refuse(expected: String): Nothing =
+      throw new IllegalArgumentException(s"$key must be $expected, but it is '$text'")
+  }
+}

@@ -1,0 +1,45 @@
+package dev.flashover.bridge
+
+import java.io.IOException
+
+import dev.flashover.bridge.Native.{decode, encode}
+
+/** What the C library does for the whole process. It loads on first use. */
+object Library {
+  private lazy val loaded: Either[String, Native] =
+    try Right(Native.load())
+    catch {
+      case cause @ (_: IOException | _: LinkageError) =>
+        Left(s"its library did not load (${cause.getMessage})")
+    }
+
+  private[bridge] def native: Native =
+    loaded.fold(why => throw new IllegalStateException(s"Flashover cannot run: $why"), identity)
+
+  /** Why the library cannot be used, if it cannot. */
+  def problem: Option[String] = loaded.left.toOption
+
+  def configure(name: String, value: String): Unit = native.configure(encode(name), encode(value))
+
+  /** Opens a device, and gives what is missing or what was found. */
+  def probe(device: String): Either[String, String] =
+    try Right(decode(native.probe(encode(device))))
+    catch { case failure: NativeException => Left(failure.getMessage) }
+
+  def warmUp(device: String, tasks: Int): Unit = native.warmUp(encode(device), tasks)
+
+  /** Frees idle memory, and reports each device's peak. */
+  def trim(): String = decode(native.trim())
+
+  /** Why an operator of this description cannot run, if it cannot. */
+  def refusal(description: String): Option[String] =
+    try {
+      native.check(encode(description))
+      None
+    } catch { case refused: NativeException => Some(refused.getMessage) }
+
+  def show(description: String): String = decode(native.show(encode(description)))
+
+  def prepare(device: String, description: String): Unit =
+    native.prepare(encode(device), encode(description))
+}

@@ -1,0 +1,35 @@
+package dev.flashover.exec
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.execution.metric.SQLMetric
+
+import dev.flashover.Settings
+import dev.flashover.bridge.{OperatorContext, OperatorMetrics}
+
+/** A plan node whose work is done in C. Its batches are `NativeBatch`es, which only another such
+  * node can read.
+  */
+trait FlashoverExec extends SparkPlan {
+
+  /** The operators that the node's tasks open, so that they can be checked, shown and compiled
+    * ahead. It must be cheap, and may throw `Unsupported`.
+    */
+  def descriptions: Seq[String]
+
+  /** Metrics besides those that every node has. */
+  protected def ownMetrics: Map[String, SQLMetric] = Map.empty
+
+  override lazy val metrics: Map[String, SQLMetric] =
+    OperatorMetrics.create(sparkContext) ++ ownMetrics
+
+  /** Made on the driver, for the node's tasks to open operators with. */
+  final def operatorContext: OperatorContext =
+    OperatorContext(Settings(conf).device, OperatorMetrics(metrics))
+
+  override def supportsColumnar: Boolean = true
+
+  override protected def doExecute(): RDD[InternalRow] =
+    throw new IllegalStateException(s"$nodeName gives batches, not rows")
+}
