@@ -50,6 +50,7 @@ add_library(flashover SHARED $<TARGET_OBJECTS:fo_core>)
 target_link_libraries(flashover PRIVATE fo_core)
 target_link_options(flashover PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--gc-sections
+  LINKER:-z,nodelete # our threads outlive the class loader that loaded us
   $<$<NOT:$<BOOL:${FO_SANITIZE}>>:LINKER:-z,defs>)
 set_target_properties(flashover PROPERTIES LINKER_LANGUAGE CXX
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
