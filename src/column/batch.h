@@ -30,7 +30,7 @@ fo_column fo_column_from(fo_column column, int64_t first);
 /* Copies values, but not the bytes of strings. `to` is nullable if `from` is. */
 void fo_column_copy(fo_stream *stream, fo_column to, fo_column from, int64_t rows);
 
-/* These share the batch's memory. */
+/* These share the batch's memory. NULL `columns` picks the first `count`. */
 fo_batch *fo_batch_slice(fo_stream *stream, const fo_batch *batch, int64_t first, int64_t rows);
 fo_batch *fo_batch_pick(fo_stream *stream, const fo_batch *batch, const size_t *columns,
                         size_t count);

@@ -20,7 +20,6 @@ typedef fo_status fo_fill(void *context, void *to, size_t offset, size_t size, f
 typedef struct fo_device_ops {
     fo_status (*open_queue)(fo_device *device, fo_queue **out, fo_error *err);
     void (*close_queue)(fo_queue *queue); /* waits for its work */
-    fo_status (*wait)(fo_queue *queue, fo_error *err);
 
     /* Memory may be freed while work that uses it is still in the same queue. */
     fo_status (*alloc)(fo_queue *queue, size_t size, void **out, fo_error *err);
@@ -51,7 +50,8 @@ struct fo_device { /* the first member of each device's state */
     const fo_device_ops *ops;
     char name[128];
     bool is_gpu;
-    int warp, block; /* FO_WARP and FO_BLOCK, as its kernels see them */
+    int warp, block;          /* FO_WARP and FO_BLOCK, as its kernels see them */
+    int64_t resident_threads; /* how many it runs at once; no launch gets more */
     /* The size of batch that suits it: a CPU's cache, or enough to fill a card. */
     int64_t batch_rows, batch_bytes;
 
@@ -59,12 +59,18 @@ struct fo_device { /* the first member of each device's state */
     _Atomic int64_t memory_used, memory_peak;
     _Atomic bool dead; /* after an error that a card does not recover from */
 
-    pthread_mutex_t gate; /* guards the next three, which bound the tasks that compute at once */
+    /* The gate bounds the tasks that compute at once; a limit of 0 is no gate. */
+    pthread_mutex_t gate;
     pthread_cond_t gate_moved;
     int tasks_inside, task_limit;
 };
 
+/* Longer than any kernel within the size budget takes, on a busy machine. */
+enum { FO_COMPILE_SECONDS = 90 };
+
 /* FO_DEVICE names what is missing. A failure is remembered until the settings change. */
 fo_status fo_device_get(bool gpu, fo_device **out, fo_error *err);
+/* NULL unless fo_device_get has opened it. */
+fo_device *fo_device_if_open(bool gpu);
 
 #endif

@@ -59,6 +59,7 @@ struct fo_operator {
     bool has_input, input_ended;
     /* The operator hands over `out.batch`, and keeps `out.bytes` alive until its next step. */
     fo_parcel out;
+    fo_event last_event;
     /* Rows, batches and times are counted by fo_operator_step; the rest by the operator. */
     int64_t metrics[FO_METRIC_COUNT];
     fo_error warning; /* for the log, if its status is not FO_OK */

@@ -1,0 +1,156 @@
+#include "device/cuda.h"
+
+#include "device/settings.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { OLDEST_CAPABILITY = 75, MOST_TASKS = 6 };
+
+/* Java neither fuses a multiplication with an addition nor flushes tiny floats to zero. */
+#define NVRTC_OPTIONS "--std=c++17", "--fmad=false", "--ftz=false", "--device-int128", "-w"
+
+fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *err) {
+    if (result == 0) return FO_OK;
+    if (result == FO_CU_ERROR_OUT_OF_MEMORY)
+        return fo_fail(err, FO_NO_MEMORY,
+                       "the card is out of memory. Lower spark.flashover.concurrentGpuTasks");
+    const char *text = NULL;
+    cuda->cu.cuGetErrorString(result, &text);
+    /* Results from 700 are faults in a kernel, after which the context refuses all work. */
+    if (result >= 700 && result < 800) cuda->device.dead = true;
+    return fo_fail(err, FO_DEVICE, "%s failed: %s (CUDA error %d)", call, text ? text : "", result);
+}
+
+static void trim(fo_device *device) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    cuda->cu.cuMemPoolTrimTo(cuda->pool, 0);
+}
+
+static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    int major = 0, minor = 0;
+    cuda->nvrtc.nvrtcVersion(&major, &minor);
+    fo_buf_printf(name, "NVRTC %d.%d (sm_%d", major, minor, cuda->capability);
+    const char *options[] = {NVRTC_OPTIONS};
+    for (size_t i = 0; i < FO_COUNT(options); i++) fo_buf_printf(name, " %s", options[i]);
+    fo_buf_printf(name, ")");
+    return FO_OK;
+}
+
+/* `source` is followed by a NUL. The image is machine code, so the driver compiles nothing. */
+static fo_status compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    const fo_nvrtc *nvrtc = &cuda->nvrtc;
+    void *program;
+    if (nvrtc->nvrtcCreateProgram(&program, source.data, "kernel.cu", 0, NULL, NULL) != 0)
+        return fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
+    char target[32];
+    (void)snprintf(target, sizeof target, "-arch=sm_%d", cuda->capability);
+    const char *options[] = {NVRTC_OPTIONS, target};
+    bool compiled = nvrtc->nvrtcCompileProgram(program, FO_COUNT(options), options) == 0;
+
+    size_t size = 0;
+    (compiled ? nvrtc->nvrtcGetCUBINSize : nvrtc->nvrtcGetProgramLogSize)(program, &size);
+    char *bytes = fo_buf_extend(image, size);
+    if (bytes) (compiled ? nvrtc->nvrtcGetCUBIN : nvrtc->nvrtcGetProgramLog)(program, bytes);
+    nvrtc->nvrtcDestroyProgram(&program);
+    if (!bytes) return fo_fail(err, FO_NO_MEMORY, "no memory for a compiled kernel");
+    return compiled ? FO_OK : fo_fail(err, FO_DEVICE, "NVRTC failed: %s", bytes);
+}
+
+static fo_status load(fo_device *device, fo_bytes image, void **module, fo_error *err) {
+    return FO_CU((fo_cuda *)device, cuModuleLoadData, module, image.data);
+}
+
+static void unload(fo_device *device, void *module) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    cuda->cu.cuModuleUnload(module);
+}
+
+static fo_status find(fo_device *device, void *module, const char *name, void **kernel,
+                      fo_error *err) {
+    return FO_CU((fo_cuda *)device, cuModuleGetFunction, kernel, module, name);
+}
+
+static fo_status choose_card(fo_cuda *cuda, int *card, fo_error *err) {
+    int result = cuda->cu.cuInit(0), count = 0;
+    if (result != FO_CU_ERROR_NO_DEVICE) FO_TRY(fo_cuda_check(cuda, result, "cuInit", err));
+    if (result == 0) cuda->cu.cuDeviceGetCount(&count);
+    if (count == 0)
+        return fo_fail(err, FO_DEVICE,
+                       "no card: the NVIDIA driver sees none. Check nvidia-smi and "
+                       "CUDA_VISIBLE_DEVICES");
+    int index = fo_settings_int(FO_SETTING_GPU_INDEX, 0);
+    if (index < 0 || index >= count)
+        return fo_fail(err, FO_DEVICE, "no card number %d: the driver sees %d", index, count);
+    return fo_cuda_check(cuda, cuda->cu.cuDeviceGet(card, index), "cuDeviceGet", err);
+}
+
+static int attribute(const fo_cuda *cuda, int card, int which) {
+    int value = 0;
+    cuda->cu.cuDeviceGetAttribute(&value, which, card);
+    return value;
+}
+
+/* The primary context is the one that PyTorch and other libraries in this process use too. */
+static fo_status open_context(fo_cuda *cuda, int card, fo_error *err) {
+    int result = cuda->cu.cuDevicePrimaryCtxRetain(&cuda->context, card);
+    FO_TRY(fo_cuda_check(cuda, result, "cuDevicePrimaryCtxRetain", err));
+    fo_cu_pool_properties properties = {.allocation_type = FO_CU_ALLOCATION_PINNED,
+                                        .location_type = FO_CU_LOCATION_DEVICE,
+                                        .location_id = card};
+    FO_TRY(FO_CU(cuda, cuMemPoolCreate, &cuda->pool, &properties));
+    uint64_t keep_all = UINT64_MAX;
+    return FO_CU(cuda, cuMemPoolSetAttribute, cuda->pool, FO_CU_POOL_RELEASE_THRESHOLD, &keep_all);
+}
+
+/* A task inside the gate holds about two batches, and each one outside the next batch's file bytes.
+ */
+static void share_memory(fo_device *device, int64_t free_bytes) {
+    device->memory_limit = free_bytes / 10 * 9;
+    device->batch_bytes = FO_MAX(FO_MIN(device->memory_limit / 20, 256 << 20), 16 << 20);
+    device->batch_rows = device->batch_bytes / 64;
+    int64_t tasks = device->memory_limit / (5 * device->batch_bytes);
+    device->task_limit = (int)FO_MAX(FO_MIN(tasks, MOST_TASKS), 1);
+}
+
+fo_status fo_cuda_open(fo_device **out, fo_error *err) {
+    static fo_device_ops ops = {.trim = trim,
+                                .toolchain = toolchain,
+                                .compile = compile,
+                                .load = load,
+                                .unload = unload,
+                                .find = find};
+    static fo_cuda state = {
+        .device = {.ops = &ops, .is_gpu = true, .warp = FO_GPU_WARP, .block = FO_GPU_BLOCK},
+        .idle_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    fo_cuda *cuda = &state;
+    fo_cuda_add_queue_ops(&ops);
+    int card, driver = 0;
+    FO_TRY(fo_cu_driver_load(&cuda->cu, err));
+    FO_TRY(choose_card(cuda, &card, err));
+    char model[80] = "";
+    cuda->cu.cuDeviceGetName(model, sizeof model - 1, card);
+    cuda->capability = 10 * attribute(cuda, card, FO_CU_COMPUTE_CAPABILITY_MAJOR) +
+                       attribute(cuda, card, FO_CU_COMPUTE_CAPABILITY_MINOR);
+    if (cuda->capability < OLDEST_CAPABILITY)
+        return fo_fail(err, FO_DEVICE, "%s is too old: Flashover needs Turing or later", model);
+    cuda->cu.cuDriverGetVersion(&driver);
+    FO_TRY(fo_nvrtc_load(driver / 1000, &cuda->nvrtc, err));
+    FO_TRY(open_context(cuda, card, err));
+
+    size_t free_bytes, total_bytes;
+    FO_TRY(FO_CU(cuda, cuMemGetInfo, &free_bytes, &total_bytes));
+    share_memory(&cuda->device, (int64_t)free_bytes);
+    cuda->device.resident_threads = (int64_t)attribute(cuda, card, FO_CU_MULTIPROCESSOR_COUNT) *
+                                    attribute(cuda, card, FO_CU_MAX_THREADS_PER_MULTIPROCESSOR);
+    (void)snprintf(cuda->device.name, sizeof cuda->device.name,
+                   "%s (%zu MiB, driver for CUDA %d.%d)", model, total_bytes >> 20, driver / 1000,
+                   driver % 1000 / 10);
+    *out = &cuda->device;
+    return FO_OK;
+}

@@ -1,0 +1,146 @@
+/* cuda_queue.c: a CUDA stream, and the small ring of pinned memory through which its bytes pass.
+ * The host fills one slot of the ring while the card reads another. */
+#include "device/cuda.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOTS = 3, SLOT_BYTES = 2 << 20 };
+
+struct fo_queue {
+    fo_cuda *cuda;
+    void *stream;
+    uint8_t *ring;
+    void *slot_read[SLOTS]; /* events: the card has read all that the slot held */
+    size_t slot, slot_used;
+    fo_queue *next_idle;
+};
+
+static void destroy(fo_queue *queue) {
+    const fo_cu_driver *cu = &queue->cuda->cu;
+    for (size_t i = 0; i < SLOTS; i++)
+        if (queue->slot_read[i]) cu->cuEventDestroy(queue->slot_read[i]);
+    if (queue->ring) cu->cuMemFreeHost(queue->ring);
+    if (queue->stream) cu->cuStreamDestroy(queue->stream);
+    free(queue);
+}
+
+static fo_status create(fo_queue *queue, fo_error *err) {
+    fo_cuda *cuda = queue->cuda;
+    FO_TRY(FO_CU(cuda, cuStreamCreate, &queue->stream, FO_CU_STREAM_NON_BLOCKING));
+    for (size_t i = 0; i < SLOTS; i++)
+        FO_TRY(FO_CU(cuda, cuEventCreate, &queue->slot_read[i], FO_CU_EVENT_DISABLE_TIMING));
+    return FO_CU(cuda, cuMemHostAlloc, (void **)&queue->ring, (size_t)SLOTS * SLOT_BYTES, 0);
+}
+
+static fo_status open_queue(fo_device *device, fo_queue **out, fo_error *err) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    pthread_mutex_lock(&cuda->idle_lock);
+    fo_queue *queue = cuda->idle_queues;
+    if (queue) cuda->idle_queues = queue->next_idle;
+    pthread_mutex_unlock(&cuda->idle_lock);
+    if (!queue) {
+        queue = calloc(1, sizeof *queue);
+        if (!queue) return fo_fail(err, FO_NO_MEMORY, "no memory for a CUDA stream");
+        queue->cuda = cuda;
+        fo_status status = create(queue, err);
+        if (status != FO_OK) {
+            destroy(queue);
+            return status;
+        }
+    }
+    *out = queue;
+    return FO_OK;
+}
+
+static fo_status finish(fo_queue *queue, fo_error *err) {
+    FO_TRY(FO_CU(queue->cuda, cuStreamSynchronize, queue->stream));
+    queue->slot_used = 0;
+    return FO_OK;
+}
+
+static void close_queue(fo_queue *queue) {
+    fo_cuda *cuda = queue->cuda;
+    fo_error ignored;
+    if (finish(queue, &ignored) != FO_OK) {
+        destroy(queue);
+        return;
+    }
+    pthread_mutex_lock(&cuda->idle_lock);
+    queue->next_idle = cuda->idle_queues;
+    cuda->idle_queues = queue;
+    pthread_mutex_unlock(&cuda->idle_lock);
+}
+
+static fo_status alloc(fo_queue *queue, size_t size, void **out, fo_error *err) {
+    return FO_CU(queue->cuda, cuMemAllocFromPoolAsync, out, size, queue->cuda->pool, queue->stream);
+}
+
+static void free_memory(fo_queue *queue, void *memory, size_t size) {
+    queue->cuda->cu.cuCtxSetCurrent(queue->cuda->context);
+    queue->cuda->cu.cuMemFreeAsync(memory, queue->stream);
+}
+
+static fo_status set(fo_queue *queue, void *to, uint8_t byte, size_t size, fo_error *err) {
+    return FO_CU(queue->cuda, cuMemsetD8Async, to, byte, size, queue->stream);
+}
+
+static fo_status copy(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err) {
+    return FO_CU(queue->cuda, cuMemcpyDtoDAsync, to, from, size, queue->stream);
+}
+
+static fo_status next_slot(fo_queue *queue, fo_error *err) {
+    FO_TRY(FO_CU(queue->cuda, cuEventRecord, queue->slot_read[queue->slot], queue->stream));
+    queue->slot = (queue->slot + 1) % SLOTS;
+    queue->slot_used = 0;
+    return FO_CU(queue->cuda, cuEventSynchronize, queue->slot_read[queue->slot]);
+}
+
+static fo_status upload(fo_queue *queue, void *to, size_t size, fo_fill *fill, void *context,
+                        fo_error *err) {
+    for (size_t done = 0; done < size;) {
+        size_t piece = FO_MIN(size - done, SLOT_BYTES);
+        if (piece > SLOT_BYTES - queue->slot_used) FO_TRY(next_slot(queue, err));
+        uint8_t *pinned = queue->ring + queue->slot * SLOT_BYTES + queue->slot_used;
+        FO_TRY(fill(context, pinned, done, piece, err));
+        FO_TRY(FO_CU(queue->cuda, cuMemcpyHtoDAsync, (uint8_t *)to + done, pinned, piece,
+                     queue->stream));
+        queue->slot_used += (piece + 63) & ~(size_t)63;
+        done += piece;
+    }
+    return FO_OK;
+}
+
+/* The stream's order keeps these writes to the ring behind earlier uploads from it. */
+static fo_status download(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err) {
+    for (size_t done = 0; done < size;) {
+        size_t piece = FO_MIN(size - done, (size_t)SLOTS * SLOT_BYTES);
+        FO_TRY(FO_CU(queue->cuda, cuMemcpyDtoHAsync, queue->ring, (const uint8_t *)from + done,
+                     piece, queue->stream));
+        FO_TRY(finish(queue, err));
+        memcpy((uint8_t *)to + done, queue->ring, piece);
+        done += piece;
+    }
+    return FO_OK;
+}
+
+static fo_status launch(fo_queue *queue, void *kernel, int64_t threads, const void *args,
+                        fo_error *err) {
+    threads = FO_MIN(threads, queue->cuda->device.resident_threads);
+    unsigned blocks = (unsigned)((threads + FO_GPU_BLOCK - 1) / FO_GPU_BLOCK);
+    void *parameters[] = {(void *)args};
+    return FO_CU(queue->cuda, cuLaunchKernel, kernel, blocks, 1, 1, FO_GPU_BLOCK, 1, 1, 0,
+                 queue->stream, parameters, NULL);
+}
+
+void fo_cuda_add_queue_ops(fo_device_ops *ops) {
+    ops->open_queue = open_queue;
+    ops->close_queue = close_queue;
+    ops->alloc = alloc;
+    ops->free = free_memory;
+    ops->set = set;
+    ops->copy = copy;
+    ops->upload = upload;
+    ops->download = download;
+    ops->launch = launch;
+}

@@ -1,0 +1,47 @@
+#include "device/device.h"
+
+#include "device/cpu.h"
+#include "device/cuda.h"
+#include "device/settings.h"
+
+typedef struct slot {
+    pthread_mutex_t lock; /* one each, so that the CPU does not wait for a card to open */
+    fo_status (*open)(fo_device **out, fo_error *err);
+    fo_device *_Atomic device;
+    fo_error failure;
+    int failed_version;
+} slot;
+
+static slot slots[2] = {
+    {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cpu_open},
+    {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cuda_open},
+};
+
+static void open_once(slot *s) {
+    int version = fo_settings_version();
+    if (s->device || s->failed_version == version) return;
+    fo_device *device;
+    if (s->open(&device, &s->failure) != FO_OK) {
+        s->failed_version = version;
+        return;
+    }
+    pthread_mutex_init(&device->gate, NULL);
+    pthread_cond_init(&device->gate_moved, NULL);
+    s->device = device;
+}
+
+fo_status fo_device_get(bool gpu, fo_device **out, fo_error *err) {
+    slot *s = &slots[gpu];
+    pthread_mutex_lock(&s->lock);
+    open_once(s);
+    fo_device *device = s->device;
+    if (!device) *err = s->failure;
+    pthread_mutex_unlock(&s->lock);
+    if (!device) return FO_DEVICE;
+    if (device->dead)
+        return fo_fail(err, FO_DEVICE, "%s has failed, and needs a new process", device->name);
+    *out = device;
+    return FO_OK;
+}
+
+fo_device *fo_device_if_open(bool gpu) { return slots[gpu].device; }

@@ -1,0 +1,26 @@
+/* module.h: source that is, or is about to be, loaded on a device.
+ *
+ * A process compiles each source once, on a thread of its own, so that compiling overlaps the
+ * first reads; the kernel cache spares later processes even that. Any thread may call these. */
+#ifndef FO_DEVICE_MODULE_H
+#define FO_DEVICE_MODULE_H
+
+#include "device/device.h"
+
+typedef struct fo_module fo_module;
+
+/* Returns at once. `source` may include what device/sources.h carries. */
+fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_error *err);
+/* Waits for the module, up to FO_COMPILE_SECONDS from its start. The kernel lives as long as it. */
+fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_error *err);
+void fo_module_release(fo_module *module); /* accepts NULL */
+
+/* The kernel that runs `builtin` on this device. It is never unloaded. */
+fo_status fo_module_builtin(fo_device *device, fo_builtin *builtin, void **out, fo_error *err);
+/* Starts on every file of built-in kernels that the device has to compile. */
+void fo_module_start_builtins(fo_device *device);
+
+/* Waits a while for compiles that are under way: a process must not exit beneath NVRTC. */
+void fo_module_settle(void);
+
+#endif

@@ -1,0 +1,26 @@
+/* settings.h: the process's settings, which api/flashover.h describes. Any thread may use them. */
+#ifndef FO_DEVICE_SETTINGS_H
+#define FO_DEVICE_SETTINGS_H
+
+#include "base/status.h"
+
+typedef enum fo_setting {
+    FO_SETTING_CACHE_DIR,
+    FO_SETTING_COMPILER,
+    FO_SETTING_NVRTC,
+    FO_SETTING_GPU_INDEX,
+    FO_SETTING_GPU_TASKS,
+    FO_SETTING_COUNT,
+} fo_setting;
+
+typedef struct fo_setting_text {
+    char text[4096]; /* empty when the setting is not set */
+} fo_setting_text;
+
+fo_status fo_settings_set(const char *name, const char *value, fo_error *err);
+void fo_settings_text(fo_setting setting, fo_setting_text *out);
+int fo_settings_int(fo_setting setting, int otherwise);
+/* Grows with each change, so that what was worked out from the settings can be kept until then. */
+int fo_settings_version(void);
+
+#endif

@@ -1,0 +1,103 @@
+#include "exec/operator.h"
+
+#include "base/clock.h"
+
+#include <stdlib.h>
+
+#define OPERATORS(OPERATOR) OPERATOR(parquet)
+
+#define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;
+#define ADDRESS(name) &fo_##name##_operator,
+OPERATORS(DECLARE)
+static const fo_operator_kind *const kinds[] = {OPERATORS(ADDRESS)};
+
+static fo_status allocate(const fo_node *description, fo_operator **out, fo_error *err) {
+    for (size_t i = 0; i < FO_COUNT(kinds); i++) {
+        if (!fo_node_is(description, kinds[i]->name)) continue;
+        *out = calloc(1, kinds[i]->size);
+        if (!*out) return fo_fail(err, FO_NO_MEMORY, "no memory for an operator");
+        (*out)->kind = kinds[i];
+        return FO_OK;
+    }
+    return fo_fail(err, FO_INVALID, "there is no operator called %s", fo_node_name(description));
+}
+
+fo_status fo_operator_open(fo_stream *stream, fo_str description, fo_operator **out,
+                           fo_error *err) {
+    fo_arena arena = {0};
+    const fo_node *root;
+    fo_operator *op;
+    fo_status status = fo_node_parse(description, &arena, &root, err);
+    if (status == FO_OK) status = allocate(root, &op, err);
+    if (status != FO_OK) {
+        fo_arena_release(&arena);
+        return status;
+    }
+    op->stream = stream;
+    op->arena = arena;
+    if ((status = op->kind->open(op, root, err)) != FO_OK) {
+        fo_operator_close(op);
+        return status;
+    }
+    *out = op;
+    return FO_OK;
+}
+
+static void drop_input(fo_operator *op) {
+    fo_batch_release(op->in.batch);
+    op->in = (fo_parcel){0};
+    op->has_input = false;
+}
+
+void fo_operator_give(fo_operator *op, fo_parcel input) {
+    drop_input(op);
+    if (input.batch && input.batch->rows == 0) return;
+    op->in = input;
+    op->has_input = true;
+    if (fo_batch_retain(input.batch)) op->in.count = input.batch->rows;
+    /* What answers a replay or a read is not more input. */
+    if (op->last_event != FO_EVENT_REPLAY && op->last_event != FO_EVENT_READ)
+        op->metrics[FO_METRIC_INPUT_ROWS] += op->in.count;
+}
+
+void fo_operator_end_input(fo_operator *op) { op->input_ended = true; }
+
+fo_status fo_operator_step(fo_operator *op, fo_event *event, fo_error *err) {
+    fo_stream *stream = op->stream;
+    fo_batch_release(op->out.batch);
+    op->out = (fo_parcel){0};
+    stream->gate_nanos = stream->compile_nanos = 0;
+    int64_t began = fo_clock_nanos();
+    bool took_batch = op->in.batch != NULL;
+
+    fo_status status = op->kind->step(op, event, err);
+    drop_input(op);
+    /* Any other failure may be a mere consequence of the stream's. */
+    if (stream->error.status != FO_OK) status = fo_stream_check(stream, err);
+    FO_TRY(status);
+
+    op->last_event = *event;
+    if (op->out.batch) op->out.count = op->out.batch->rows;
+    if (*event == FO_EVENT_OUTPUT) op->metrics[FO_METRIC_OUTPUT_ROWS] += op->out.count;
+    op->metrics[FO_METRIC_GPU_BATCHES] += stream->device->is_gpu && (took_batch || op->out.batch);
+    op->metrics[FO_METRIC_GATE_NANOS] += stream->gate_nanos;
+    op->metrics[FO_METRIC_COMPILE_NANOS] += stream->compile_nanos;
+    op->metrics[FO_METRIC_WORK_NANOS] +=
+        fo_clock_nanos() - began - stream->gate_nanos - stream->compile_nanos;
+    return FO_OK;
+}
+
+void fo_operator_close(fo_operator *op) {
+    if (!op) return;
+    if (op->kind->close) op->kind->close(op);
+    drop_input(op);
+    fo_batch_release(op->out.batch);
+    fo_arena_release(&op->arena);
+    free(op);
+}
+
+fo_status fo_operator_emit(fo_operator *op, fo_batch *batch, fo_event *event, fo_error *err) {
+    op->out.batch = batch;
+    *event = FO_EVENT_OUTPUT;
+    return fo_stream_check(op->stream, err);
+}
