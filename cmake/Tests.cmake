@@ -42,7 +42,7 @@ endfunction()
 
 file(GLOB test_support CONFIGURE_DEPENDS tests/c/*.c)
 list(FILTER test_support EXCLUDE REGEX "_test\\.c$")
-add_library(fo_test_support STATIC ${test_support} ${PROJECT_BINARY_DIR}/source_files.c)
+add_library(fo_test_support STATIC ${test_support})
 target_include_directories(fo_test_support PUBLIC tests/c)
 target_link_libraries(fo_test_support PUBLIC fo_core fo_cmocka)
 

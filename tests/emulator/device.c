@@ -21,20 +21,17 @@ CUresult emu_enter(void) {
 }
 
 void emu_leave(const CUresult *entered) {
-    (void)entered;
     pthread_mutex_unlock(&lock);
 }
 
 void emu_break_card(void) { broken = true; }
 
 EMU_API cuInit(unsigned flags) {
-    (void)flags;
     return getenv("FO_EMULATOR_NO_DEVICE") ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
 /* The real NVRTC asks any driver that it finds for its cache, and does without on a refusal. */
 EMU_API cuGetExportTable(const void **table, const void *id) {
-    (void)table, (void)id;
     return CUDA_ERROR_NOT_FOUND;
 }
 
@@ -43,13 +40,11 @@ EMU_API cuDriverGetVersion(int *version) {
     return CUDA_SUCCESS;
 }
 
-EMU_API cuGetErrorName(CUresult result, const char **out) {
+EMU_API cuGetErrorString(CUresult result, const char **out) {
 #define NAME_OF(name, code) result == (name) ? #name:
     *out = EMU_RESULTS(NAME_OF) NULL;
     return *out ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
-
-EMU_API cuGetErrorString(CUresult result, const char **out) { return cuGetErrorName(result, out); }
 
 EMU_API cuDeviceGetCount(int *count) {
     *count = cuInit(0) == CUDA_SUCCESS;
@@ -62,14 +57,12 @@ EMU_API cuDeviceGet(int *device, int index) {
 }
 
 EMU_API cuDeviceGetName(char *name, int size, int device) {
-    (void)device;
     snprintf(name, (size_t)size, "Emulated GPU");
     return CUDA_SUCCESS;
 }
 
 EMU_API cuDeviceGetAttribute(int *value, int attribute, int device) {
     enum { PROCESSORS = 16, THREADS_PER_PROCESSOR = 39, MAJOR = 75, MINOR = 76, HAS_POOLS = 115 };
-    (void)device;
     switch (attribute) {
     case PROCESSORS: *value = 2; break;
     case THREADS_PER_PROCESSOR: *value = 1024; break;
@@ -82,7 +75,6 @@ EMU_API cuDeviceGetAttribute(int *value, int attribute, int device) {
 }
 
 EMU_API cuDevicePrimaryCtxRetain(void **context, int device) {
-    (void)device;
     *context = &lock;
     return CUDA_SUCCESS;
 }

@@ -41,7 +41,6 @@ static uint32_t *pinned;
 enum { BYTES = (EMU_BLOCK + 1) * sizeof *pinned };
 
 static int open_card(void **state) {
-    (void)state;
     void *context, *pool, *program;
     size_t size;
     if (nvrtcCreateProgram(&program, source, "test", 0, NULL, NULL) ||
@@ -69,7 +68,6 @@ static CUresult run(const char *name) {
 }
 
 static void work_waits_and_new_memory_is_garbage(void **state) {
-    (void)state;
     pinned[0] = 1;
     assert_int_equal(cuMemcpyDtoHAsync_v2(pinned, memory, BYTES, stream), 0);
     assert_int_equal(pinned[0], 1);
@@ -87,7 +85,6 @@ static void collectives_give_a_cards_results(void **state) {
         {"ballot", 0, 1},    {"ballot", 127, 15}, {"match", 34, 0x44444444},
         {"shuffle", 33, 62}, {"mirror", 3, 124},  {"unwritten", 9, 0xa5a5a5a5},
     };
-    (void)state;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_int_equal(run(cases[i].kernel), 0);
         uint32_t got = pinned[cases[i].thread];
@@ -96,7 +93,6 @@ static void collectives_give_a_cards_results(void **state) {
 }
 
 static void threads_run_in_another_order_each_time(void **state) {
-    (void)state;
     uint32_t first[EMU_BLOCK];
     assert_int_equal(run("arrive"), 0);
     memcpy(first, pinned, sizeof first);
@@ -106,7 +102,6 @@ static void threads_run_in_another_order_each_time(void **state) {
 }
 
 static void a_missed_collective_fails_the_card(void **state) {
-    (void)state;
     assert_int_equal(run("diverge"), CUDA_ERROR_LAUNCH_FAILED);
     assert_int_equal(cuStreamSynchronize(stream), CUDA_ERROR_LAUNCH_FAILED);
 }

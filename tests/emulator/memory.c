@@ -93,7 +93,6 @@ static char *first_fit(size_t size) {
 
 EMU_API cuMemPoolCreate(void **pool, const void *properties) {
     EMU_ENTER();
-    (void)properties;
     if (!card) {
         int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
         void *mapped = mmap(NULL, CARD_BYTES, PROT_NONE, flags, -1, 0);
@@ -105,12 +104,10 @@ EMU_API cuMemPoolCreate(void **pool, const void *properties) {
 }
 
 EMU_API cuMemPoolSetAttribute(const void *pool, int attribute, const void *value) {
-    (void)attribute;
     return pool && value ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 EMU_API cuMemPoolTrimTo(const void *pool, size_t keep) {
-    (void)keep;
     return pool ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
@@ -134,7 +131,6 @@ EMU_API cuMemAllocFromPoolAsync(void **out, size_t size, const void *pool, const
 
 EMU_API cuMemHostAlloc(void **out, size_t size, unsigned flags) {
     EMU_ENTER();
-    (void)flags;
     if (size == 0) return CUDA_ERROR_INVALID_VALUE;
     *out = aligned_alloc(PAGE, round_up(size, PAGE));
     if (*out && insert(&pinned, *out, size)) return CUDA_SUCCESS;

@@ -148,13 +148,8 @@ int nvrtcVersion(int *major, int *minor) {
     return SUCCESS;
 }
 
-const char *nvrtcGetErrorString(int result) {
-    return result == COMPILATION ? "NVRTC_ERROR_COMPILATION" : "NVRTC_ERROR";
-}
-
 int nvrtcCreateProgram(program **out, const char *source, const char *name, int header_count,
                        const char *const *headers, const char *const *header_names) {
-    (void)name, (void)header_count, (void)headers, (void)header_names;
     *out = calloc(1, sizeof **out);
     return *out && ((*out)->source = strdup(source)) ? SUCCESS : OUT_OF_MEMORY;
 }

@@ -74,14 +74,8 @@ static CUresult finish_up_to(const void *stream, uint64_t serial) {
 
 CUresult emu_finish(const void *stream) { return finish_up_to(stream, last_serial); }
 
-EMU_API cuCtxSynchronize(void) {
-    EMU_ENTER();
-    return emu_finish(NULL);
-}
-
 EMU_API cuStreamCreate(void **stream, unsigned flags) {
     EMU_ENTER();
-    (void)flags;
     return (*stream = malloc(1)) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -98,7 +92,6 @@ EMU_API cuStreamDestroy_v2(void *stream) {
 
 EMU_API cuEventCreate(event **out, unsigned flags) {
     EMU_ENTER();
-    (void)flags;
     return (*out = calloc(1, sizeof **out)) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 

@@ -1,0 +1,5 @@
+import sys
+
+from flashover.cli import main
+
+sys.exit(main())

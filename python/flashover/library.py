@@ -1,0 +1,39 @@
+"""The C library's checks of a device (src/api/flashover.h), called without Java."""
+
+import ctypes
+import platform
+import tempfile
+import zipfile
+
+from flashover.installation import compilers, jar_path
+
+
+class _Report(ctypes.Structure):
+    _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t))
+
+
+class Library:
+    def __init__(self) -> None:
+        """Loads the copy in the jar, with the settings that a session would give it."""
+        name = f"dev/flashover/linux-{platform.machine()}/libflashover.so"
+        with zipfile.ZipFile(jar_path()) as jar, tempfile.TemporaryDirectory() as folder:
+            if name not in jar.namelist():
+                raise FileNotFoundError(f"{jar.filename} has no library for {platform.machine()}")
+            self._c = ctypes.CDLL(jar.extract(name, folder))
+        for setting, value in compilers().items():
+            self._call("fo_configure", setting, value)
+
+    def probe(self, device: str) -> tuple[bool, str]:
+        """Whether the device and its compiler are there, and what was found or is missing."""
+        return self._call("fo_probe", device)
+
+    def self_test(self, device: str) -> tuple[bool, str]:
+        """Whether a kernel compiles and gives the right answer there, and the details."""
+        return self._call("fo_self_test", device)
+
+    def _call(self, function: str, *texts: str) -> tuple[bool, str]:
+        report = _Report()
+        status = self._c[function](*(text.encode() for text in texts), ctypes.byref(report))
+        text = (report.text or b"").decode(errors="replace")
+        self._c.fo_report_release(ctypes.byref(report))
+        return status == 0, text

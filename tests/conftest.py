@@ -1,0 +1,87 @@
+"""One Spark session with Flashover for all tests. `--device` says where its kernels run."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+import flashover
+
+pytest.register_assert_rewrite("compare")
+
+EMULATOR = Path(__file__).resolve().parent.parent / "build/release/emulator"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cpu", choices=["cpu", "gpu", "emulator"])
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_configure(config):
+    """Set here so that the JVMs and scripts that tests start see the same."""
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    os.environ["PYSPARK_PYTHON"] = sys.executable
+    if config.getoption("device") == "emulator":
+        os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
+        os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("slow"):
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session")
+def device(pytestconfig):
+    """The value of spark.flashover.device: "cpu" or "gpu"."""
+    return "cpu" if pytestconfig.getoption("device") == "cpu" else "gpu"
+
+
+@pytest.fixture(scope="session")
+def emulator():
+    """The folder of the stand-in libcuda.so.1 and libnvrtc.so.13."""
+    return EMULATOR
+
+
+@pytest.fixture(scope="session")
+def spark(device, tmp_path_factory):
+    from pyspark.sql import SparkSession
+
+    scratch = tmp_path_factory.mktemp("spark")
+    settings = {
+        "spark.flashover.device": device,
+        "spark.flashover.minInputBytes": 0,
+        "spark.flashover.cacheDir": str(scratch / "kernels"),
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": 3,
+        "spark.sql.warehouse.dir": str(scratch / "warehouse"),
+        "spark.ui.enabled": False,
+        "spark.ui.showConsoleProgress": False,
+        # Tests are short, so the optimizing JIT would cost more than it gives.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    }
+    builder = SparkSession.builder.master("local[2]").config(map=settings)
+    with flashover.configure(builder).getOrCreate() as session:
+        # Both sides log a stack trace for each error that a test expects.
+        session.sparkContext.setLogLevel("OFF")
+        for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+            logging.getLogger(name).disabled = True
+        yield session
+
+
+@pytest.fixture(scope="session")
+def table(spark, tmp_path_factory):
+    """table(schema, rows): the rows read back from Parquet, where no optimizer can fold them."""
+    paths = {}
+
+    def read(schema, rows):
+        key = repr((schema, rows))
+        if key not in paths:
+            path = str(tmp_path_factory.mktemp("table"))
+            spark.createDataFrame(list(rows), schema).write.mode("overwrite").parquet(path)
+            paths[key] = path
+        return spark.read.schema(schema).parquet(paths[key])
+
+    return read
