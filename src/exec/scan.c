@@ -1,0 +1,179 @@
+/* scan.c: the `parquet` operator, which reads some row groups of one file. See docs/parquet.md.
+ *
+ * It fails on anything that it is not sure of, and the JVM then gives the file to Spark. */
+#include "exec/operator.h"
+#include "formats/parquet/group.h"
+
+enum { READ_BYTES = 8 << 20 };
+
+typedef struct scan {
+    fo_operator op;
+    const fo_node *path, *checksums, *groups;
+    bool rehearses;
+    fo_field *fields;
+    size_t field_count;
+    fo_local_file file;
+
+    size_t groups_begun;
+    int64_t group_rows; /* of the row group that is being fetched, or 0 */
+    fo_chunk *chunks;   /* one for each stored field */
+    size_t chunk_count, chunks_fetched;
+    fo_arena page_lists;
+    fo_group group;
+    fo_batch *constants; /* the columns that are not stored, which every batch shares */
+} scan;
+
+static fo_status scan_open(fo_operator *op, const fo_node *description, fo_error *err) {
+    scan *self = (scan *)op;
+    const fo_node *columns = fo_node_find(description, "columns");
+    self->path = fo_node_value(description, "file");
+    self->checksums = fo_node_value(description, "checksums");
+    self->groups = fo_node_find(description, "groups");
+    self->rehearses = fo_node_find(description, "rehearse") != NULL;
+    self->fields = FO_NEW(&op->arena, fo_field, fo_node_arity(columns));
+    self->chunks = FO_NEW(&op->arena, fo_chunk, fo_node_arity(columns));
+    if (!self->fields || !self->chunks) return fo_fail(err, FO_NO_MEMORY, "no memory for a scan");
+    FO_EACH_NODE (column, columns) {
+        fo_field *field = &self->fields[self->field_count++];
+        FO_TRY(fo_field_parse(column, field, err));
+        if (field->is_stored) self->chunks[self->chunk_count++].field = field;
+    }
+    return FO_OK;
+}
+
+static void end_group(scan *self) {
+    fo_group_close(&self->group);
+    fo_arena_release(&self->page_lists);
+    for (size_t i = 0; i < self->chunk_count; i++) fo_buf_release(&self->chunks[i].fetched);
+}
+
+static void scan_close(fo_operator *op) {
+    scan *self = (scan *)op;
+    end_group(self);
+    fo_batch_release(self->constants);
+    fo_local_file_close(&self->file);
+}
+
+static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
+    self->group_rows = fo_node_int(fo_node_at(group, 1), 0);
+    if (self->group_rows < 1 || fo_node_arity(group) != self->chunk_count + 1)
+        return fo_fail(err, FO_INVALID, "a row group is wrongly described");
+    for (size_t i = 0; i < self->chunk_count; i++) {
+        const fo_node *node = fo_node_at(group, i + 2);
+        fo_chunk *chunk = &self->chunks[i];
+        *chunk = (fo_chunk){
+            .field = chunk->field,
+            .position = fo_node_int(fo_node_at(node, 1), -1),
+            .size = fo_node_int(fo_node_at(node, 2), 0),
+            .file = self->path ? &self->file : NULL,
+        };
+        FO_TRY(fo_codec_parse(fo_node_name(node), &chunk->codec, err));
+        if (chunk->position < 0 || chunk->size < 1 || chunk->size > INT64_MAX / 2 - chunk->position)
+            return fo_fail(err, FO_CORRUPT, "a column lies outside the file");
+    }
+    self->chunks_fetched = self->path ? self->chunk_count : 0;
+    return FO_OK;
+}
+
+static int64_t next_read_size(const fo_chunk *chunk) {
+    return FO_MIN(chunk->size - (int64_t)chunk->fetched.len, READ_BYTES);
+}
+
+static fo_status take_read(scan *self, fo_bytes bytes, fo_error *err) {
+    fo_chunk *chunk = &self->chunks[self->chunks_fetched];
+    if (!self->op.has_input || (int64_t)bytes.len != next_read_size(chunk))
+        return fo_fail(err, FO_CORRUPT, "the file ends too soon");
+    fo_buf_append(&chunk->fetched, bytes.data, bytes.len);
+    if (chunk->fetched.failed) return fo_fail(err, FO_NO_MEMORY, "no memory for a column's bytes");
+    self->op.metrics[FO_METRIC_BYTES_READ] += (int64_t)bytes.len;
+    if (next_read_size(chunk) == 0) self->chunks_fetched++;
+    return FO_OK;
+}
+
+static fo_status ask_to_read(scan *self, fo_event *event) {
+    const fo_chunk *chunk = &self->chunks[self->chunks_fetched];
+    self->op.out.tag = chunk->position + (int64_t)chunk->fetched.len;
+    self->op.out.count = next_read_size(chunk);
+    *event = FO_EVENT_READ;
+    return FO_OK;
+}
+
+static fo_status open_group(scan *self, int64_t rows, fo_error *err) {
+    fo_group_close(&self->group);
+    return fo_group_open(&self->group, self->op.stream, self->chunks, self->chunk_count, rows, err);
+}
+
+static fo_status read_batch(scan *self, fo_batch **out, fo_error *err) {
+    return fo_group_read(&self->group, self->field_count - self->chunk_count, out, err);
+}
+
+/* Rehearsing decodes all of a row group before any of it is given, which takes a second pass unless
+ * it is one batch. So a damaged group gives no rows, and Spark decides which of them survive. */
+static fo_status read_first_batch(scan *self, fo_batch **out, fo_error *err) {
+    int64_t rows = self->group_rows;
+    self->group_rows = 0;
+    for (size_t i = 0; i < self->chunk_count; i++)
+        FO_TRY(fo_chunk_list_pages(&self->chunks[i], rows, &self->page_lists, err));
+    FO_TRY(open_group(self, rows, err));
+    FO_TRY(read_batch(self, out, err));
+    if (!self->rehearses || self->group.rows_left == 0) return FO_OK;
+    fo_batch_release(*out);
+    while (self->group.rows_left > 0) {
+        FO_TRY(read_batch(self, out, err));
+        fo_batch_release(*out);
+    }
+    FO_TRY(open_group(self, rows, err));
+    return read_batch(self, out, err);
+}
+
+static void make_constants(scan *self, int64_t rows) {
+    fo_stream *stream = self->op.stream;
+    fo_batch_release(self->constants);
+    self->constants = fo_batch_new(stream, self->field_count, rows);
+    for (size_t i = 0; self->constants && i < self->field_count; i++)
+        if (!self->fields[i].is_stored)
+            self->constants->columns[i] =
+                fo_field_repeat(&self->fields[i], stream, self->constants->region, rows);
+}
+
+/* Moves the stored columns, which come first, to their places among the others. */
+static void add_constants(scan *self, fo_batch *batch) {
+    if (self->chunk_count == self->field_count) return;
+    if (!self->constants || self->constants->rows < batch->rows) make_constants(self, batch->rows);
+    if (!self->constants) return;
+    fo_region_hold(batch->region, self->constants->region);
+    for (size_t i = self->field_count, stored = self->chunk_count; i-- > 0;)
+        batch->columns[i] =
+            self->fields[i].is_stored ? batch->columns[--stored] : self->constants->columns[i];
+}
+
+static fo_status scan_step(fo_operator *op, fo_event *event, fo_error *err) {
+    scan *self = (scan *)op;
+    if (self->path && !self->file.is_open)
+        FO_TRY(fo_local_file_open(&self->file, fo_node_name(self->path),
+                                  self->checksums ? fo_node_name(self->checksums) : NULL, err));
+    fo_batch *batch;
+    if (self->group.rows_left > 0) {
+        FO_TRY(read_batch(self, &batch, err));
+    } else {
+        fo_stream_leave(op->stream);
+        if (self->group_rows > 0) {
+            FO_TRY(take_read(self, op->in.bytes, err));
+        } else {
+            end_group(self);
+            const fo_node *group = fo_node_at(self->groups, ++self->groups_begun);
+            *event = FO_EVENT_DONE;
+            if (!group) return FO_OK;
+            FO_TRY(begin_group(self, group, err));
+        }
+        if (self->chunks_fetched < self->chunk_count) return ask_to_read(self, event);
+        FO_TRY(read_first_batch(self, &batch, err));
+    }
+    add_constants(self, batch);
+    if (self->path) op->metrics[FO_METRIC_BYTES_READ] = self->file.bytes_read;
+    op->metrics[FO_METRIC_INPUT_ROWS] += batch->rows;
+    return fo_operator_emit(op, batch, event, err);
+}
+
+const fo_operator_kind fo_parquet_operator = {"parquet", sizeof(scan), scan_open, scan_step,
+                                              scan_close};

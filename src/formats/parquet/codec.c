@@ -1,0 +1,104 @@
+#include "formats/parquet/codec.h"
+
+#include "formats/parquet/bytes_kernels.h"
+
+#define ZLIB_CONST
+#include <lz4.h>
+#include <snappy-c.h>
+#include <string.h>
+#include <zlib.h>
+#include <zstd.h>
+
+static bool from_none(fo_bytes stored, uint8_t *to, size_t size) {
+    if (stored.len == size) memcpy(to, stored.data, size);
+    return stored.len == size;
+}
+
+static bool from_snappy(fo_bytes stored, uint8_t *to, size_t size) {
+    size_t got = size;
+    return snappy_uncompress((const char *)stored.data, stored.len, (char *)to, &got) ==
+               SNAPPY_OK &&
+           got == size;
+}
+
+/* A page may be several gzip members. */
+static bool from_gzip(fo_bytes stored, uint8_t *to, size_t size) {
+    enum { GZIP_FRAMING = 16 };
+    z_stream stream = {.next_in = stored.data, .avail_in = (uInt)stored.len};
+    stream.next_out = to;
+    stream.avail_out = (uInt)size;
+    if (inflateInit2(&stream, GZIP_FRAMING + MAX_WBITS) != Z_OK) return false;
+    bool whole;
+    do {
+        whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    } while (whole && stream.avail_in > 0 && inflateReset(&stream) == Z_OK);
+    inflateEnd(&stream);
+    return whole && stream.avail_out == 0;
+}
+
+static bool from_zstd(fo_bytes stored, uint8_t *to, size_t size) {
+    return ZSTD_decompress(to, size, stored.data, stored.len) == size;
+}
+
+static int lz4_block(const uint8_t *block, size_t size, uint8_t *to, size_t room) {
+    return LZ4_decompress_safe((const char *)block, (char *)to, (int)size, (int)room);
+}
+
+static bool from_lz4_raw(fo_bytes stored, uint8_t *to, size_t size) {
+    return lz4_block(stored.data, stored.len, to, size) == (int)size;
+}
+
+static size_t big_endian_size(fo_cursor *in) {
+    const uint8_t *at = fo_cursor_take(in, 4);
+    return at ? __builtin_bswap32(fo_load32(at)) : 0;
+}
+
+/* Frames, each its decompressed size and then blocks behind their own sizes. Hadoop fails on a
+ * block that is larger than its buffer. */
+static bool from_lz4_hadoop(fo_bytes stored, uint8_t *to, size_t size) {
+    enum { HADOOP_BUFFER = 256 << 10 };
+    fo_cursor in = fo_cursor_of(stored.data, (int64_t)stored.len);
+    for (size_t done = 0; done < size;) {
+        size_t frame_end = done + big_endian_size(&in);
+        if (frame_end == done || frame_end > size) return false;
+        while (done < frame_end) {
+            size_t block_size = big_endian_size(&in);
+            const uint8_t *block = fo_cursor_take(&in, block_size);
+            size_t room = FO_MIN(frame_end - done, HADOOP_BUFFER);
+            int got = block ? lz4_block(block, block_size, to + done, room) : 0;
+            if (got <= 0) return false;
+            done += (size_t)got;
+        }
+    }
+    return true;
+}
+
+static const struct {
+    const char *name;
+    int64_t best_ratio;
+    bool (*decompress)(fo_bytes stored, uint8_t *to, size_t size);
+} codecs[] = {
+    [FO_CODEC_NONE] = {"uncompressed", 1, from_none},
+    [FO_CODEC_SNAPPY] = {"snappy", 22, from_snappy},
+    [FO_CODEC_GZIP] = {"gzip", 1032, from_gzip},
+    [FO_CODEC_ZSTD] = {"zstd", 32768, from_zstd},
+    [FO_CODEC_LZ4_RAW] = {"lz4_raw", 255, from_lz4_raw},
+    [FO_CODEC_LZ4_HADOOP] = {"lz4", 255, from_lz4_hadoop},
+};
+
+fo_status fo_codec_parse(const char *name, fo_codec *out, fo_error *err) {
+    for (size_t i = 0; i < FO_COUNT(codecs); i++) {
+        if (strcmp(name, codecs[i].name) != 0) continue;
+        *out = (fo_codec)i;
+        return FO_OK;
+    }
+    return fo_fail(err, FO_UNSUPPORTED, "the codec %s is not supported", name);
+}
+
+int64_t fo_codec_best_ratio(fo_codec codec) { return codecs[codec].best_ratio; }
+
+fo_status fo_codec_decompress(fo_codec codec, fo_bytes stored, uint8_t *to, size_t size,
+                              fo_error *err) {
+    if (codecs[codec].decompress(stored, to, size)) return FO_OK;
+    return fo_fail(err, FO_CORRUPT, "a page's %s data is damaged", codecs[codec].name);
+}

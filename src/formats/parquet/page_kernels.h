@@ -1,0 +1,236 @@
+/* page_kernels.h: decodes decompressed Parquet pages into columns, a warp to a page.
+ *
+ * A page's values are first written side by side, and then spread out around its nulls. Its bytes
+ * are untrusted: damage is reported in the page's result, and cost is linear in rows and bytes.
+ * The decoders return whether this lane's share was sound; only `failed` cursors steer a warp. */
+#ifndef FO_FORMATS_PARQUET_PAGE_KERNELS_H
+#define FO_FORMATS_PARQUET_PAGE_KERNELS_H
+
+#include "formats/parquet/packing_kernels.h"
+#include "formats/parquet/page_layout_kernels.h"
+
+#if FO_GPU
+
+/* Each length in a page of strings leads to the next, so a card would wait for its memory at every
+ * string. The lanes load a stretch of the page together, and follow the lengths in that. */
+enum { FO_TILE_BYTES = 4096 };
+
+FO_INLINE uint32_t fo_peek_length(const fo_cursor *in, const uint8_t **tiled) {
+    FO_SHARED fo_word16 tiles[FO_BLOCK / FO_WARP][FO_TILE_BYTES / 16 + 1];
+    fo_word16 *tile = tiles[fo_block_thread() / FO_WARP];
+    if ((uintptr_t)in->at - (uintptr_t)*tiled > FO_TILE_BYTES - 4) {
+        enum { EACH = FO_TILE_BYTES / 16 / FO_WARP };
+        *tiled = in->at - (uintptr_t)in->at % 16;
+        int32_t last = (int32_t)((in->end - *tiled) / 16);
+        fo_u128 words[EACH];
+        for (int k = 0; k < EACH; k++)
+            words[k] = ((const fo_word16 *)*tiled)[FO_MIN(k * FO_WARP + fo_lane(), last)];
+        fo_warp_sync();
+        for (int k = 0; k < EACH; k++) tile[k * FO_WARP + fo_lane()] = words[k];
+        fo_warp_sync();
+    }
+    return fo_load32((const uint8_t *)tile + (in->at - *tiled));
+}
+
+#else
+
+FO_INLINE uint32_t fo_peek_length(const fo_cursor *in, const uint8_t **tiled) {
+    return (void)tiled, fo_load32(in->at);
+}
+
+#endif
+
+FO_ROUTINE bool fo_decode_plain_bytes(const fo_page *page, fo_cursor in, int32_t count) {
+    const uint8_t *tiled = NULL;
+    void *values = page->values;
+    bool sound = true;
+    for (int32_t first = 0; first < count; first += FO_WARP) {
+        int32_t lanes = FO_MIN(FO_WARP, count - first);
+        fo_text mine = fo_text_of(NULL, 0);
+        for (int lane = 0; lane < lanes; lane++) {
+            uint32_t size = fo_peek_length(&in, &tiled);
+            if ((int64_t)size + 4 > in.end - in.at) return false;
+            if (lane == fo_lane()) mine = fo_text_of(in.at + 4, (int32_t)size);
+            in.at += size + 4;
+        }
+        if (fo_lane() < lanes)
+            sound &= fo_put_stored(&page->how, values, first + fo_lane(), mine.data, mine.size);
+    }
+    return sound;
+}
+
+FO_INLINE bool fo_decode_plain(const fo_page *page, fo_cursor in, int32_t count) {
+    const fo_conversion *how = &page->how;
+    if (how->stored == FO_STORED_BYTES) return fo_decode_plain_bytes(page, in, count);
+    bool bits = how->stored == FO_STORED_BOOLEAN, sound = true;
+    int32_t width = how->width;
+    int64_t size = bits ? (count + 7) / 8 : (int64_t)count * width;
+    const uint8_t *from = fo_cursor_take(&in, (uint64_t)size);
+    uint8_t *to = (uint8_t *)page->values;
+    if (!from) return false;
+    if (bits) {
+        FO_EACH_LANE (i, count) to[i] = from[i / 8] >> i % 8 & 1;
+    } else if (how->same_bits) {
+        fo_warp_copy(to, from, (int32_t)size);
+    } else {
+        FO_EACH_LANE (i, count)
+            sound &= fo_put_stored(how, to, i, from + (int64_t)i * width, width);
+    }
+    return sound;
+}
+
+FO_ROUTINE bool fo_decode_indices(const fo_page *page, fo_cursor in, int32_t count) {
+    int width = in.at < in.end ? fo_cursor_byte(&in) : 0;
+    uint32_t entries = (uint32_t)page->dictionary_size, highest = 0;
+    if (width > 32 || (count > 0 && entries == 0)) return false;
+    const void *dictionary = page->dictionary;
+    void *values = page->values;
+    int32_t value_width = fo_rep_width(page->how.rep);
+    for (int32_t done = 0; done < count && !in.failed;) {
+        const fo_run run = fo_run_read(&in, width, count - done);
+#define FO_LOOK_UP(word)                                                                           \
+    FO_EACH_LANE (i, run.count) {                                                                  \
+        uint32_t index = run.packed ? fo_unpack32(run.packed, i, width) : run.value;               \
+        highest = FO_MAX(highest, index);                                                          \
+        ((word *)values)[done + i] = ((const word *)dictionary)[FO_MIN(index, entries - 1)];       \
+    }
+        FO_WITH_WORD(value_width, FO_LOOK_UP)
+#undef FO_LOOK_UP
+        done += run.count;
+    }
+    return !in.failed && (count == 0 || highest < entries);
+}
+
+FO_INLINE bool fo_decode_deltas(const fo_page *page, fo_cursor in, int32_t count) {
+    const fo_conversion *how = &page->how;
+    if (fo_expand_deltas(in, page->numbers, count).failed) return false;
+    bool sound = true;
+    FO_EACH_LANE (i, count)
+        sound &= fo_put_converted(how, page->values, i, (const uint8_t *)&page->numbers[i], 8);
+    return sound;
+}
+
+/* The sum of lengths that are each an int, as Spark reads them; -1 if one is negative. */
+FO_ROUTINE int64_t fo_sum_lengths(const int64_t *lengths, int32_t count) {
+    uint64_t sum = 0;
+    bool negative = false;
+    FO_EACH_LANE (i, count) {
+        sum += (uint32_t)lengths[i];
+        negative |= (int32_t)lengths[i] < 0;
+    }
+    return fo_ballot(negative) ? -1 : (int64_t)fo_warp_sum(sum);
+}
+
+/* Reads DELTA_LENGTH_BYTE_ARRAY into `lengths`, and gives the bytes that they divide. */
+FO_INLINE fo_cursor fo_read_lengths(fo_cursor in, int64_t *lengths, int32_t count) {
+    in = fo_expand_deltas(in, lengths, count);
+    return in.failed ? in : fo_cursor_split(&in, (uint64_t)fo_sum_lengths(lengths, count));
+}
+
+/* Puts the values that lie one after another from `at` on. */
+FO_ROUTINE bool fo_put_adjacent(const fo_page *page, const uint8_t *at, int32_t count) {
+    bool sound = true, fixed = page->how.stored == FO_STORED_FIXED;
+    for (int32_t first = 0; first < count; first += FO_WARP) {
+        int32_t i = first + fo_lane(), size = i < count ? (int32_t)page->numbers[i] : 0;
+        uint64_t end = fo_warp_running_sum((uint64_t)size);
+        if (i < count)
+            sound &= (!fixed || size == page->how.width) &&
+                     fo_put_stored(&page->how, page->values, i, at + end - size, size);
+        at += fo_shuffle64(end, FO_WARP - 1);
+    }
+    return sound;
+}
+
+FO_INLINE bool fo_decode_lengths(const fo_page *page, fo_cursor in, int32_t count) {
+    fo_cursor bytes = fo_read_lengths(in, page->numbers, count);
+    return !bytes.failed && fo_put_adjacent(page, bytes.at, count);
+}
+
+/* DELTA_BYTE_ARRAY: each value starts with some of the one before, so it has to be written out. */
+FO_ROUTINE bool fo_decode_prefixed(const fo_page *page, fo_cursor in, int32_t count,
+                                   int64_t *text_wanted) {
+    int64_t *lengths = page->numbers, *prefixes = page->numbers + count;
+    fo_cursor suffixes = fo_read_lengths(fo_expand_deltas(in, prefixes, count), lengths, count);
+    int64_t shared = suffixes.failed ? -1 : fo_sum_lengths(prefixes, count);
+    if (shared < 0) return false;
+    if (shared == 0) return fo_put_adjacent(page, suffixes.at, count);
+    if (!page->text) {
+        *text_wanted = shared + (suffixes.end - suffixes.at);
+        return true;
+    }
+    uint8_t *to = page->text;
+    for (int32_t i = 0, before = 0; i < count; i++) {
+        int32_t prefix = (int32_t)prefixes[i], suffix = (int32_t)lengths[i];
+        if (prefix > before) return false;
+        fo_warp_copy(to, to - before, prefix);
+        fo_warp_copy(to + prefix, suffixes.at, suffix);
+        fo_warp_sync();
+        suffixes.at += suffix;
+        to += before = prefix + suffix;
+    }
+    FO_EACH_LANE (i, count) lengths[i] = (int32_t)lengths[i] + (int32_t)prefixes[i];
+    return fo_put_adjacent(page, page->text, count);
+}
+
+/* Moves the first `count` values to the rows that are not null, from the last row back. */
+FO_ROUTINE void fo_spread_values(const fo_page *page, int32_t count) {
+    const uint8_t *valid = page->valid;
+    void *values = page->values;
+#define FO_SPREAD(word)                                                                            \
+    for (int32_t end = page->rows; end > count; end -= FO_WARP) {                                  \
+        int32_t row = end - FO_WARP + fo_lane();                                                   \
+        bool present = row >= 0 && valid[row];                                                     \
+        uint32_t lanes = fo_ballot(present);                                                       \
+        count -= FO_WARP == 1 ? (int32_t)lanes : fo_popcount(lanes);                               \
+        word value = present ? ((word *)values)[count + fo_lanes_before(lanes)] : 0;               \
+        fo_warp_sync();                                                                            \
+        if (row >= 0) ((word *)values)[row] = value;                                               \
+    }
+    FO_WITH_WORD(fo_rep_width(page->how.rep), FO_SPREAD)
+#undef FO_SPREAD
+}
+
+FO_INLINE bool fo_decode_values(const fo_page *page, fo_cursor in, int32_t count,
+                                int64_t *text_wanted) {
+    switch (page->encoding) {
+    case FO_ENCODING_PLAIN: return fo_decode_plain(page, in, count);
+    case FO_ENCODING_INDICES: return fo_decode_indices(page, in, count);
+    case FO_ENCODING_RLE:
+        return fo_expand_bits(fo_cursor_split_sized(&in), (uint8_t *)page->values, count) >= 0;
+    case FO_ENCODING_DELTAS: return fo_decode_deltas(page, in, count);
+    case FO_ENCODING_LENGTHS: return fo_decode_lengths(page, in, count);
+    default: return fo_decode_prefixed(page, in, count, text_wanted);
+    }
+}
+
+FO_INLINE fo_page_result fo_decode_page(const fo_page *page) {
+    fo_page_result result = {0, true, false};
+    fo_cursor in = fo_cursor_of(page->data, page->size);
+    int32_t count = page->rows;
+    if (page->valid) {
+        fo_cursor levels = page->levels ? fo_cursor_of(page->levels, page->levels_size)
+                                        : fo_cursor_split_sized(&in);
+        count = fo_expand_bits(levels, page->valid, page->rows);
+        if (count < 0) return result;
+    }
+    result.failed = fo_ballot(!fo_decode_values(page, in, count, &result.text_wanted)) != 0;
+    result.has_nulls = count < page->rows;
+    fo_warp_sync();
+    if (result.has_nulls && !result.failed && !result.text_wanted) fo_spread_values(page, count);
+    return result;
+}
+
+typedef struct fo_decode_pages_args {
+    const fo_page *pages;
+    fo_page_result *results;
+    int64_t count;
+} fo_decode_pages_args;
+
+FO_KERNEL(fo_decode_pages) {
+    FO_EACH_WARP (i, args.count) {
+        fo_page_result result = fo_decode_page(&args.pages[i]);
+        if (fo_lane() == 0) args.results[i] = result;
+    }
+}
+
+#endif

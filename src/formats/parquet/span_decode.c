@@ -1,0 +1,126 @@
+/* span_decode.c: runs the page decoder over a batch's spans. */
+#include "formats/parquet/page_kernels.h"
+#include "formats/parquet/span.h"
+
+typedef struct decoding {
+    fo_stream *stream;
+    fo_span *const *spans;
+    size_t span_count;
+    fo_region *scratch;
+    fo_page *pages;
+    size_t page_count, dictionary_count;
+    /* One for each page, and a last one that fails if the card's decompression does. */
+    fo_page_result *results, *device_results;
+} decoding;
+
+static int64_t numbers_needed(const fo_page_header *header) {
+    switch (header->encoding) {
+    case FO_ENCODING_DELTAS:
+    case FO_ENCODING_LENGTHS: return header->rows;
+    case FO_ENCODING_PREFIXED: return 2 * (int64_t)header->rows;
+    default: return 0;
+    }
+}
+
+/* Gives the span its column, and each page its part of that. */
+static void lay_out(const decoding *self, fo_span *span, fo_page *pages) {
+    const fo_field *field = span->chunk->field;
+    int64_t number_count = 0;
+    span->rows = span->first_row;
+    for (size_t i = 0; i < span->page_count; i++) {
+        span->rows += span->headers[i].rows;
+        number_count += numbers_needed(&span->headers[i]);
+    }
+    bool has_levels = field->is_optional && span->headers->kind != FO_PAGE_DICTIONARY;
+    span->column = fo_column_alloc(span->region, field->how.rep, span->rows, has_levels);
+    int64_t *numbers = number_count ? FO_ALLOC(self->scratch, int64_t, number_count) : NULL;
+    if (self->stream->error.status != FO_OK) return;
+    fo_column rest = fo_column_from(span->column, span->first_row);
+    for (size_t i = 0; i < span->page_count; i++) {
+        const fo_page_header *header = &span->headers[i];
+        fo_page *page = &pages[i];
+        page->how = field->how;
+        page->encoding = header->encoding;
+        page->rows = header->rows;
+        page->values = rest.values;
+        page->valid = rest.valid;
+        page->numbers = numbers;
+        if (span->dictionary) {
+            page->dictionary = span->dictionary->column.values;
+            page->dictionary_size = (int32_t)span->dictionary->rows;
+        }
+        rest = fo_column_from(rest, header->rows);
+        if (numbers) numbers += numbers_needed(header);
+    }
+}
+
+static fo_status run_decoder(decoding *self, fo_error *err) {
+    fo_stream *stream = self->stream;
+    const fo_page *pages =
+        fo_region_upload(self->scratch, self->pages, self->page_count * sizeof *pages);
+    if (!pages) return fo_stream_check(stream, err);
+    int64_t first = (int64_t)self->dictionary_count, rest = (int64_t)self->page_count - first;
+    FO_LAUNCH(stream, fo_decode_pages, first * FO_GPU_WARP, pages, self->device_results, first);
+    FO_LAUNCH(stream, fo_decode_pages, rest * FO_GPU_WARP, pages + first,
+              self->device_results + first, rest);
+    fo_stream_download(stream, self->results, self->device_results,
+                       (self->page_count + 1) * sizeof *self->results);
+    FO_TRY(fo_stream_check(stream, err));
+    if (self->results[self->page_count].failed)
+        return fo_fail(err, FO_CORRUPT, "a page's snappy data is damaged");
+    for (size_t i = 0; i < self->page_count; i++)
+        if (self->results[i].failed)
+            return fo_fail(err, FO_CORRUPT,
+                           "a page is damaged, or has a value that only Spark converts, such as "
+                           "a date in the Julian calendar");
+    return FO_OK;
+}
+
+/* Shared prefixes can make text grow with the square of a page's size, hence the limit. */
+static fo_status grant_text(decoding *self, bool *granted, fo_error *err) {
+    int64_t total = 0;
+    for (size_t i = 0, page = 0; i < self->span_count; i++) {
+        for (size_t k = 0; k < self->spans[i]->page_count; k++, page++) {
+            int64_t wanted = self->results[page].text_wanted;
+            if (wanted == 0) continue;
+            if ((total += wanted) > INT32_MAX)
+                return fo_fail(err, FO_UNSUPPORTED, "a few pages hold more than 2 GiB of text");
+            self->pages[page].text = fo_region_alloc(self->spans[i]->region, (size_t)wanted);
+        }
+    }
+    *granted = total > 0;
+    return FO_OK;
+}
+
+static fo_status decode(decoding *self, fo_span_buffers *buffers, fo_error *err) {
+    self->pages = fo_region_host(self->scratch, self->page_count * sizeof *self->pages);
+    self->results = fo_region_host(self->scratch, (self->page_count + 1) * sizeof *self->results);
+    self->device_results = FO_ZEROS(self->scratch, fo_page_result, self->page_count + 1);
+    FO_TRY(fo_stream_check(self->stream, err));
+    FO_TRY(fo_spans_load(self->stream, self->spans, self->span_count, self->pages, buffers,
+                         self->scratch, &self->device_results[self->page_count].failed, err));
+    for (size_t i = 0, page = 0; i < self->span_count; page += self->spans[i++]->page_count)
+        lay_out(self, self->spans[i], &self->pages[page]);
+    bool again;
+    FO_TRY(run_decoder(self, err));
+    FO_TRY(grant_text(self, &again, err));
+    if (again) FO_TRY(run_decoder(self, err));
+    for (size_t i = 0, page = 0; i < self->span_count; i++)
+        for (size_t k = 0; k < self->spans[i]->page_count; k++)
+            self->spans[i]->has_nulls |= self->results[page++].has_nulls;
+    return FO_OK;
+}
+
+fo_status fo_spans_decode(fo_stream *stream, fo_span *const *spans, size_t count,
+                          fo_span_buffers *buffers, fo_error *err) {
+    if (count == 0) return FO_OK;
+    decoding self = {
+        .stream = stream, .spans = spans, .span_count = count, .scratch = fo_region_new(stream)};
+    for (size_t i = 0; i < count; i++) {
+        self.page_count += spans[i]->page_count;
+        self.dictionary_count += spans[i]->headers->kind == FO_PAGE_DICTIONARY;
+    }
+    fo_status status = decode(&self, buffers, err);
+    fo_region_release(self.scratch);
+    return status;
+}
