@@ -1,13 +1,16 @@
-# The static codec libraries, as fo_codecs, and the JDK's headers, as fo_jni.
+# The codec libraries, static where there is a choice, as fo_codecs, and the JDK's headers, as fo_jni.
 
 add_library(fo_codecs INTERFACE)
 function(fo_add_codec name header debian_package)
   find_path(FO_${name}_INCLUDE ${header})
-  find_library(FO_${name}_ARCHIVE lib${name}.a)
+  find_library(FO_${name}_LIBRARY NAMES lib${name}.a ${name})
   fo_require(FO_${name}_INCLUDE "the header ${header}" ${debian_package})
-  fo_require(FO_${name}_ARCHIVE "the static library lib${name}.a" ${debian_package})
+  fo_require(FO_${name}_LIBRARY "the library lib${name}" ${debian_package})
+  if(NOT FO_${name}_LIBRARY MATCHES "\\.a$")
+    message(WARNING "There is no lib${name}.a, so the jar will need ${FO_${name}_LIBRARY}.")
+  endif()
   target_include_directories(fo_codecs SYSTEM INTERFACE ${FO_${name}_INCLUDE})
-  target_link_libraries(fo_codecs INTERFACE ${FO_${name}_ARCHIVE})
+  target_link_libraries(fo_codecs INTERFACE ${FO_${name}_LIBRARY})
 endfunction()
 fo_add_codec(zstd zstd.h libzstd-dev)
 fo_add_codec(lz4 lz4.h liblz4-dev)

@@ -3,9 +3,9 @@ function(fo_require variable what debian_package)
   if(NOT ${variable})
     message(FATAL_ERROR
       "Building Flashover needs ${what}, which was not found.\n"
-      "On Debian or Ubuntu: sudo apt-get install ${debian_package}\n"
-      "On any Linux, without root: run scripts/install in a clone, which fetches every "
-      "prerequisite into the clone.")
+      "On Debian or Ubuntu it is in ${debian_package}, and this gets all that the build needs:\n"
+      "  sudo apt-get install build-essential maven libzstd-dev liblz4-dev libsnappy-dev zlib1g-dev\n"
+      "On any Linux, without root, run scripts/install in a clone.")
   endif()
 endfunction()
 

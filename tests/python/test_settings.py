@@ -1,0 +1,72 @@
+"""Flashover joins the user's settings, wherever Spark would read them from."""
+
+import pytest
+
+from flashover import installation, jar_path
+from flashover.cli import submit_command
+from flashover.settings import CLASS_PATH, JARS, PLUGIN, PLUGINS, SubmitArguments, with_flashover
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path))
+    monkeypatch.delenv("FLASHOVER_NVRTC", raising=False)
+    (tmp_path / "spark-defaults.conf").write_text(
+        "# spark.plugins commented.Out\n"
+        "spark.plugins   a.Default, \\\n    b.Default  \n"
+        "spark.jars=default.jar\n"
+        "spark.driver.extraClassPath : /default/*\n"
+    )
+    (tmp_path / "own.conf").write_text("spark.plugins own.Plugin\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "key", "kept"),
+    [
+        ("", PLUGINS, "a.Default,b.Default,"),
+        ("", JARS, "default.jar,"),
+        ("", CLASS_PATH, "/default/*:"),
+        ("--conf spark.plugins=x.P", PLUGINS, "x.P,"),
+        ("-c spark.plugins=x.P --conf=spark.plugins=y.P", PLUGINS, "y.P,"),
+        ("--conf spark.plugins=", PLUGINS, ""),
+        (f"--conf spark.plugins={PLUGIN}", PLUGINS, ""),
+        ("--properties-file own.conf", PLUGINS, "own.Plugin,"),
+        ("--properties-file own.conf", JARS, ""),
+        ("--properties-file=own.conf --load-spark-defaults", PLUGINS, "own.Plugin,"),
+        ("--load-spark-defaults --properties-file own.conf", JARS, "default.jar,"),
+        ("--jars a.jar,b.jar --conf spark.jars=c.jar", JARS, "a.jar,b.jar,"),
+        ("--verbose --conf spark.jars=c.jar", JARS, "c.jar,"),
+        ("--driver-class-path /a:/b", CLASS_PATH, "/a:/b:"),
+        ("--name --jars --class Main", JARS, "default.jar,"),
+    ],
+)
+def test_submit_keeps_the_users_lists(options, key, kept):
+    application = ["job.py", "--conf", "spark.plugins=its.Own", "--jars", "two words"]
+    command = submit_command([*options.split(), *application])[1:]
+    assert command[: len(options.split())] == options.split()
+    submitted = SubmitArguments.parse(command)
+    assert submitted.application == application
+    assert submitted.settings()[key] == kept + (PLUGIN if key == PLUGINS else jar_path())
+
+
+def test_an_option_without_its_value_stays_last_for_spark_to_report():
+    assert submit_command(["--verbose", "--master"])[-1] == "--master"
+
+
+def test_nvidias_wheel_is_used_unless_the_user_names_another(monkeypatch):
+    key = "spark.flashover.nvrtc"
+    assert with_flashover({})[key].endswith("/libnvrtc.so.13")
+    assert key not in with_flashover({key: "/mine"})
+    monkeypatch.setenv("FLASHOVER_NVRTC", "/from/environment")
+    assert with_flashover({})[key] == "/from/environment"
+
+
+def test_zig_is_the_compiler_only_where_there_is_no_cc(tmp_path, monkeypatch):
+    (tmp_path / "ziglang").mkdir()
+    (tmp_path / "ziglang/__init__.py").touch()
+    (tmp_path / "ziglang/zig").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert "compiler" not in installation.compilers()
+    monkeypatch.setenv("PATH", "")
+    assert installation.compilers()["compiler"] == f"{tmp_path}/ziglang/zig\ncc"
