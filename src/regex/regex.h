@@ -9,7 +9,7 @@
 #include "base/status.h"
 
 /* A set of groups to capture, where group 0 is the whole match. The empty set asks only whether
- * there is a match. A program reports its groups in ascending order. */
+ * there is a match. The numbers ascend, and a program reports the groups in that order. */
 typedef struct fo_regex_groups {
     const int32_t *numbers;
     size_t count;
