@@ -45,14 +45,13 @@ FO_INLINE void fo_cell_set_bits(const fo_column *column, int64_t row, uint64_t b
     }
 }
 
-/* `to` is nullable. */
 FO_INLINE void fo_cell_copy(const fo_column *to, int64_t to_row, const fo_column *from,
                             int64_t row) {
     if (fo_rep_width(to->rep) == 16)
         FO_VALUES(fo_u128, *to)[to_row] = FO_VALUES(fo_u128, *from)[row];
     else
         fo_cell_set_bits(to, to_row, fo_cell_bits(from, row));
-    to->valid[to_row] = fo_is_valid(from, row);
+    if (to->valid) to->valid[to_row] = fo_is_valid(from, row);
 }
 
 /* Two values of one representation, neither of them null. */

@@ -12,6 +12,10 @@ FO_INLINE int32_t fo_compare_f64(double a, double b) {
     return a != a || b != b ? (a != a) - (b != b) : FO_COMPARE(a, b);
 }
 
+FO_INLINE int32_t fo_compare_f32(float a, float b) {
+    return a != a || b != b ? (a != a) - (b != b) : FO_COMPARE(a, b);
+}
+
 /* The one value that stands for all that compare equal to `x`. */
 FO_INLINE double fo_normalize_f64(double x) {
     return x != x ? fo_f64_of(0x7ff8000000000000ULL) : x == 0 ? 0.0 : x;

@@ -12,6 +12,7 @@ typedef enum fo_verdict {
     FO_ROW_DROPPED,  /* by a filter */
     FO_ROW_DEFERRED, /* Spark answers it */
     FO_ROW_RETRY,    /* it needs more scratch memory, or more room for its results */
+    FO_ROW_FAILED,   /* a routine has no value; unless its caller handles that, the row defers */
 } fo_verdict;
 
 /* Steps that a row may spend on work that is not linear in its input, such as backtracking. */
@@ -23,7 +24,10 @@ typedef struct fo_row {
     fo_verdict verdict;
 } fo_row;
 
+/* Always safe: for whatever the routine is not sure of. */
 FO_INLINE void fo_row_defer(fo_row *row) { row->verdict = FO_ROW_DEFERRED; }
+/* Only where Spark surely has no value either, and gives null or an error. */
+FO_INLINE void fo_row_fail(fo_row *row) { row->verdict = FO_ROW_FAILED; }
 
 /* Scratch memory on an 8-byte boundary, or NULL after asking for a retry. */
 FO_INLINE uint8_t *fo_row_alloc(fo_row *row, int64_t size) {

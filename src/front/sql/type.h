@@ -32,6 +32,7 @@ typedef enum fo_sql_kind {
 #define FO_SQL_KIND_NAME(name, label, rep) FO_SQL_##name,
     FO_SQL_KINDS(FO_SQL_KIND_NAME)
 #undef FO_SQL_KIND_NAME
+        FO_SQL_KIND_COUNT,
 } fo_sql_kind;
 
 typedef struct fo_sql_type {

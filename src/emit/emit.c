@@ -1,0 +1,145 @@
+#include "emit/emit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *c_type(fo_rep rep) {
+#define TYPE(name, type, label) #type,
+    static const char *const types[] = {FO_REPS(TYPE)};
+#undef TYPE
+    return types[rep];
+}
+
+static const char *zero_of(fo_rep rep) { return rep == FO_TEXT ? "fo_text_of(NULL, 0)" : "0"; }
+
+/* Takes back the last line, which begins at `line`, if it already stands after `start`. */
+static void drop_if_repeated(fo_buf *out, size_t start, size_t line) {
+    if (out->failed) return;
+    if (!memmem(out->data + start, line - start, out->data + line, out->len - line)) return;
+    out->len = line;
+    out->data[line] = '\0';
+}
+
+static void emit_includes(const fo_ir *ir, fo_buf *out) {
+    size_t start = out->len;
+    fo_buf_printf(out, "#include \"runtime/segment.h\"\n");
+    for (size_t i = 0; i < ir->inst_count; i++) {
+        if (ir->insts[i].op != FO_IR_CALL) continue;
+        size_t line = out->len;
+        fo_buf_printf(out, "#include \"%s\"\n", ir->insts[i].routine.file);
+        drop_if_repeated(out, start, line);
+    }
+}
+
+static void emit_bindings(const fo_ir *ir, fo_buf *out) {
+    size_t start = out->len;
+    for (size_t i = 0; i < ir->inst_count; i++) {
+        fo_ir_op op = ir->insts[i].op;
+        if (op != FO_IR_LOAD && op != FO_IR_VALID && op != FO_IR_STORE) continue;
+        const char *side = op == FO_IR_STORE ? "output" : "input";
+        int number = (int)ir->insts[i].number;
+        size_t line = out->len;
+        fo_buf_printf(out, "    FO_BIND(fo_column, %s%d, args.%ss[%d]);\n", side, number, side,
+                      number);
+        drop_if_repeated(out, start, line);
+    }
+    for (size_t p = 0; p < ir->param_count; p++) {
+        const char *type = c_type(ir->params[p].rep);
+        fo_buf_printf(out, "    FO_BIND(%s, param%zu, *(const %s *)&args.params[%zu]);\n", type, p,
+                      type, p);
+    }
+}
+
+/* All at the top, because C++ lets no jump pass a declaration. */
+static void emit_registers(const fo_ir *ir, fo_buf *out) {
+    bool *used = calloc(ir->reg_count + 1, sizeof *used);
+    out->failed |= !used;
+    for (size_t i = 0; used && i < ir->inst_count; i++) {
+        used[ir->insts[i].result] = true;
+        for (size_t a = 0; a < ir->insts[i].arg_count; a++) used[ir->insts[i].args[a]] = true;
+    }
+    for (fo_reg reg = 1; used && reg <= ir->reg_count; reg++) {
+        fo_rep rep = fo_ir_rep(ir, reg);
+        if (used[reg]) fo_buf_printf(out, "        %s r%u = %s;\n", c_type(rep), reg, zero_of(rep));
+    }
+    free(used);
+}
+
+static void emit_form(const fo_ir *ir, const fo_ir_inst *inst, const char *form, fo_buf *out) {
+    for (const char *mark; (mark = strchr(form, '$')); form = mark + 2) {
+        fo_buf_append(out, form, (size_t)(mark - form));
+        switch (mark[1]) {
+        case 'r': fo_buf_printf(out, "r%u", inst->result); break;
+        case 'T': fo_buf_printf(out, "%s", c_type(fo_ir_rep(ir, inst->result))); break;
+        case 'n': fo_buf_printf(out, "%lld", (long long)inst->number); break;
+        case 'l': fo_buf_printf(out, "L%u", inst->label); break;
+        default: fo_buf_printf(out, "r%u", inst->args[mark[1] - '0']);
+        }
+    }
+    fo_buf_append(out, form, strlen(form));
+}
+
+static const char *const_form(const fo_ir *ir, const fo_ir_inst *inst) {
+    switch (fo_ir_rep(ir, inst->result)) {
+    case FO_F32: return "$r = fo_f32_of((uint32_t)$nULL);";
+    case FO_F64: return "$r = fo_f64_of($nULL);";
+    case FO_TEXT: return "$r = fo_text_of(NULL, 0);";
+    default: return inst->number == INT64_MIN ? "$r = INT64_MIN;" : "$r = ($T)$nLL;";
+    }
+}
+
+static void emit_call(const fo_ir *ir, const fo_ir_inst *inst, fo_buf *out) {
+    bool fallible = inst->routine.flags & FO_FALLIBLE;
+    fo_buf_printf(out, "r%u = %s(%s", inst->result, inst->routine.name, fallible ? "&row" : "");
+    for (size_t i = 0; i < inst->arg_count; i++)
+        fo_buf_printf(out, "%sr%u", i || fallible ? ", " : "", inst->args[i]);
+    fo_buf_printf(out, ");");
+    if (inst->label)
+        emit_form(
+            ir, inst,
+            "\n        if (row.verdict == FO_ROW_FAILED) { row.verdict = FO_ROW_KEPT; goto $l; }",
+            out);
+    if (fallible) fo_buf_printf(out, "\n        if (row.verdict != FO_ROW_KEPT) goto done;");
+}
+
+static void emit_store(const fo_ir *ir, const fo_ir_inst *inst, bool allocates, fo_buf *out) {
+    fo_rep rep = fo_ir_rep(ir, inst->args[0]);
+    emit_form(ir, inst, "output$n.valid[i] = $1;\n", out);
+    fo_buf_printf(out, "        FO_VALUES(%s, output%d)[i] = ", c_type(rep), (int)inst->number);
+    bool may_be_in_scratch = rep == FO_TEXT && allocates;
+    emit_form(ir, inst, may_be_in_scratch ? "$1 ? fo_row_keep_text(&args, &row, $0)" : "$1 ? $0",
+              out);
+    fo_buf_printf(out, " : %s;", zero_of(rep));
+}
+
+static void emit_instructions(const fo_ir *ir, fo_buf *out) {
+    bool allocates = fo_ir_calls(ir, FO_ALLOCATES);
+    for (const fo_ir_inst *inst = ir->insts; inst < ir->insts + ir->inst_count; inst++) {
+        fo_buf_printf(out, "%s", inst->op == FO_IR_LABEL ? "    " : "        ");
+        switch (inst->op) {
+        case FO_IR_CONST: emit_form(ir, inst, const_form(ir, inst), out); break;
+        case FO_IR_CALL: emit_call(ir, inst, out); break;
+        case FO_IR_STORE: emit_store(ir, inst, allocates, out); break;
+        default: emit_form(ir, inst, fo_ir_ops[inst->op].form, out);
+        }
+        fo_buf_printf(out, "\n");
+    }
+}
+
+fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
+    emit_includes(ir, out);
+    fo_buf_printf(out, "\nFO_KERNEL(" FO_SEGMENT_KERNEL ") {\n");
+    emit_bindings(ir, out);
+    fo_buf_printf(out, "    fo_tally tally = {0, 0, 0, 0};\n"
+                       "    FO_EACH (turn, args.count) {\n"
+                       "        const int64_t i = args.rows ? args.rows[turn] : turn;\n"
+                       "        fo_row row = fo_row_start(&args);\n");
+    emit_registers(ir, out);
+    emit_instructions(ir, out);
+    fo_buf_printf(out, "    done:\n"
+                       "        fo_row_finish(&args, i, row.verdict, &tally);\n"
+                       "    }\n"
+                       "    fo_tally_report(&args, &tally);\n"
+                       "}\n");
+    return out->failed ? fo_fail(err, FO_NO_MEMORY, "no memory for a kernel's source") : FO_OK;
+}

@@ -1,0 +1,15 @@
+/* emit.h: turns a program into a kernel, in the C that both devices compile.
+ *
+ * The source holds only numbers and our own names. Users' text reaches a kernel as parameters. */
+#ifndef FO_EMIT_EMIT_H
+#define FO_EMIT_EMIT_H
+
+#include "ir/ir.h"
+
+/* The kernel's name. Its argument is the fo_segment_args of runtime/segment.h. */
+#define FO_SEGMENT_KERNEL "fo_segment"
+
+/* `ir` has passed fo_ir_finish. The source includes just the runtime files that it calls. */
+fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err);
+
+#endif

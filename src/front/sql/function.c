@@ -1,0 +1,179 @@
+#include "front/sql/function.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define FAMILIES(FAMILY) FAMILY(conditional) FAMILY(comparison) FAMILY(regex)
+
+#define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;
+#define ADDRESS(name) &fo_sql_##name##_family,
+FAMILIES(DECLARE)
+static const fo_sql_family *const families[] = {FAMILIES(ADDRESS)};
+
+enum { FIRST_ARG = 4 }; /* (call NAME TYPE OPTIONS ARG...) */
+
+static bool has_flag(const fo_sql_function *function, unsigned flag) {
+    return (function->flags & flag) == flag;
+}
+
+static size_t listed_args(const fo_sql_function *function) {
+    size_t count = 0;
+    while (count < FO_MOST_LISTED_ARGS && function->args[count]) count++;
+    return count;
+}
+
+static bool accepts(const fo_sql_function *function, const fo_sql_call *call) {
+    size_t listed = listed_args(function);
+    if (has_flag(function, FO_VARIADIC) ? call->arg_count + 1 < listed : call->arg_count != listed)
+        return false;
+    if (has_flag(function, FO_LEGACY_ONLY) && call->mode != FO_MODE_LEGACY) return false;
+    for (size_t i = 0; i < call->arg_count; i++) {
+        fo_sql_kind kind = fo_sql_type_of(call->sql, &call->args[i]).kind;
+        if (!(function->args[FO_MIN(i, listed - 1)] >> kind & 1)) return false;
+    }
+    return function->result >> call->type.kind & 1;
+}
+
+static void refuse_types(const fo_sql_call *call) {
+    fo_buf types = {0};
+    for (size_t i = 0; i < call->arg_count; i++)
+        fo_buf_printf(&types, "%s%s", i ? ", " : "",
+                      fo_sql_kind_name(fo_sql_type_of(call->sql, &call->args[i]).kind));
+    fo_sql_refuse(call->sql, "%s is not supported from (%s) to %s", call->sql_name,
+                  fo_buf_str(&types).data, fo_sql_kind_name(call->type.kind));
+    fo_buf_release(&types);
+}
+
+static void find_function(fo_sql_call *call, const char *name) {
+    bool named = false;
+    for (size_t f = 0; f < FO_COUNT(families); f++) {
+        for (size_t i = 0; i < families[f]->count; i++) {
+            const fo_sql_function *function = &families[f]->functions[i];
+            if (strcmp(function->name, name) != 0) continue;
+            named = true;
+            if (!accepts(function, call)) continue;
+            call->function = function;
+            call->file = families[f]->file;
+            return;
+        }
+    }
+    if (named) refuse_types(call);
+    fo_sql_refuse(call->sql, "the function %s is not supported", call->sql_name);
+}
+
+static fo_sql_mode mode_of(const fo_node *options) {
+    const fo_node *mode = fo_node_value(options, "mode");
+    if (fo_node_is(mode, "legacy")) return FO_MODE_LEGACY;
+    return fo_node_is(mode, "try") ? FO_MODE_TRY : FO_MODE_ANSI;
+}
+
+fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) {
+    const fo_node *name = fo_node_at(expression, 1), *options = fo_node_at(expression, 3);
+    const fo_node *sql_name = fo_node_value(options, "sql");
+    fo_sql_call call = {
+        .sql = sql,
+        .ir = sql->ir,
+        .sql_name = fo_node_name(sql_name ? sql_name : name),
+        .type = fo_sql_type_of(sql, expression),
+        .mode = mode_of(options),
+        .options = options,
+        .args = fo_node_at(expression, FIRST_ARG),
+        .arg_count = expression->count > FIRST_ARG ? expression->count - FIRST_ARG : 0,
+    };
+    find_function(&call, fo_node_name(name));
+    const fo_sql_function *function = call.function;
+    if (!function) return fo_sql_variable(sql, call.type);
+    if (function->lower) return function->lower(&call);
+    fo_routine routine = fo_sql_routine(&call, function->routine);
+    if (has_flag(function, FO_BY_REP))
+        routine = fo_sql_routine_for(&call, function->routine,
+                                     fo_sql_type_rep(fo_sql_type_of(sql, call.args)));
+    return fo_sql_apply_to_args(&call, routine, 0, NULL);
+}
+
+static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {
+    static const struct {
+        fo_sql_kinds kinds;
+        const char *name;
+    } sets[] = {
+        {T_ANY, "any"}, {T_ORDERED, "ordered"}, {T_NUMBER, "number"}, {T_INTEGRAL, "integer"}};
+    const char *separator = "";
+    for (size_t i = 0; i < FO_COUNT(sets) + FO_SQL_KIND_COUNT; i++) {
+        bool is_set = i < FO_COUNT(sets);
+        fo_sql_kind kind = (fo_sql_kind)(is_set ? 0 : i - FO_COUNT(sets));
+        fo_sql_kinds members = is_set ? sets[i].kinds : 1U << kind;
+        if ((kinds & members) != members) continue;
+        fo_buf_printf(out, "%s%s", separator, is_set ? sets[i].name : fo_sql_kind_name(kind));
+        kinds &= ~members;
+        separator = " or ";
+    }
+}
+
+void fo_sql_list_functions(fo_buf *out) {
+    for (size_t f = 0; f < FO_COUNT(families); f++) {
+        for (size_t i = 0; i < families[f]->count; i++) {
+            const fo_sql_function *function = &families[f]->functions[i];
+            fo_buf_printf(out, "%s\t%s\t", families[f]->title, function->sql_name);
+            for (size_t a = 0; a < listed_args(function); a++) {
+                if (a) fo_buf_printf(out, ", ");
+                list_kinds(function->args[a], out);
+            }
+            fo_buf_printf(out, "%s\t%s\n", has_flag(function, FO_VARIADIC) ? "..." : "",
+                          function->summary);
+        }
+    }
+}
+
+fo_sql_value fo_sql_arg(const fo_sql_call *call, size_t index) {
+    return fo_sql_lower(call->sql, &call->args[index]);
+}
+
+fo_routine fo_sql_routine(const fo_sql_call *call, const char *name) {
+    return (fo_routine){call->file, name, call->function->flags & FO_ALLOCATES};
+}
+
+fo_routine fo_sql_routine_for(const fo_sql_call *call, const char *stem, fo_rep rep) {
+    char name[96];
+    (void)snprintf(name, sizeof name, "%s_%s", stem, fo_rep_name(rep));
+    const char *kept = fo_arena_cstr(call->ir->arena, fo_str_of(name));
+    if (!kept) fo_sql_refuse(call->sql, "there is no memory to compile it");
+    return fo_sql_routine(call, kept);
+}
+
+fo_sql_value fo_sql_apply(const fo_sql_call *call, fo_routine routine, fo_reg valid, size_t count,
+                          const fo_reg *args) {
+    fo_ir *ir = call->ir;
+    bool failure_is_null =
+        routine.flags & FO_FALLIBLE &&
+        (has_flag(call->function, FO_NULL_ON_FAILURE) ||
+         (has_flag(call->function, FO_NULL_UNLESS_ANSI) && call->mode != FO_MODE_ANSI));
+    fo_label end = fo_ir_label(ir);
+    if (valid) fo_ir_jump_unless(ir, valid, end);
+    fo_reg value = fo_ir_call(ir, routine, fo_sql_type_rep(call->type), failure_is_null ? end : 0,
+                              count, args);
+    if (failure_is_null) valid = fo_ir_const(ir, FO_BOOL, true); /* stays false where skipped */
+    fo_ir_place(ir, end);
+    return (fo_sql_value){call->type, value, valid};
+}
+
+fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, size_t extra_count,
+                                  const fo_reg *extra) {
+    fo_reg *args = FO_NEW(call->ir->arena, fo_reg, call->arg_count + extra_count), valid = 0;
+    if (!args) {
+        fo_sql_refuse(call->sql, "there is no memory to compile it");
+        return fo_sql_variable(call->sql, call->type);
+    }
+    for (size_t i = 0; i < call->arg_count; i++) {
+        fo_sql_value arg = fo_sql_arg(call, i);
+        args[i] = arg.value;
+        valid = fo_sql_both(call->sql, valid, arg.valid);
+    }
+    for (size_t i = 0; i < extra_count; i++) args[call->arg_count + i] = extra[i];
+    return fo_sql_apply(call, routine, valid, call->arg_count + extra_count, args);
+}
+
+const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what) {
+    const fo_node *value = fo_sql_literal(&call->args[index]);
+    if (!value) fo_sql_refuse(call->sql, "%s needs a constant %s", call->sql_name, what);
+    return value;
+}

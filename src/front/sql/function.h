@@ -1,0 +1,95 @@
+/* function.h: the table of Spark's expressions that compile.
+ *
+ * Each file in functions/ has one family's rows, and runtime/ has their routines. The first row
+ * that matches a call's name, mode and types is used. Most rows name a routine: it is called with
+ * the arguments' values unless one is null, and then the result is null. The rest name a C function
+ * that writes the IR. */
+#ifndef FO_FRONT_SQL_FUNCTION_H
+#define FO_FRONT_SQL_FUNCTION_H
+
+#include "front/sql/lower.h"
+
+/* A set of kinds of type. */
+typedef uint32_t fo_sql_kinds;
+
+enum {
+#define FO_SQL_KIND_SET(name, label, rep) T_##name = 1 << FO_SQL_##name,
+    FO_SQL_KINDS(FO_SQL_KIND_SET)
+#undef FO_SQL_KIND_SET
+            T_INTEGRAL = T_TINYINT |
+        T_SMALLINT | T_INT | T_BIGINT,
+    T_REAL = T_FLOAT | T_DOUBLE,
+    T_NUMBER = T_INTEGRAL | T_REAL, /* decimals have rules of their own */
+    T_TEXT = T_STRING | T_BINARY,
+    T_ANY = (1 << FO_SQL_KIND_COUNT) - 1,
+    T_ORDERED = T_ANY & ~T_NESTED,
+};
+
+/* A row's flags: FO_FALLIBLE or FO_ALLOCATES for its routine, and these. */
+enum {
+    FO_VARIADIC = 1 << 2,    /* the last argument may come any number of times, or not at all */
+    FO_LEGACY_ONLY = 1 << 3, /* the row applies only with ANSI mode off */
+    FO_BY_REP = 1 << 4,      /* the routine's name ends in the first argument's, as in fo_add_i32 */
+    /* A routine's fo_row_fail gives null: always, or unless ANSI mode is on. Otherwise it defers.
+     */
+    FO_NULL_ON_FAILURE = 1 << 5 | FO_FALLIBLE,
+    FO_NULL_UNLESS_ANSI = 1 << 6 | FO_FALLIBLE,
+};
+
+typedef enum fo_sql_mode { FO_MODE_ANSI, FO_MODE_LEGACY, FO_MODE_TRY } fo_sql_mode;
+
+typedef struct fo_sql_call {
+    fo_sql_lowering *sql;
+    fo_ir *ir;
+    const struct fo_sql_function *function;
+    const char *file, *sql_name;
+    fo_sql_type type;
+    fo_sql_mode mode; /* ANSI when the call does not say, since that defers every failure */
+    const fo_node *options, *args;
+    size_t arg_count;
+} fo_sql_call;
+
+enum { FO_MOST_LISTED_ARGS = 6 };
+
+typedef struct fo_sql_function {
+    const char *name, *sql_name;
+    fo_sql_kinds result, args[FO_MOST_LISTED_ARGS];
+    unsigned flags;
+    const char *routine;
+    fo_sql_value (*lower)(const fo_sql_call *call);
+    const char *summary;
+} fo_sql_function;
+
+#define FO_KIND_LIST(...) {__VA_ARGS__}
+#define FO_CALLS(name, sql_name, result, args, routine, flags, summary)                            \
+    {name, sql_name, result, FO_KIND_LIST args, flags, #routine, NULL, summary}
+#define FO_LOWERS(name, sql_name, result, args, lower, flags, summary)                             \
+    {name, sql_name, result, FO_KIND_LIST args, flags, NULL, lower, summary}
+
+typedef struct fo_sql_family {
+    const char *title, *file; /* the file in runtime/ that has its routines */
+    const fo_sql_function *functions;
+    size_t count;
+} fo_sql_family;
+
+fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression);
+/* A line for each row: family, SQL name, argument types and summary, with tabs between. */
+void fo_sql_list_functions(fo_buf *out);
+
+/* What a row's `lower` builds on. */
+
+fo_sql_value fo_sql_arg(const fo_sql_call *call, size_t index);
+/* A routine of the family's file, with the row's flags; and one named for a representation. */
+fo_routine fo_sql_routine(const fo_sql_call *call, const char *name);
+fo_routine fo_sql_routine_for(const fo_sql_call *call, const char *stem, fo_rep rep);
+/* The call's result: null unless `valid`, else what the routine makes of `args`. A failure is
+ * handled as the row's flags say. */
+fo_sql_value fo_sql_apply(const fo_sql_call *call, fo_routine routine, fo_reg valid, size_t count,
+                          const fo_reg *args);
+/* Lowers every argument, and applies the routine to them and then `extra`. */
+fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, size_t extra_count,
+                                  const fo_reg *extra);
+/* The argument's VALUE if it is a literal. Otherwise refuses the call, naming `what`, with NULL. */
+const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what);
+
+#endif

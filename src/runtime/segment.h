@@ -1,0 +1,77 @@
+/* segment.h: the frame around a segment's generated loop. */
+#ifndef FO_RUNTIME_SEGMENT_H
+#define FO_RUNTIME_SEGMENT_H
+
+#include "runtime/grid.h"
+#include "runtime/row.h"
+
+typedef union fo_param {
+    fo_i128 number; /* a narrower value is in the low bytes */
+    fo_text text;
+} fo_param;
+
+typedef struct fo_tally {
+    uint64_t kept, deferred, retries;
+    uint64_t heap_wanted; /* may exceed the heap, and then says how much a retry needs */
+} fo_tally;
+
+typedef struct fo_segment_args {
+    const fo_column *inputs, *outputs;
+    const fo_param *params;
+    const uint32_t *rows; /* those to work on; NULL for the first `count` */
+    int64_t count;
+    uint8_t *verdicts;
+    uint8_t *scratch; /* `scratch_size` bytes for each thread */
+    int64_t scratch_size;
+    uint8_t *heap; /* for results that would die with their row's scratch */
+    uint64_t heap_size;
+    fo_tally *tally;
+} fo_segment_args;
+
+/* Names something that the loop reads. A CPU copies it out of memory that its stores might alias; a
+ * card has too few registers for that. */
+#if FO_GPU
+#define FO_BIND(type, name, value) const type &name = value
+#else
+#define FO_BIND(type, name, value) const type name = value
+#endif
+
+FO_INLINE fo_row fo_row_start(const fo_segment_args *args) {
+    uint8_t *scratch = args->scratch + fo_thread() * args->scratch_size;
+    fo_row row = {scratch, scratch + args->scratch_size, FO_ROW_FUEL, FO_ROW_KEPT};
+    return row;
+}
+
+FO_INLINE fo_text fo_row_keep_text(const fo_segment_args *args, fo_row *row, fo_text text) {
+    if (text.size == 0) return fo_text_of(NULL, 0);
+    if ((uintptr_t)row->end - (uintptr_t)text.data > (uint64_t)args->scratch_size) return text;
+    uint64_t at = fo_atomic_add64(&args->tally->heap_wanted, (uint64_t)text.size);
+    if (at + (uint64_t)text.size > args->heap_size) {
+        row->verdict = FO_ROW_RETRY;
+        return fo_text_of(NULL, 0);
+    }
+    fo_copy(args->heap + at, text.data, text.size);
+    return fo_text_of(args->heap + at, text.size);
+}
+
+FO_INLINE void fo_row_finish(const fo_segment_args *args, int64_t index, fo_verdict verdict,
+                             fo_tally *tally) {
+    if (verdict == FO_ROW_FAILED) verdict = FO_ROW_DEFERRED;
+    args->verdicts[index] = (uint8_t)verdict;
+    tally->kept += verdict == FO_ROW_KEPT;
+    tally->deferred += verdict == FO_ROW_DEFERRED;
+    tally->retries += verdict == FO_ROW_RETRY;
+}
+
+FO_INLINE void fo_tally_add(uint64_t *total, uint64_t count) {
+    count = fo_warp_sum(count);
+    if (count && fo_lane() == 0) fo_atomic_add64(total, count);
+}
+
+FO_INLINE void fo_tally_report(const fo_segment_args *args, const fo_tally *tally) {
+    fo_tally_add(&args->tally->kept, tally->kept);
+    fo_tally_add(&args->tally->deferred, tally->deferred);
+    fo_tally_add(&args->tally->retries, tally->retries);
+}
+
+#endif
