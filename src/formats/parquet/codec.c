@@ -78,12 +78,12 @@ static const struct {
     int64_t best_ratio;
     bool (*decompress)(fo_bytes stored, uint8_t *to, size_t size);
 } codecs[] = {
-    [FO_CODEC_NONE] = {"uncompressed", 1, from_none},
-    [FO_CODEC_SNAPPY] = {"snappy", 22, from_snappy},
-    [FO_CODEC_GZIP] = {"gzip", 1032, from_gzip},
-    [FO_CODEC_ZSTD] = {"zstd", 32768, from_zstd},
-    [FO_CODEC_LZ4_RAW] = {"lz4_raw", 255, from_lz4_raw},
-    [FO_CODEC_LZ4_HADOOP] = {"lz4", 255, from_lz4_hadoop},
+    [FO_CODEC_NONE] = {"UNCOMPRESSED", 1, from_none},
+    [FO_CODEC_SNAPPY] = {"SNAPPY", 22, from_snappy},
+    [FO_CODEC_GZIP] = {"GZIP", 1032, from_gzip},
+    [FO_CODEC_ZSTD] = {"ZSTD", 32768, from_zstd},
+    [FO_CODEC_LZ4_RAW] = {"LZ4_RAW", 255, from_lz4_raw},
+    [FO_CODEC_LZ4_HADOOP] = {"LZ4", 255, from_lz4_hadoop},
 };
 
 fo_status fo_codec_parse(const char *name, fo_codec *out, fo_error *err) {

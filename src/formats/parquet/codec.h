@@ -14,7 +14,7 @@ typedef enum fo_codec {
     FO_CODEC_LZ4_HADOOP,
 } fo_codec;
 
-/* Takes Parquet's name for the codec, in lower case. */
+/* Takes Parquet's name for the codec. */
 fo_status fo_codec_parse(const char *name, fo_codec *out, fo_error *err);
 /* The most bytes that one stored byte can give. */
 int64_t fo_codec_best_ratio(fo_codec codec);

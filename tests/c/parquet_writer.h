@@ -1,0 +1,20 @@
+/* parquet_writer.h: writes the pages of a Parquet column chunk, around values that a test encodes.
+ */
+#ifndef FO_TESTS_PARQUET_WRITER_H
+#define FO_TESTS_PARQUET_WRITER_H
+
+#include "formats/parquet/codec.h"
+#include "formats/parquet/header.h"
+
+typedef struct test_page {
+    fo_page_kind kind;
+    int encoding;
+    int32_t rows;
+    fo_bytes levels; /* empty for a required column */
+    fo_bytes values;
+} test_page;
+
+void write_varint(fo_buf *out, uint64_t number);
+void write_page(fo_buf *chunk, fo_codec codec, test_page page);
+
+#endif
