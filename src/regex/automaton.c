@@ -256,11 +256,24 @@ static fo_status prepare(builder *b) {
     return b->certainties && b->next ? FO_OK : FO_REGEX_NO_MEMORY(b->err);
 }
 
+/* Follows the prefix's literal from the start, as far as no action is needed. */
+static void find_leap(const builder *b, fo_dfa *dfa) {
+    const uint16_t *table = (const uint16_t *)b->table.data;
+    while (dfa->leap_size < dfa->prefix.literal_size) {
+        uint8_t byte = (uint8_t)(dfa->prefix.literal >> 8 * dfa->leap_size);
+        uint16_t entry = table[dfa->leap_state * FO_DFA_ROW_UNIT + dfa->classes[byte]];
+        if (entry >= FO_DFA_ACTION) return;
+        dfa->leap_state = entry;
+        dfa->leap_size++;
+    }
+}
+
 static fo_status build(builder *b, fo_dfa *dfa, fo_buf *out) {
     FO_TRY(prepare(b));
     for (fo_side side = 0; side < FO_SIDES; side++) {
         *b->next = (state){(uint16_t)b->alphabet.alike[side], true};
         FO_TRY(enter_state(b, &dfa->starts[side]));
+        dfa->looks_back |= dfa->starts[side] != 0;
     }
     for (int32_t i = 0; i < b->states.count; i++) FO_TRY(make_row(b, b->states.items[i]));
     if (b->table.failed || b->action_words.failed) return FO_REGEX_NO_MEMORY(b->err);
@@ -270,6 +283,7 @@ static fo_status build(builder *b, fo_dfa *dfa, fo_buf *out) {
     dfa->step_count = b->alphabet.step_count;
     dfa->actions = dfa->steps + (int32_t)steps_size;
     memcpy(dfa->classes, b->alphabet.byte_classes, sizeof dfa->classes);
+    find_leap(b, dfa);
     fo_buf_append(out, dfa, sizeof *dfa);
     fo_buf_append(out, b->table.data, b->table.len);
     fo_buf_append(out, b->alphabet.steps, steps_size);

@@ -56,6 +56,19 @@ void fo_charset_tidy(fo_charset *set) {
     set->count = (size_t)(kept - set->ranges) + 1;
 }
 
+bool fo_charset_overlaps(fo_charset a, fo_charset b) {
+    for (size_t i = 0, j = 0; i < a.count && j < b.count;) {
+        if (a.ranges[i].last < b.ranges[j].first) {
+            i++;
+        } else if (b.ranges[j].last < a.ranges[i].first) {
+            j++;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int within(const void *key, const void *item) {
     int32_t c = *(const int32_t *)key;
     const fo_char_range *range = item;

@@ -1,4 +1,4 @@
-/* charset.h: sets of code points. Routines that give false have run out of memory. */
+/* charset.h: sets of code points. Routines that add give false when memory runs out. */
 #ifndef FO_REGEX_CHARSET_H
 #define FO_REGEX_CHARSET_H
 
@@ -24,7 +24,8 @@ bool fo_charset_add_all(fo_arena *arena, fo_charset *set, fo_charset *other);
 bool fo_charset_add_complement(fo_arena *arena, fo_charset *set, fo_charset *other);
 
 void fo_charset_tidy(fo_charset *set);
-/* `set` is tidy. */
+/* These two take tidy sets. */
+bool fo_charset_overlaps(fo_charset a, fo_charset b);
 bool fo_charset_has(const fo_charset *set, int32_t c);
 
 #endif

@@ -184,6 +184,14 @@ static fo_status write_node(writer *w, const node *n) {
     }
 }
 
+/* Whether what follows the RUN at `pc` starts with a character that the RUN cannot give back. */
+static bool may_grab(const fo_regex_code *code, int32_t pc) {
+    const instruction *run = &code->instructions[pc], *next = run + 1;
+    while (next->op == FO_RX_OPEN || next->op == FO_RX_CLOSE) next++;
+    if (next->op != FO_RX_CHAR && (next->op != FO_RX_RUN || next->b == 0)) return false;
+    return !fo_charset_overlaps(fo_regex_code_set(code, run->a), fo_regex_code_set(code, next->a));
+}
+
 static bool is_anchored(const node *n) {
     switch (n->kind) {
     case FO_REGEX_ANCHOR: return n->anchor == FO_ANCHOR_START;
@@ -240,6 +248,10 @@ fo_status fo_regex_code_of(const fo_regex_tree *tree, fo_regex_groups wanted, bo
     FO_TRY(number_groups(&w, tree, wanted));
     FO_TRY(write_node(&w, tree->root));
     FO_TRY(put(&w, (instruction){.op = FO_RX_MATCH}));
+    for (int32_t pc = 0; pc < w.code.count; pc++) {
+        fo_regex_op *op = &w.code.instructions[pc].op;
+        if (*op == FO_RX_RUN && may_grab(&w.code, pc)) *op = FO_RX_GRAB;
+    }
     w.code.anchored = is_anchored(tree->root);
     *out = w.code;
     return FO_OK;

@@ -86,7 +86,8 @@ static void follow(survey *s, int32_t pc) {
     case FO_RX_BACKREF: s->unknown |= where; break;
     case FO_RX_FAIL: break;
     case FO_RX_CHAR: reach(s, pc, pc + 1, see_set(s, where, i.a)); break;
-    case FO_RX_RUN: reach(s, pc, pc + 1, see_run(s, where, i)); break;
+    case FO_RX_RUN:
+    case FO_RX_GRAB: reach(s, pc, pc + 1, see_run(s, where, i)); break;
     case FO_RX_JUMP: reach(s, pc, i.a, where); break;
     case FO_RX_ENTER: reach(s, pc, past_enter(s->code, pc), where); break;
     case FO_RX_SPLIT:
@@ -116,9 +117,8 @@ static double share_passing(uint8_t mask, uint8_t bits) {
 }
 
 /* Takes the rarest offsets. A probe that is left without a mask passes everything. */
-static void choose_probes(const survey *s, fo_prefix *out) {
+static void choose_probes(const survey *s, int known, fo_prefix *out) {
     const uint64_t every_byte = UINT64_MAX / UINT8_MAX;
-    int known = fo_trailing_zeros(s->unknown | 1U << FO_PREFIX_BYTES);
     double shares[FO_PREFIX_BYTES], passing = 1;
     for (int i = 0; i < known; i++) shares[i] = share_passing(s->ones[i] ^ s->zeros[i], s->ones[i]);
     for (int probe = 0; probe < FO_MIN(known, FO_PREFIX_PROBES); probe++) {
@@ -148,7 +148,11 @@ fo_status fo_prefix_of(const fo_regex_code *code, fo_arena *arena, fo_prefix *ou
             if (s.reached[pc]) follow(&s, pc);
         }
     }
-    out->wide = s.unknown & 1;
-    choose_probes(&s, out);
+    int known = fo_trailing_zeros(s.unknown | 1U << FO_PREFIX_BYTES);
+    out->wide = known == 0;
+    choose_probes(&s, known, out);
+    for (int i = 0; i < known && (s.ones[i] ^ s.zeros[i]) == UINT8_MAX; i++) {
+        out->literal |= (uint64_t)s.ones[i] << 8 * out->literal_size++;
+    }
     return FO_OK;
 }

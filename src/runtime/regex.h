@@ -114,7 +114,8 @@ enum { FO_PREFIX_PROBES = 3, FO_PREFIX_BYTES = 8 };
  * `bits` under `mask`. These two are repeated to fill a word. */
 typedef struct fo_prefix {
     uint64_t mask[FO_PREFIX_PROBES], bits[FO_PREFIX_PROBES];
-    uint8_t offset[FO_PREFIX_PROBES];
+    uint64_t literal; /* the first `literal_size` bytes of every match */
+    uint8_t offset[FO_PREFIX_PROBES], literal_size;
     bool probed;   /* the probes are worth trying */
     bool anchored; /* only at the start of the text */
     bool wide;     /* perhaps at the second half of a surrogate pair, which Java tries too */

@@ -29,40 +29,65 @@ typedef struct fo_dfa {
     fo_prefix prefix;
     int32_t actions, steps; /* byte offsets; the steps give the class of a decoded symbol */
     int32_t step_count;
-    uint16_t starts[FO_SIDES];
+    uint16_t starts[FO_SIDES]; /* by what comes before */
+    bool looks_back;           /* they are not all 0 */
+    uint8_t leap_size;         /* so much of the prefix's literal leads to `leap_state` */
+    uint16_t leap_state;
     uint8_t classes[256];
 } fo_dfa;
 
-FO_INLINE uint32_t fo_dfa_entry(const fo_dfa *dfa, uint32_t state, uint32_t column) {
-    return ((const uint16_t *)(dfa + 1) + column)[(uint64_t)state * FO_DFA_ROW_UNIT];
+FO_INLINE const uint16_t *fo_dfa_column(const fo_dfa *dfa, uint32_t column) {
+    return (const uint16_t *)(dfa + 1) + column;
+}
+
+FO_INLINE uint32_t fo_dfa_start(const fo_dfa *dfa, fo_text s, int32_t *at) {
+    if (dfa->looks_back) return dfa->starts[fo_side_before(s, *at)];
+    int32_t size = dfa->leap_size;
+    if (size == 0 || size > s.size - *at) return 0;
+    if ((fo_load64(s.data + *at) ^ dfa->prefix.literal) << (64 - 8 * size)) return 0;
+    *at += size;
+    return dfa->leap_state;
 }
 
 /* Follows entries that are states, and gives the first that is not. */
-FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint32_t *state) {
 #if FO_GPU
+
+FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint32_t *state) {
     uint64_t word = 0;
     for (int32_t taken = 0; *at < s.size; ++*at, taken++) {
         word = taken % 8 ? word >> 8 : fo_load64(s.data + *at);
-        uint32_t entry = fo_dfa_entry(dfa, *state, dfa->classes[word & 0xff]);
+        uint32_t entry = fo_dfa_column(dfa, dfa->classes[word & 0xff])[*state * FO_DFA_ROW_UNIT];
         if (entry >= FO_DFA_ACTION) return entry;
         *state = entry;
     }
-#else
-    while (*at < s.size) {
-        uint32_t entry = fo_dfa_entry(dfa, *state, dfa->classes[s.data[*at]]);
-        if (entry >= FO_DFA_ACTION) return entry;
-        ++*at;
-        /* While the state stays the same, a look-up need not wait for the one before it. */
-        if (entry == *state) {
-            while (*at < s.size && fo_dfa_entry(dfa, entry, dfa->classes[s.data[*at]]) == entry) {
-                ++*at;
-            }
-        }
-        *state = entry;
-    }
-#endif
     return FO_DFA_DECODE;
 }
+
+#else
+
+/* The time goes in waiting for each state, so the next must be one load away from it: the empty
+ * asm keeps a compiler from adding the state in first. While it stays the same there is no wait. */
+FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint32_t *state) {
+    int64_t i = *at;
+    uint64_t now = *state, entry = FO_DFA_DECODE;
+    while (i < s.size) {
+        const uint16_t *column = fo_dfa_column(dfa, dfa->classes[s.data[i]]);
+        __asm__("" : "+r"(column));
+        entry = column[now * FO_DFA_ROW_UNIT];
+        if (entry >= FO_DFA_ACTION) break;
+        i++;
+        if (entry == now) {
+            const uint16_t *row = fo_dfa_column(dfa, 0) + now * FO_DFA_ROW_UNIT;
+            while (i < s.size && row[dfa->classes[s.data[i]]] == now) i++;
+        }
+        now = entry;
+    }
+    *at = (int32_t)i;
+    *state = (uint32_t)now;
+    return i < s.size ? (uint32_t)entry : FO_DFA_DECODE;
+}
+
+#endif
 
 /* Gives the action's state or outcome. */
 FO_INLINE uint32_t fo_dfa_act(const uint16_t *action, int32_t *registers, fo_span *spans) {
@@ -89,14 +114,15 @@ FO_ROUTINE bool fo_dfa_find(fo_row *row, fo_text program, fo_text s, int32_t fro
         if (state == FO_DFA_IDLE) {
             at = fo_prefix_skip(&dfa->prefix, s, at);
             if (at < 0) return false;
-            state = dfa->starts[fo_side_before(s, at)];
+            state = fo_dfa_start(dfa, s, &at);
         }
         uint32_t entry = fo_dfa_glide(dfa, s, &at, &state);
         registers[FO_DFA_HERE] = at;
         if (entry == FO_DFA_DECODE) {
             fo_symbol symbol = fo_symbol_at(s, at);
             if (symbol.value == FO_SYMBOL_INVALID) break;
-            entry = fo_dfa_entry(dfa, state, fo_steps_find(steps, dfa->step_count, symbol.value));
+            uint32_t column = fo_steps_find(steps, dfa->step_count, symbol.value);
+            entry = fo_dfa_column(dfa, column)[state * FO_DFA_ROW_UNIT];
             at += symbol.size;
         } else {
             at++;

@@ -88,7 +88,7 @@ FO_INLINE int32_t fo_bt_take(fo_bt *m, int32_t set_number, int32_t most) {
 FO_INLINE bool fo_bt_run(fo_bt *m, fo_regex_instruction run) {
     int32_t count = fo_bt_take(m, run.a, run.c);
     if (!fo_row_spend(&m->row, count) || count < run.b) return false;
-    return count == run.b || fo_bt_push(m, m->pc - 1, m->at, count - run.b);
+    return count == run.b || run.op == FO_RX_GRAB || fo_bt_push(m, m->pc - 1, m->at, count - run.b);
 }
 
 /* Steps back over a character that may not have been read yet. Java's lookbehind counts a pair of
@@ -150,7 +150,8 @@ FO_INLINE bool fo_bt_execute(fo_bt *m, fo_regex_instruction i) {
     case FO_RX_IF_EMPTY:
         if (m->slots[i.a] == m->at) m->pc = i.b;
         return true;
-    case FO_RX_RUN: return fo_bt_run(m, i);
+    case FO_RX_RUN:
+    case FO_RX_GRAB: return fo_bt_run(m, i);
     case FO_RX_BACKREF: return fo_bt_backref(m, m->slots + group, i.b);
     case FO_RX_ENTER:
         m->slots[i.a] = m->at;

@@ -20,6 +20,7 @@ typedef enum fo_regex_op {
     FO_RX_IF_EMPTY, /* goes to b if the position is that in slot a */
     /* An automaton cannot do the rest. */
     FO_RX_RUN,     /* takes from c down to b characters of set a */
+    FO_RX_GRAB,    /* a RUN that gives nothing back */
     FO_RX_BACKREF, /* takes the text of group a, in either ASCII case if b */
     FO_RX_ENTER,   /* notes the position in slot a, and the stack's depth in the next */
     FO_RX_CUT,     /* forgets the choices since that ENTER, and goes back there if b */

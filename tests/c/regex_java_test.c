@@ -36,7 +36,7 @@ static const char *const anchors[] = {"^", "^", "$", "$", "\\b", "\\b", "\\B", "
 static const char *const flags[] = {
     "(?i)", "(?m)", "(?s)", "(?d)", "(?x)", "(?md)", "(?-i)", "(?iu)", "(?ms-x)",
 };
-static const char *const references[] = {"\\1", "\\1", "\\1", "\\2", "\\3", "\\11", "\\k<n>"};
+static const char *const references[] = {"\\1", "\\1", "\\1", "\\1", "\\1", "\\2", "\\3", "\\11", "\\k<n>"};
 static const char *const plain_openers[] = {"(", "(", "(?:"};
 static const char *const rare_openers[] = {
     "(?<n>", "(?i:", "(?x: ", "(?=", "(?=", "(?!", "(?<=", "(?<!", "(?>", "(?>",
@@ -60,8 +60,8 @@ static const char *const rare_text[] = {
 };
 /* clang-format on */
 
-/* One time in `rarity` a part is something other than the plainest of its kind. */
-static size_t rarity;
+/* One time in so many a character, or a construct, is other than the plainest of its kind. */
+static size_t rarity, construct_rarity;
 
 static void add_class(fo_buf *out, int depth) {
     fo_buf_printf(out, "%s", below(3) ? "[" : "[^");
@@ -78,22 +78,20 @@ static void add_class(fo_buf *out, int depth) {
 static void add_choice(fo_buf *out, int depth);
 
 static void add_atom(fo_buf *out, int depth) {
-    bool rare = below(rarity) == 0;
+    bool rare = below(construct_rarity) == 0;
     if (depth > 0 && below(3) == 0) {
         rare ? ADD_ONE_OF(out, rare_openers) : ADD_ONE_OF(out, plain_openers);
         add_choice(out, depth - 1);
         fo_buf_printf(out, ")");
         return;
     }
-    switch (rare ? below(8) : 8) {
-    case 0: add_class(out, 2); break;
-    case 1:
-    case 2: ADD_ONE_OF(out, anchors); break;
-    case 3:
-        if (out->data && strchr(out->data, '(')) ADD_ONE_OF(out, references);
-        break;
-    case 8: ADD_ONE_OF(out, plain_atoms); break;
-    default: ADD_ONE_OF(out, rare_atoms);
+    if (rare && below(3) == 0) {
+        bool refer = out->data && strchr(out->data, '(') && below(2);
+        refer ? ADD_ONE_OF(out, references) : ADD_ONE_OF(out, anchors);
+    } else if (below(rarity)) {
+        ADD_ONE_OF(out, plain_atoms);
+    } else {
+        below(4) ? ADD_ONE_OF(out, rare_atoms) : add_class(out, 2);
     }
 }
 
@@ -103,7 +101,7 @@ static void add_choice(fo_buf *out, int depth) {
         add_atom(out, depth);
         if (below(5) >= 2) continue;
         ADD_ONE_OF(out, repeats);
-        fo_buf_printf(out, "%s", below(4) == 0 ? "?" : below(3 * rarity) == 0 ? "+" : "");
+        fo_buf_printf(out, "%s", below(4) == 0 ? "?" : below(3 * construct_rarity) == 0 ? "+" : "");
     }
     if (below(5)) return;
     fo_buf_printf(out, "|");
@@ -121,7 +119,8 @@ static void mutate(fo_buf *pattern) {
 }
 
 static void generate(trial *t) {
-    rarity = (size_t)1 << below(4);
+    rarity = (size_t)1 << below(6);
+    construct_rarity = (size_t)1 << below(4);
     fo_buf_printf(&t->pattern, "%s", below(5) ? "" : flags[below(FO_COUNT(flags))]);
     add_choice(&t->pattern, (int)below(4));
     while (below(5) == 0) mutate(&t->pattern);
