@@ -1,0 +1,129 @@
+package dev.flashover.scan
+
+import org.apache.parquet.hadoop.metadata.FileMetaData
+import org.apache.parquet.schema.{LogicalTypeAnnotation, PrimitiveType}
+import org.apache.parquet.schema.LogicalTypeAnnotation._
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName._
+import org.apache.spark.sql.catalyst.util.RebaseDateTime
+import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
+import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.types._
+
+import dev.flashover.describe.Describe.list
+import dev.flashover.describe.Unsupported
+
+/** How a stored type becomes a Spark type. This follows Spark's `ParquetVectorUpdaterFactory`, less
+  * the pairs that Spark reads in one way from plain pages and in another from a dictionary.
+  */
+private final class Conversions(request: ScanRequest, file: FileMetaData) {
+  import Conversions._
+
+  private val datetimeRebase = request.datetimeRebase(file)
+  private val int96Rebase = request.int96Rebase(file)
+  private val shiftsInt96 = request.shiftsInt96(file)
+
+  /** The stored type and the options that convert it, as docs/parquet.md has them. */
+  def describe(stored: PrimitiveType, wanted: DataType): Seq[String] = {
+    val pair = (stored.getLogicalTypeAnnotation, wanted)
+    val (name, table) = stored.getPrimitiveTypeName match {
+      case BOOLEAN => "boolean" -> asItIs(BooleanType)
+      case INT32 => "int32" -> fromDecimal.orElse(fromInt32)
+      case INT64 => "int64" -> fromInt64
+      case INT96 => "int96" -> fromInt96
+      case FLOAT => "float" -> asItIs(FloatType, DoubleType)
+      case DOUBLE => "double" -> asItIs(DoubleType)
+      case BINARY => "bytes" -> fromDecimal.orElse(asItIs(StringType, BinaryType))
+      case FIXED_LEN_BYTE_ARRAY =>
+        list("fixed", stored.getTypeLength) -> fromDecimal.orElse(asItIs(BinaryType))
+    }
+    name +: table.lift(pair).getOrElse {
+      throw new Unsupported(s"the column '$stored' is wanted as ${wanted.catalogString}")
+    }
+  }
+
+  private def fromInt32: Table = {
+    case (Unsigned(32), LongType) => Seq("unsigned")
+    case (Signed32(), ByteType | ShortType | IntegerType | LongType | DoubleType) => Nil
+    case (Signed32(), _: YearMonthIntervalType) => Nil
+    case (Signed32(), DateType) => least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay)
+    case (_: DateLogicalTypeAnnotation, TimestampNTZType) =>
+      list("times", 864, 8) +:
+        least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay * MicrosPerDay)
+    case (PlainInteger(), to: DecimalType) if to.precision - to.scale >= IntDigits =>
+      timesTenTo(to.scale)
+  }
+
+  private def fromInt64: Table = {
+    case (from: DecimalLogicalTypeAnnotation, to: DecimalType)
+        if widens(from, to) && !misreadsDictionary(from, to) =>
+      timesTenTo(to.scale - from.getScale)
+    case (Unsigned(64), to) if to == DecimalType(LongDigits, 0) => Seq("unsigned")
+    case (PlainInteger(), to: DecimalType) if to.precision - to.scale >= LongDigits =>
+      timesTenTo(to.scale)
+    case (PlainInteger(), LongType | _: DayTimeIntervalType) => Nil
+    case (_: TimestampLogicalTypeAnnotation | _: TimeLogicalTypeAnnotation, LongType) => Nil
+    case (from: TimestampLogicalTypeAnnotation, to @ (TimestampType | TimestampNTZType))
+        if from.getUnit != TimeUnit.NANOS =>
+      timesTenTo(if (from.getUnit == TimeUnit.MILLIS) 3 else 0) ++
+        least(datetimeRebase, RebaseDateTime.lastSwitchJulianTs).filter(_ => to == TimestampType)
+    case (from: TimeLogicalTypeAnnotation, to)
+        if Shim.isTime(to) && from.getUnit == TimeUnit.MICROS =>
+      timesTenTo(3)
+  }
+
+  private def fromInt96: Table = {
+    case (_, TimestampNTZType) => Nil
+    case (_, TimestampType) if !shiftsInt96 =>
+      least(int96Rebase, RebaseDateTime.lastSwitchJulianTs)
+  }
+}
+
+private object Conversions {
+  private type Table = PartialFunction[(LogicalTypeAnnotation, DataType), Seq[String]]
+
+  private val IntDigits = 10
+  private val LongDigits = 20
+  private val MicrosPerDay = 86400000000L
+
+  private def asItIs(types: DataType*): Table = { case (_, to) if types.contains(to) => Nil }
+
+  private def fromDecimal: Table = {
+    case (from: DecimalLogicalTypeAnnotation, to: DecimalType) if widens(from, to) =>
+      timesTenTo(to.scale - from.getScale)
+  }
+
+  private def widens(from: DecimalLogicalTypeAnnotation, to: DecimalType): Boolean =
+    to.scale >= from.getScale && to.precision - to.scale >= from.getPrecision - from.getScale
+
+  /** Spark fails on a dictionary of small INT64 decimals that it is asked for as longs. */
+  private def misreadsDictionary(from: DecimalLogicalTypeAnnotation, to: DecimalType): Boolean =
+    from.getPrecision <= Decimal.MAX_INT_DIGITS && to.scale == from.getScale &&
+      to.precision > Decimal.MAX_INT_DIGITS && to.precision <= Decimal.MAX_LONG_DIGITS
+
+  private def timesTenTo(exponent: Int): Seq[String] =
+    if (exponent == 0) Nil else Seq(list("times", 1, exponent))
+
+  /** The two calendars agree from `switch` on, so only earlier values need Spark. */
+  private def least(rebase: RebaseSpec, switch: => Long): Seq[String] =
+    if (rebase.mode.toString == "CORRECTED") Nil else Seq(list("least", switch))
+
+  private object Unsigned {
+    def unapply(annotation: LogicalTypeAnnotation): Option[Int] = annotation match {
+      case integer: IntLogicalTypeAnnotation if !integer.isSigned => Some(integer.getBitWidth)
+      case _ => None
+    }
+  }
+
+  private object PlainInteger {
+    def unapply(annotation: LogicalTypeAnnotation): Boolean = annotation match {
+      case integer: IntLogicalTypeAnnotation => integer.isSigned
+      case _ => annotation == null
+    }
+  }
+
+  /** An INT32 whose top bit is a sign. */
+  private object Signed32 {
+    def unapply(annotation: LogicalTypeAnnotation): Boolean =
+      !Unsigned.unapply(annotation).contains(32)
+  }
+}

@@ -1,0 +1,67 @@
+package dev.flashover.scan
+
+import java.io.Closeable
+
+import scala.util.control.NonFatal
+
+import org.apache.hadoop.conf.Configuration
+import org.apache.spark.{SparkException, TaskKilledException}
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.execution.datasources.PartitionedFile
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.Log
+import dev.flashover.bridge.{NativeException, OperatorContext}
+
+/** The batches of one split. C reads them until it meets anything that it is not sure of, and then
+  * Spark's reader goes on from the same row. So whatever is wrong with a file, Spark says so.
+  */
+private final class FileReader(
+    request: ScanRequest,
+    file: PartitionedFile,
+    conf: Configuration,
+    sparkRows: () => Iterator[InternalRow],
+    context: OperatorContext
+) extends Iterator[ColumnarBatch]
+    with Closeable {
+  private var native: Option[NativeFileReader] = None
+  private var spark: Option[SparkFileReader] = None
+
+  override def hasNext: Boolean = spark.fold(nativeHasNext())(_.hasNext)
+
+  override def next(): ColumnarBatch = spark.orElse(native).get.next()
+
+  override def close(): Unit = spark.orElse(native).foreach(_.close())
+
+  private def nativeHasNext(): Boolean =
+    try {
+      if (native.isEmpty) native = Some(NativeFileReader.open(request, file, conf, context))
+      native.exists(_.hasNext)
+    } catch {
+      case NonFatal(cause) if isAboutFile(cause) =>
+        Log.info(s"Flashover leaves ${file.urlEncodedPath} to Spark's reader: ${cause.getMessage}")
+        close()
+        val firstRow = native.fold(0L)(_.nextRowIndex)
+        spark = Some(new SparkFileReader(request, sparkRows, firstRow, context))
+        hasNext
+      case NonFatal(cause) => throw FileReader.notAboutFile(cause)
+    }
+
+  private def isAboutFile(failure: Throwable): Boolean = failure match {
+    case ours: NativeException =>
+      import NativeException._
+      Seq(Unsupported, Corrupt, Io).contains(ours.status)
+    case _ => !failure.isInstanceOf[TaskKilledException]
+  }
+}
+
+private object FileReader {
+
+  /** With `ignoreCorruptFiles` Spark takes any `RuntimeException` for damage, and drops the rest of
+    * the file. A failure of our own must not lose rows so.
+    */
+  def notAboutFile(failure: Throwable): Throwable = failure match {
+    case killed: TaskKilledException => killed
+    case _ => new SparkException(failure.getMessage, failure)
+  }
+}

@@ -1,0 +1,61 @@
+package dev.flashover.scan
+
+import org.apache.parquet.filter2.predicate.{FilterApi, FilterPredicate}
+import org.apache.parquet.hadoop.metadata.FileMetaData
+import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
+import org.apache.spark.sql.execution.datasources.DataSourceUtils
+import org.apache.spark.sql.execution.datasources.parquet.{ParquetFilters, ParquetOptions}
+import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.sources.Filter
+import org.apache.spark.sql.types.{DataType, StructType}
+
+/** What a scan wants from every file, with the settings that it had on the driver. */
+private final class ScanRequest(
+    val dataSchema: StructType,
+    val partitionSchema: StructType,
+    filters: Seq[Filter],
+    options: Map[String, String],
+    conf: SQLConf
+) extends Serializable {
+  @transient private val parquet = new ParquetOptions(options, conf)
+
+  val caseSensitive: Boolean = conf.caseSensitiveAnalysis
+  val ignoresCorruptFiles: Boolean = parquet.ignoreCorruptFiles
+
+  private val convertsInt96 = conf.isParquetINT96TimestampConversion
+  private val datetimeRebaseMode = parquet.datetimeRebaseModeInRead
+  private val int96RebaseMode = parquet.int96RebaseModeInRead
+  private val pushed = if (conf.parquetFilterPushDown) filters else Nil
+  private val pushesDates = conf.parquetFilterPushDownDate
+  private val pushesTimestamps = conf.parquetFilterPushDownTimestamp
+  private val pushesDecimals = conf.parquetFilterPushDownDecimal
+  private val pushesStrings = conf.parquetFilterPushDownStringPredicate
+  private val longestPushedIn = conf.parquetFilterPushDownInFilterThreshold
+
+  def types: Seq[DataType] = (dataSchema ++ partitionSchema).map(_.dataType)
+
+  def datetimeRebase(file: FileMetaData): RebaseSpec =
+    DataSourceUtils.datetimeRebaseSpec(file.getKeyValueMetaData.get, datetimeRebaseMode)
+
+  def int96Rebase(file: FileMetaData): RebaseSpec =
+    DataSourceUtils.int96RebaseSpec(file.getKeyValueMetaData.get, int96RebaseMode)
+
+  /** Whether Spark would move the file's INT96 timestamps to another time zone. */
+  def shiftsInt96(file: FileMetaData): Boolean =
+    convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
+
+  /** What Spark would prune the file's row groups with. */
+  def predicate(file: FileMetaData): Option[FilterPredicate] = pushed.headOption.flatMap { _ =>
+    val translator = new ParquetFilters(
+      file.getSchema,
+      pushesDates,
+      pushesTimestamps,
+      pushesDecimals,
+      pushesStrings,
+      longestPushedIn,
+      caseSensitive,
+      datetimeRebase(file)
+    )
+    pushed.flatMap(translator.createFilter).reduceOption(FilterApi.and)
+  }
+}

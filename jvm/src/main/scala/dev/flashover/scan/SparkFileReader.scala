@@ -1,0 +1,72 @@
+package dev.flashover.scan
+
+import java.io.Closeable
+
+import scala.util.control.NonFatal
+
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.expressions.{BoundReference, UnsafeProjection}
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat
+import org.apache.spark.sql.types.{LongType, StructField}
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.bridge.{OperatorContext, OperatorMetrics}
+import dev.flashover.exec.Rows
+
+/** Turns what Spark's reader gives into batches, from the file's row `firstRow` on. Rows are told by
+  * their index and not counted, because Spark's reader may skip pages that C has read.
+  */
+private final class SparkFileReader(
+    request: ScanRequest,
+    open: () => Iterator[InternalRow],
+    firstRow: Long,
+    context: OperatorContext
+) extends Iterator[ColumnarBatch]
+    with Closeable {
+  private val indexColumn = request.dataSchema.length
+  private val withoutIndex = UnsafeProjection.create(request.types.zipWithIndex.map {
+    case (dataType, i) => BoundReference(if (i < indexColumn) i else i + 1, dataType, true)
+  })
+  private val source = open()
+
+  /** Spark's own, kept apart from ours and thrown after the rows that came before it. */
+  private var failure: Option[Throwable] = None
+
+  private def nextRow(): InternalRow =
+    try {
+      source.find(_.getLong(indexColumn) >= firstRow).map(withoutIndex(_)).orNull
+    } catch {
+      case cause @ (NonFatal(_) | _: InternalError) =>
+        failure = Some(cause)
+        null
+    }
+
+  private lazy val batches: Iterator[ColumnarBatch] =
+    Rows.toBatches(context, request.types, Iterator.continually(nextRow()).takeWhile(_ != null))
+
+  override def hasNext: Boolean = {
+    val more =
+      try batches.hasNext
+      catch { case NonFatal(cause) => throw FileReader.notAboutFile(cause) }
+    if (!more) failure.foreach(cause => throw cause)
+    more
+  }
+
+  override def next(): ColumnarBatch = {
+    val batch = batches.next()
+    context.metrics.add(OperatorMetrics.ReplayedRows, batch.numRows)
+    batch
+  }
+
+  override def close(): Unit = source match {
+    case open: Closeable => open.close()
+    case _ =>
+  }
+}
+
+private object SparkFileReader {
+
+  /** Spark's reader fills a column of this name with each row's index in its file. */
+  val RowIndex: StructField =
+    StructField(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME, LongType)
+}
