@@ -143,8 +143,8 @@ METHOD(jbyteArray, step, jlong op, jlongArray outcome) {
 
 METHOD(void, giveBatch, jlong op, jlong from) { fo_give_batch(from_handle(op), from_handle(from)); }
 
-METHOD(jlong, giveBytes, jlong op, jlong size, jlong count, jlong tag) {
-    uint8_t *bytes = fo_give_bytes(from_handle(op), (size_t)size, count, tag);
+METHOD(jlong, giveBytes, jlong op, jlong size, jlong count) {
+    uint8_t *bytes = fo_give_bytes(from_handle(op), (size_t)size, count, 0);
     if (!bytes && size) throw_no_memory(env);
     return to_handle(bytes);
 }

@@ -14,8 +14,16 @@ object Log {
 
   def warn(message: String): Unit = logger.warn(message)
 
-  def warnOnce(message: String): Unit = {
+  def warnOnce(message: String): Unit = if (isNew(message)) warn(message)
+
+  /** Lists those of `items` that no earlier call has listed. */
+  def listOnce(heading: String, items: Seq[String]): Unit = {
+    val fresh = items.filter(isNew)
+    if (fresh.nonEmpty) warn(s"$heading: ${fresh.sorted.mkString(", ")}")
+  }
+
+  private def isNew(text: String): Boolean = {
     if (said.size > MaxRemembered) said.clear()
-    if (said.add(message)) warn(message)
+    said.add(text)
   }
 }

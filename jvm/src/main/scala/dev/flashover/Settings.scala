@@ -9,9 +9,10 @@ import org.apache.spark.sql.internal.SQLConf
 
 import dev.flashover.bridge.Devices
 
-/** The plugin's settings at one moment; docs/configuration.md explains them. A bad value is an
-  * IllegalArgumentException when it is read.
-  */
+/**
+ * The plugin's settings at one moment; docs/configuration.md explains them. A bad value is an
+ * IllegalArgumentException when it is read.
+ */
 final class Settings private (all: Iterable[(String, String)]) {
   import Settings._
 
@@ -51,11 +52,8 @@ final class Settings private (all: Iterable[(String, String)]) {
   /** Names the settings that look as if they were meant for us, but have no effect. */
   def warnOfIgnored(): Unit = {
     val ignored = nvidias.map(_._1).filterNot(key => Aliases.exists(isAlias(key, _)))
-    if (ignored.nonEmpty) {
-      Log.warnOnce(s"Flashover ignores these NVIDIA settings: ${ignored.mkString(", ")}")
-    }
-    val unknown = (ours.keySet -- Names.map(Prefix + _)).toSeq.sorted
-    if (unknown.nonEmpty) Log.warnOnce(s"Flashover has no such setting: ${unknown.mkString(", ")}")
+    Log.listOnce("Flashover ignores these NVIDIA settings", ignored)
+    Log.listOnce("Flashover has no such settings", (ours.keySet -- Names.map(Prefix + _)).toSeq)
   }
 
   private def own(name: String): Option[Value] =

@@ -1,11 +1,19 @@
 package dev.flashover.bridge
 
 import java.io.IOException
+import java.util.concurrent.ConcurrentHashMap
 
 import dev.flashover.bridge.Native.{decode, encode}
+import dev.flashover.describe.Unsupported
 
 /** What the C library does for the whole process. It loads on first use. */
 object Library {
+
+  /** Planning asks about an operator several times, and a check may build automata. */
+  private val refusals = new ConcurrentHashMap[String, Option[String]]
+  private val MaxRemembered = 500
+  private val MaxRememberedLength = 1 << 15
+
   private lazy val loaded: Either[String, Native] =
     try Right(Native.load())
     catch {
@@ -33,13 +41,24 @@ object Library {
 
   /** Why an operator of this description cannot run, if it cannot. */
   def refusal(description: String): Option[String] =
-    try {
-      native.check(encode(description))
-      None
-    } catch { case refused: NativeException => Some(refused.getMessage) }
+    if (description.length > MaxRememberedLength) check(description)
+    else {
+      if (refusals.size > MaxRemembered) refusals.clear()
+      refusals.computeIfAbsent(description, check)
+    }
+
+  /** Gives `description` back, or throws [[Unsupported]]. */
+  def requireSupported(description: String): String =
+    refusal(description).fold(description)(reason => throw new Unsupported(reason))
 
   def show(description: String): String = decode(native.show(encode(description)))
 
   def prepare(device: String, description: String): Unit =
     native.prepare(encode(device), encode(description))
+
+  private def check(description: String): Option[String] =
+    try {
+      native.check(encode(description))
+      None
+    } catch { case refused: NativeException => Some(refused.getMessage) }
 }

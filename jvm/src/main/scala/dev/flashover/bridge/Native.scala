@@ -4,9 +4,10 @@ import java.io.FileNotFoundException
 import java.nio.charset.StandardCharsets.UTF_8
 import java.nio.file.{Files, StandardCopyOption}
 
-/** The functions of `src/api/flashover.h`, as `src/api/jni.c` wraps them. Text is UTF-8, and a
-  * failure is a [[NativeException]]. Only [[Library]] and [[NativeTask]] call them.
-  */
+/**
+ * The functions of `src/api/flashover.h`, as `src/api/jni.c` wraps them. Text is UTF-8, and a
+ * failure is a [[NativeException]]. Only [[Library]] and [[NativeTask]] call them.
+ */
 private[bridge] final class Native {
   @native def configure(name: Array[Byte], value: Array[Byte]): Unit
   @native def probe(device: Array[Byte]): Array[Byte]
@@ -21,14 +22,15 @@ private[bridge] final class Native {
   @native def open(task: Long, description: Array[Byte]): Long
   @native def close(operator: Long): Unit
 
-  /** Fills `outcome` with the event, count, tag, address and size, and then the metrics.
-    * Returns a warning, or null.
-    */
+  /**
+   * Fills `outcome` with the event, count, tag, address and size, and then the metrics.
+   * Returns a warning, or null.
+   */
   @native def step(operator: Long, outcome: Array[Long]): Array[Byte]
   @native def giveBatch(operator: Long, from: Long): Unit
 
   /** Returns the address at which to write the bytes. */
-  @native def giveBytes(operator: Long, size: Long, count: Long, tag: Long): Long
+  @native def giveBytes(operator: Long, size: Long, count: Long): Long
   @native def giveEnd(operator: Long): Unit
 }
 

@@ -7,11 +7,12 @@ import scala.collection.mutable
 import org.apache.spark.TaskContext
 import org.apache.spark.sql.flashover.Shim
 
-/** The C side of one Spark task. It closes, with its operators, when the task completes.
-  *
-  * Spark feeds scripts and some Python workers from a second thread, which can outlive the task. So
-  * every call into C holds this object's lock, and checks that its operator is still open.
-  */
+/**
+ * The C side of one Spark task. It closes, with its operators, when the task completes.
+ *
+ * Spark feeds scripts and some Python workers from a second thread, which can outlive the task. So
+ * every call into C holds this object's lock, and checks that its operator is still open.
+ */
 private[bridge] final class NativeTask private (context: TaskContext, device: String) {
   private var handle = Library.native.openTask(Native.encode(device))
   private val operators = mutable.LinkedHashSet.empty[Operator]

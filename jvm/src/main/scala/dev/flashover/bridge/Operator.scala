@@ -5,20 +5,24 @@ import org.apache.spark.unsafe.Platform
 
 import dev.flashover.Log
 
-/** Stands for the batch that `producer` has just put out, which stays inside the C library. It must
-  * be given to the next operator before `producer` steps again.
-  */
+/**
+ * Stands for the batch that `producer` has just put out, which stays inside the C library. It must
+ * be given to the next operator before `producer` steps again.
+ */
 final class NativeBatch(val producer: Operator, rows: Int)
     extends ColumnarBatch(Array.empty[ColumnVector], rows)
 
 /** What the driver hands to a task so that it can open an operator. */
 final case class OperatorContext(device: String, metrics: OperatorMetrics) {
   def open(description: String): Operator = NativeTask.current(device).open(description, metrics)
+
+  def without(uncounted: Int*): OperatorContext = copy(metrics = metrics.without(uncounted: _*))
 }
 
-/** An open `fo_operator`; see docs/operators.md. Bytes are copied in both directions, so nothing in
-  * the JVM points at C's memory.
-  */
+/**
+ * An open `fo_operator`; see docs/operators.md. Bytes are copied in both directions, so nothing in
+ * the JVM points at C's memory.
+ */
 final class Operator private[bridge] (
     task: NativeTask,
     private var handle: Long,
@@ -48,18 +52,24 @@ final class Operator private[bridge] (
   def count: Long = outcome(Count)
   def tag: Long = outcome(Tag)
 
+  /** Of the last step's bytes. */
+  def size: Int = Math.toIntExact(outcome(Size))
+
   /** The running total of one of [[OperatorMetrics]]. */
   def total(metric: Int): Long = outcome(FirstMetric + metric)
 
   def batch(): NativeBatch = new NativeBatch(this, Math.toIntExact(count))
 
   /** The last step's bytes: at the start of `spare` if they fit, else in an array of their size. */
-  def bytes(spare: Array[Byte] = Array.emptyByteArray): Array[Byte] = whileOpen {
-    val size = Math.toIntExact(outcome(Size))
+  def bytes(spare: Array[Byte] = Array.emptyByteArray): Array[Byte] = {
     val copy = if (size <= spare.length) spare else new Array[Byte](size)
-    Platform.copyMemory(null, outcome(Address), copy, Platform.BYTE_ARRAY_OFFSET, size)
+    copyBytes(copy, start = 0)
     copy
   }
+
+  def copyBytes(target: Array[Byte], start: Int): Unit =
+    whileOpen(
+      Platform.copyMemory(null, outcome(Address), target, offset(target, start, size), size))
 
   def giveBatch(batch: ColumnarBatch): Unit = batch match {
     case ours: NativeBatch if ours.producer.belongsTo(task) =>
@@ -67,11 +77,10 @@ final class Operator private[bridge] (
     case _ => throw new IllegalStateException("Flashover was given a batch that is not its own")
   }
 
-  /** Gives the first `size` of `bytes`. */
-  def giveBytes(bytes: Array[Byte], size: Int, count: Long, tag: Long = 0): Unit = whileOpen {
-    require(size >= 0 && size <= bytes.length)
-    val address = native.giveBytes(handle, size, count, tag)
-    Platform.copyMemory(bytes, Platform.BYTE_ARRAY_OFFSET, null, address, size)
+  /** Gives `length` of `bytes`, which hold `count` rows. */
+  def giveBytes(bytes: Array[Byte], length: Int, count: Long, start: Int = 0): Unit = whileOpen {
+    val from = offset(bytes, start, length)
+    Platform.copyMemory(bytes, from, null, native.giveBytes(handle, length, count), length)
   }
 
   def giveEnd(): Unit = whileOpen(native.giveEnd(handle))
@@ -111,4 +120,10 @@ object Operator {
   private final val Address = 3
   private final val Size = 4
   private final val FirstMetric = 5
+
+  /** Platform.copyMemory checks nothing itself. */
+  private def offset(bytes: Array[Byte], start: Int, length: Int): Long = {
+    require(start >= 0 && length >= 0 && length <= bytes.length - start)
+    Platform.BYTE_ARRAY_OFFSET.toLong + start
+  }
 }

@@ -2,9 +2,10 @@ package dev.flashover.bridge
 
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-/** Drives an operator, with an element for each `OUTPUT`, and closes it when it is done. A subclass
-  * answers the events that its operator can end a step with.
-  */
+/**
+ * Drives an operator, with an element for each `OUTPUT`, and closes it when it is done. A subclass
+ * answers the events that its operator can end a step with.
+ */
 abstract class OperatorIterator[T](protected val operator: Operator) extends Iterator[T] {
   private var ready = false
   private var done = false

@@ -1,11 +1,76 @@
 package org.apache.spark.sql.flashover
 
-import org.apache.spark.TaskContext
+import scala.collection.mutable.ArrayBuffer
+import scala.reflect.ClassTag
+
+import org.apache.spark._
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.Dataset
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.expressions.{NumericEvalContext, UnsafeRow}
+import org.apache.spark.sql.execution.{EmptyRelationExec, SparkPlan, UnsafeRowSerializer}
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
+import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, StringType, TimeType, UserDefinedType}
+import org.apache.spark.util.Utils
 
 /** What is private to Spark, or differs between its lines. */
 object Shim {
+
+  /** The Spark line that this file is written for. It is inlined, so reading it loads nothing. */
+  final val Line = "4.1"
+
   def throwIfKilled(context: TaskContext): Unit = context.killTaskIfInterrupted()
+
+  /** How many tasks this executor may run at once. */
+  def executorCores(conf: SparkConf): Int =
+    if (Utils.isLocalMaster(conf)) SparkContext.numDriverCores(conf.get("spark.master"), conf)
+    else conf.getInt("spark.executor.cores", Runtime.getRuntime.availableProcessors)
+
+  /** Skips the closure cleaner, which parses a class file for every call. */
+  def mapPartitions[A, B: ClassTag](rdd: RDD[A])(function: Iterator[A] => Iterator[B]): RDD[B] =
+    rdd.mapPartitionsInternal(function)
+
+  /** A shuffle of rows of `fields` fields, each with the number of its partition. */
+  def shuffleDependency(
+      rows: RDD[Product2[Int, InternalRow]],
+      fields: Int,
+      partitions: Int,
+      metrics: Map[String, SQLMetric]
+  ): ShuffleDependency[Int, InternalRow, InternalRow] =
+    new ShuffleDependency[Int, InternalRow, InternalRow](
+      rows,
+      new PartitionIdPassthrough(partitions),
+      new UnsafeRowSerializer(fields, metrics("dataSize")),
+      shuffleWriterProcessor = ShuffleExchangeExec.createShuffleWriteProcessor(metrics)
+    )
+
+  def determineBounds(
+      samples: Array[(UnsafeRow, Float)],
+      partitions: Int,
+      ordering: Ordering[InternalRow]
+  ): Seq[UnsafeRow] = {
+    implicit val order: Ordering[UnsafeRow] = ordering.on(row => row)
+    val candidates = ArrayBuffer.empty[(UnsafeRow, Float)] ++= samples
+    RangePartitioner.determineBounds(candidates, partitions.min(samples.length)).toSeq
+  }
+
+  def executedPlan(frame: Dataset[_]): SparkPlan = frame.queryExecution.executedPlan
+
+  def conf(frame: Dataset[_]): SQLConf = frame.sparkSession.sessionState.conf
+
+  def isFinal(plan: AdaptiveSparkPlanExec): Boolean = plan.isFinalPlan
+
+  /** Whether AQE put this node in the place of a plan that turned out to have no rows. */
+  def isEmptiedByAqe(plan: SparkPlan): Boolean = plan.isInstanceOf[EmptyRelationExec]
+
+  /** The name of the `EvalMode` in an expression's `evalMode` or `evalContext`. */
+  def modeName(parameter: Any): String = parameter match {
+    case context: NumericEvalContext => context.evalMode.toString
+    case mode => mode.toString
+  }
 
   /** Whether strings of this type compare as their bytes do, and have no set length. */
   def isPlainString(text: StringType): Boolean = text == StringType

@@ -1,0 +1,42 @@
+package dev.flashover
+
+import org.apache.spark.sql.Dataset
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
+import org.apache.spark.sql.flashover.Shim
+
+import dev.flashover.bridge.Library
+import dev.flashover.plan.{Explanation, Planner}
+
+/** Answers questions about a query, before or after it has run. Neither method runs it. */
+object Flashover {
+
+  /** Each operator, where it runs, and why if that is on Spark. */
+  def explain(frame: Dataset[_]): String = unlessOff(frame) {
+    val lines = Explanation.all(Shim.executedPlan(frame), withSubqueries = true)
+    if (lines.isEmpty) "Flashover has planned no part of this query."
+    else if (Settings(Shim.conf(frame)).explainOnly) s"explainOnly: Spark runs everything.\n$lines"
+    else lines
+  }
+
+  /** The IR and the C of each segment. */
+  def show(frame: Dataset[_]): String = unlessOff(frame) {
+    val plan = Shim.executedPlan(frame) match {
+      case adaptive: AdaptiveSparkPlanExec if !Shim.isFinal(adaptive) =>
+        new Planner(adaptive.initialPlan).query
+      case converted => converted
+    }
+    val segments = Explanation.descriptions(plan).filter(_.startsWith("(segment "))
+    if (segments.isEmpty) "Flashover runs no segment of this query."
+    else segments.map(Library.show).mkString("\n")
+  }
+
+  private def unlessOff(frame: Dataset[_])(answer: => String): String = SQLPlugin.obstacle
+    .orElse {
+      val conf = Shim.conf(frame)
+      if (!conf.getConfString(SQLPlugin.ExtensionsKey, "").contains(SQLPlugin.Extension)) {
+        Some(s"spark.plugins does not name ${classOf[SQLPlugin].getName}")
+      } else if (!Settings(conf).enabled) Some("spark.flashover.enabled is false")
+      else None
+    }
+    .fold(answer)(why => s"Spark runs everything: $why.")
+}

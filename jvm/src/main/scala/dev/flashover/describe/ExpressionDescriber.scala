@@ -1,0 +1,88 @@
+package dev.flashover.describe
+
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator
+import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
+import org.apache.spark.sql.execution.{ScalarSubquery => PendingSubquery}
+import org.apache.spark.sql.types.{DataType, Decimal, DecimalType, ObjectType}
+import org.apache.spark.unsafe.types.UTF8String
+
+import dev.flashover.describe.Describe.{dataType, list, quote}
+
+/**
+ * Describes the bound expressions of one segment. Which functions can run is for C to say; this
+ * throws [[Unsupported]] only for what the notation cannot or must not express.
+ */
+final class ExpressionDescriber {
+  import ExpressionDescriber._
+
+  private var size = 0
+
+  def describe(expression: Expression): String = describe(expression, depth = 0)
+
+  private def describe(expression: Expression, depth: Int): String = {
+    size += 1
+    if (depth > MaxDepth) refuse(s"an expression is nested more than $MaxDepth deep")
+    if (size > MaxSize) refuse(s"its expressions have more than $MaxSize parts")
+    expression match {
+      case column: BoundReference => list("column", column.ordinal)
+      case Literal(value, valueType) => literal(value, valueType)
+      // Only while planning: it is a literal by the time that the segment runs.
+      case subquery: PendingSubquery => literal(null, subquery.dataType)
+      case InSet(child, values) =>
+        describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)
+      case _ =>
+        list(
+          "call",
+          name(expression),
+          dataType(expression.dataType),
+          Options.describe(expression),
+          expression.children.map(describe(_, depth + 1))
+        )
+    }
+  }
+}
+
+private object ExpressionDescriber {
+  private val MaxDepth = 350
+  private val MaxSize = 20000
+
+  private def refuse(reason: String): Nothing = throw new Unsupported(reason)
+
+  private def name(expression: Expression): String = {
+    def function = Options.sqlName(expression)
+    def sparks(owner: Class[_]): String =
+      if (owner.getName.startsWith("org.apache.spark.")) owner.getSimpleName.stripSuffix("$")
+      else refuse(s"the function $function is not one of Spark's own")
+
+    expression match {
+      case udf: UserDefinedExpression => refuse(s"it calls the UDF ${udf.name}")
+      case _ if !expression.deterministic && expression.children.forall(_.deterministic) =>
+        refuse(s"the function $function is not deterministic")
+      case In(_, values) if values.isEmpty => refuse("IN has an empty list")
+      case call: StaticInvoke => s"${sparks(call.staticObject)}.$function"
+      case call: Invoke =>
+        val owner = sparks(CodeGenerator.javaClass(call.targetObject.dataType))
+        if (call.targetObject.dataType.isInstanceOf[ObjectType]) {
+          refuse(s"the function that Spark computes with $owner is not supported")
+        }
+        s"$owner.$function"
+      case _ => sparks(expression.getClass)
+    }
+  }
+
+  private def literal(value: Any, valueType: DataType): String = {
+    def of(described: Any) = list("literal", dataType(valueType), described)
+    (value, valueType) match {
+      case (null, _) => list("null", dataType(valueType))
+      case (_: Boolean | _: Byte | _: Short | _: Int | _: Long, _) => of(value)
+      case (number: Float, _) => of(java.lang.Float.floatToRawIntBits(number))
+      case (number: Double, _) => of(java.lang.Double.doubleToRawLongBits(number))
+      case (number: Decimal, decimal: DecimalType) =>
+        of(number.toJavaBigDecimal.setScale(decimal.scale).unscaledValue)
+      case (text: UTF8String, _) => of(quote(text.getBytes))
+      case (bytes: Array[Byte], _) => of(quote(bytes))
+      case _ => refuse(s"a constant of type ${valueType.simpleString} is not supported")
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.flashover.describe
+
+import java.util.Locale
+
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
+import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.types.{TimestampNTZType, TimestampType}
+
+import dev.flashover.describe.Describe.{list, quote}
+
+/**
+ * What decides an expression's value besides its class and children. It is read from the case
+ * class's parameters, so a function that C learns needs nothing here.
+ */
+object Options {
+  private val parameterNames = new ClassValue[Seq[String]] {
+    override def computeValue(expression: Class[_]): Seq[String] =
+      expression.getMethods
+        .filter(_.getName == "copy")
+        .flatMap(_.getParameters)
+        .map(_.getName)
+        .toSeq
+  }
+
+  def describe(expression: Expression): String = list(
+    "with",
+    list("sql", quote(sqlName(expression))),
+    mode(expression).map(list("mode", _)),
+    zone(expression),
+    parameters(expression).flatMap(plain)
+  )
+
+  /** `ansi`, `legacy` or `try`, if the expression has such a choice. */
+  def mode(expression: Expression): Option[String] =
+    parameters(expression).flatMap(asMode).headOption
+
+  def sqlName(expression: Expression): String = expression match {
+    case call: StaticInvoke => call.functionName
+    case call: Invoke => call.functionName
+    case operator: BinaryOperator => operator.sqlOperator
+    case _ => expression.prettyName
+  }
+
+  private def parameters(expression: Expression): Seq[(String, Any)] =
+    parameterNames.get(expression.getClass).zip(expression.productIterator.toList)
+
+  private def asMode(parameter: (String, Any)): Option[String] = parameter match {
+    case ("failOnError" | "ansiEnabled", fails: Boolean) => Some(if (fails) "ansi" else "legacy")
+    case ("nullOnOverflow", nulls: Boolean) => Some(if (nulls) "legacy" else "ansi")
+    case ("evalMode" | "evalContext", mode) => Some(Shim.modeName(mode).toLowerCase(Locale.ROOT))
+    case _ => None
+  }
+
+  private def plain(parameter: (String, Any)): Option[String] = parameter match {
+    case ("timeZoneId", _) => None
+    case _ if asMode(parameter).nonEmpty => None
+    case (name, Some(value)) => plain((name, value))
+    case (name, value @ (_: Boolean | _: Number)) => Some(list(name, value))
+    case (name, value @ (_: Char | _: String)) => Some(list(name, quote(value.toString)))
+    case _ => None
+  }
+
+  private def zone(expression: Expression): Seq[String] = expression match {
+    case zoned: TimeZoneAwareExpression if dependsOnZone(zoned) =>
+      val policy = SQLConf.get.legacyTimeParserPolicy.toString
+      Seq(Zones.describe(zoned.zoneId), list("timeParserPolicy", policy))
+    case _ => Nil
+  }
+
+  /** Every cast carries a zone, as does every function that also takes TIMESTAMP_NTZ. */
+  private def dependsOnZone(expression: Expression): Boolean = {
+    val arguments = expression.children.map(_.dataType)
+    (expression.dataType +: arguments).contains(TimestampType) ||
+    !(expression.isInstanceOf[Cast] || arguments.contains(TimestampNTZType))
+  }
+}

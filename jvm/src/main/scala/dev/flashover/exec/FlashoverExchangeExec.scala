@@ -1,0 +1,76 @@
+package dev.flashover.exec
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.expressions.Expression
+import org.apache.spark.sql.catalyst.plans.logical.Statistics
+import org.apache.spark.sql.catalyst.plans.physical._
+import org.apache.spark.sql.execution.{ShufflePartitionSpec, SparkPlan}
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin
+import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.flashover.ShuffleExchangeShim
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
+import dev.flashover.describe.{Describe, Unsupported}
+
+/** A shuffle of batches. It sends every row to the partition that Spark's would. */
+final case class FlashoverExchangeExec(
+    override val outputPartitioning: Partitioning,
+    child: SparkPlan,
+    shuffleOrigin: ShuffleOrigin,
+    advisoryPartitionSize: Option[Long]
+) extends ShuffleExchangeShim
+    with FlashoverExec {
+
+  override protected def ownMetrics: Map[String, SQLMetric] = BlockShuffle.metrics(sparkContext)
+
+  private def keys: Seq[Expression] = outputPartitioning match {
+    case SinglePartition => Nil
+    case hash: HashPartitioning => hash.expressions
+    case range: RangePartitioning => range.ordering.map(_.child)
+    case _: RoundRobinPartitioning => throw new Unsupported("it repartitions without columns")
+    case other => throw new Unsupported(s"${other.getClass.getSimpleName} is not supported")
+  }
+
+  @transient private lazy val keyed = Pipeline.of(child).withKeys(Segment.bind(keys, child.output))
+  private def input: Pipeline = keyed._1
+  private def positions: Seq[Int] = keyed._2
+
+  /** While planning there are no batches, and a range has no bounds yet. */
+  private def rule(batches: Option[RDD[ColumnarBatch]]): BlockShuffle.Rule =
+    outputPartitioning match {
+      case hash: HashPartitioning =>
+        BlockShuffle.Rule(hash.numPartitions, Describe.list("hash", positions))
+      case RangePartitioning(order, partitions) =>
+        val bounds = new RangeBounds(input.types, order, positions)
+        def context = operatorContext.without(InputRows, OutputRows)
+        bounds.rule(batches.toSeq.flatMap(bounds.choose(_, partitions, context)))
+      case _ => BlockShuffle.Single
+    }
+
+  override def descriptions: Seq[String] =
+    input.descriptions :+ BlockShuffle.description(input.types, output.size, rule(None))
+
+  @transient private lazy val shuffle: BlockShuffle = {
+    val batches = input.run(this)
+    new BlockShuffle(
+      batches,
+      input.types,
+      output.size,
+      rule(Some(batches)),
+      operatorContext,
+      metrics)
+  }
+
+  override protected def dependency: Dependency = shuffle.dependency
+
+  override def getShuffleRDD(specs: Array[ShufflePartitionSpec]): RDD[_] = shuffle.read(specs)
+
+  override def runtimeStatistics: Statistics =
+    Statistics(metrics("dataSize").value, Some(BigInt(metrics("numInputRows").value)))
+
+  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = shuffle.read()
+
+  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
+    copy(child = newChild)
+}

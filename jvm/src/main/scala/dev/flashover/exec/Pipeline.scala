@@ -1,0 +1,94 @@
+package dev.flashover.exec
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.expressions.Expression
+import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.types.DataType
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.Log
+import dev.flashover.bridge.{Library, OperatorMetrics}
+import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
+import dev.flashover.describe.Unsupported
+
+/** A node that ends in a segment, which the node above it extends and runs. */
+trait FusedExec extends FlashoverExec {
+  def pipeline: Pipeline
+
+  final override protected def doExecuteColumnar(): RDD[ColumnarBatch] = pipeline.run(this)
+}
+
+/** A source of batches, and the segment that `nodes` have made of their work on them so far. */
+final case class Pipeline(
+    source: () => RDD[ColumnarBatch],
+    segment: Segment,
+    nodes: Vector[FlashoverExec]
+) {
+  def types: Seq[DataType] = segment.outputTypes
+
+  def map(change: Segment => Segment): Pipeline = copy(segment = change(segment))
+
+  def through(node: FlashoverExec): Pipeline = copy(nodes = nodes :+ node)
+
+  def withKeys(keys: Seq[Expression]): (Pipeline, Seq[Int]) = {
+    val (extended, positions) = segment.withKeys(keys)
+    (copy(segment = extended), positions)
+  }
+
+  def descriptions: Seq[String] = if (isIdle) Nil else Seq(segment.description)
+
+  /** The batches for `consumer`, which may have added expressions of its own. */
+  def run(consumer: FlashoverExec): RDD[ColumnarBatch] = {
+    val all = nodes :+ consumer
+    all.foreach(_.awaitSubqueries())
+    if (isIdle) source()
+    else {
+      val work = all.head.operatorContext.without(InputRows, OutputRows)
+      val context = work.copy(metrics = work.metrics ++ rowCounts)
+      val resolved = segment.withSubqueryResults
+      val accepted = Pipeline.accepted(resolved)
+      Shim.mapPartitions(source()) { batches =>
+        accepted match {
+          case Some(description) =>
+            new SegmentIterator(context.open(description), resolved, batches)
+          case None => SegmentIterator.onSpark(context, resolved, batches)
+        }
+      }
+    }
+  }
+
+  private def rowWiseNodes = nodes.filter(_.isInstanceOf[RowWiseExec])
+
+  private def isIdle = segment.isIdentity && rowWiseNodes.isEmpty
+
+  /** A segment counts rows only at its ends, so the first filter is credited with every drop. */
+  private def rowCounts: OperatorMetrics = {
+    val unfiltered = rowWiseNodes.takeWhile(!_.isInstanceOf[FlashoverFilterExec]).size
+    val targets = rowWiseNodes.zipWithIndex.flatMap { case (node, index) =>
+      Seq(
+        (if (index <= unfiltered) InputRows else OutputRows) -> node.metrics("numInputRows"),
+        (if (index < unfiltered) InputRows else OutputRows) -> node.metrics("numOutputRows")
+      )
+    }
+    new OperatorMetrics(targets.toArray)
+  }
+}
+
+object Pipeline {
+  def of(plan: SparkPlan): Pipeline = plan match {
+    case fused: FusedExec => fused.pipeline
+    case _ => from(plan.output.map(_.dataType))(plan.executeColumnar())
+  }
+
+  def from(types: Seq[DataType])(source: => RDD[ColumnarBatch]): Pipeline =
+    Pipeline(() => source, Segment(types), Vector.empty)
+
+  private def accepted(segment: Segment): Option[String] =
+    try Some(segment.description).map(Library.requireSupported)
+    catch {
+      case refused: Unsupported =>
+        Log.warnOnce(s"Spark answers every row of a Flashover segment: ${refused.reason}")
+        None
+    }
+}

@@ -1,0 +1,102 @@
+package dev.flashover.exec
+
+import org.apache.spark.TaskContext
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext, OperatorMetrics}
+
+/**
+ * Runs a segment with Spark's own code, so that the values and errors are Spark's. `extra` follows
+ * the segment's outputs.
+ */
+private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
+  private val values = new GenericInternalRow(segment.width - segment.inputs.size)
+  private val row = new JoinedRow().withRight(values)
+  private val partition = TaskContext.getPartitionId()
+
+  private val steps: Seq[() => Boolean] = {
+    var valueCount = 0
+    segment.steps.map {
+      case Segment.Keep(condition) =>
+        val predicate = Predicate.create(condition)
+        predicate.initialize(partition)
+        () => predicate.eval(row)
+      case Segment.Let(expressions) =>
+        valueCount += expressions.size
+        let(expressions, valueCount - expressions.size)
+    }
+  }
+
+  private val output = initialized(UnsafeProjection.create(segment.outputs ++ extra))
+
+  /** None if a `Keep` drops the row. */
+  def apply(input: InternalRow): Option[UnsafeRow] = {
+    row.withLeft(input)
+    if (steps.forall(step => step())) Some(output(row)) else None
+  }
+
+  private def let(expressions: Seq[Expression], first: Int): () => Boolean = {
+    val projection = initialized(MutableProjection.create(expressions))
+    val types = expressions.map(_.dataType).toArray
+    () => {
+      val results = projection(row)
+      for (i <- types.indices) values.update(first + i, results.get(i, types(i)))
+      true
+    }
+  }
+
+  private def initialized[P <: Projection](projection: P): P = {
+    projection.initialize(partition)
+    projection
+  }
+}
+
+/** Drives a compiled segment, and answers the rows that it defers. */
+private final class SegmentIterator(
+    operator: Operator,
+    segment: Segment,
+    batches: Iterator[ColumnarBatch]
+) extends BatchIterator(operator, batches) {
+  private lazy val spark = new SparkSegment(segment, extra = Seq(Literal.TrueLiteral))
+  private lazy val dropped = {
+    val nulls: Seq[Expression] = segment.outputTypes.map(Literal(null, _))
+    UnsafeProjection.create(nulls :+ Literal.FalseLiteral).apply(InternalRow.empty)
+  }
+  private lazy val answers = new RowWriter
+  private val held = new HeldError
+
+  override protected def replay(): Unit = {
+    val rows = new RowReader(operator.bytes(), operator.count, segment.inputs.size)
+    held.attempt(rows.foreach(row => answers.add(spark(row).getOrElse(dropped))))
+    answers.moveTo(operator)
+  }
+
+  override protected def raise(): Unit = {
+    held.raise()
+    super.raise()
+  }
+}
+
+private object SegmentIterator {
+
+  /**
+   * Has Spark answer every row. C can refuse a segment that planning accepted piece by piece, or
+   * before its subqueries had values.
+   */
+  def onSpark(
+      context: OperatorContext,
+      segment: Segment,
+      batches: Iterator[ColumnarBatch]
+  ): Iterator[ColumnarBatch] = {
+    import OperatorMetrics.{InputRows, OutputRows, ReplayedRows}
+    val spark = new SparkSegment(segment, extra = Nil)
+    val answers =
+      Rows.fromBatches(context.without(OutputRows), segment.inputs, batches).flatMap { row =>
+        context.metrics.add(ReplayedRows, 1)
+        spark(row).iterator
+      }
+    Rows.toBatches(context.without(InputRows), segment.outputTypes, answers)
+  }
+}

@@ -1,0 +1,151 @@
+package dev.flashover.exec
+
+import scala.collection.mutable
+
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.execution.{ScalarSubquery => PendingSubquery}
+import org.apache.spark.sql.types.DataType
+
+import dev.flashover.describe.{Describe, ExpressionDescriber}
+
+/**
+ * A run of filters and projections, as the steps that C compiles and Spark replays.
+ *
+ * The steps evaluate just what Spark's whole-stage code would, and in its order, since that decides
+ * which errors a query raises. So an output stays an expression until something needs its value.
+ * Stored expressions refer to the inputs and then the `Let` values; the expressions that methods
+ * take refer to the current outputs.
+ */
+final case class Segment(
+    inputs: Seq[DataType],
+    steps: Vector[Segment.Step],
+    outputs: Vector[Expression]
+) {
+  import Segment._
+
+  def outputTypes: Seq[DataType] = outputs.map(_.dataType)
+
+  def isIdentity: Boolean = this == Segment(inputs)
+
+  /** The number of inputs and `Let` values. */
+  def width: Int = inputs.size + steps.collect { case Let(values) => values.size }.sum
+
+  /** Computes these outputs now, for every row that has come this far. */
+  def evaluate(positions: Seq[Int]): Segment = {
+    val pending = positions.distinct.sorted.filterNot(position => isValue(outputs(position)))
+    val columns = pending.zip(Iterator.from(width).take(pending.size).toList)
+    if (pending.isEmpty) this
+    else
+      copy(
+        steps = steps :+ Let(pending.map(outputs)),
+        outputs = columns.foldLeft(outputs) { case (current, (position, index)) =>
+          current.updated(position, column(index, outputs(position).dataType))
+        }
+      )
+  }
+
+  def evaluateAll: Segment = evaluate(outputs.indices)
+
+  def keep(condition: Expression): Segment = {
+    val ready = evaluate(uses(condition))
+    ready.copy(steps = ready.steps :+ Keep(ready.inline(condition)))
+  }
+
+  /** Replaces the outputs. One that is used once is computed where it is used, if at all. */
+  def project(values: Seq[Expression]): Segment = {
+    val used = values.flatMap(uses)
+    val ready = evaluate(used.diff(used.distinct))
+    ready.copy(outputs = values.map(ready.inline).toVector)
+  }
+
+  def take(count: Int): Segment = copy(outputs = outputs.take(count))
+
+  /** Adds those of `keys` that are not outputs yet, and gives the position of each key. */
+  def withKeys(keys: Seq[Expression]): (Segment, Seq[Int]) = {
+    val ready = evaluateAll
+    val values = keys.map(ready.inline)
+    val extended = ready.outputs ++ values.distinct.filterNot(ready.outputs.contains)
+    (ready.copy(outputs = extended), values.map(extended.indexOf))
+  }
+
+  /** Whether an earlier step has dropped every row where `value` is null. */
+  def isNeverNull(value: Expression): Boolean = steps.contains(Keep(IsNotNull(inline(value))))
+
+  /** Call it once the subqueries have run. */
+  def withSubqueryResults: Segment = {
+    def resolve(expression: Expression): Expression =
+      expression.transformUp { case subquery: PendingSubquery =>
+        Literal(subquery.eval(), subquery.dataType)
+      }
+    val resolved = steps.map {
+      case Keep(condition) => Keep(resolve(condition))
+      case Let(values) => Let(values.map(resolve))
+    }
+    Segment(inputs, resolved, outputs.map(resolve))
+  }
+
+  def description: String = {
+    val describer = new ExpressionDescriber
+    val described = steps.flatMap {
+      case Keep(condition) => Seq(Describe.list("keep", describer.describe(condition)))
+      case Let(values) => values.map(value => Describe.list("let", describer.describe(value)))
+    }
+    val output = Describe.list("output", outputs.map(describer.describe))
+    Describe.list("segment", Describe.types(inputs), described, output)
+  }
+
+  private def inline(expression: Expression): Expression = expression.transformUp {
+    case reference: BoundReference => outputs(reference.ordinal)
+    case alias: Alias => alias.child
+    case tagged: TaggingExpression => tagged.child
+  }
+}
+
+object Segment extends PredicateHelper {
+  sealed trait Step extends Product with Serializable
+  final case class Keep(condition: Expression) extends Step
+
+  /** Adds columns, none of which depends on another. */
+  final case class Let(values: Seq[Expression]) extends Step
+
+  /** The segment that changes nothing. */
+  def apply(inputs: Seq[DataType]): Segment = Segment(inputs, Vector.empty, columns(inputs))
+
+  def column(index: Int, dataType: DataType): Expression =
+    BoundReference(index, dataType, nullable = true)
+
+  def columns(dataTypes: Seq[DataType]): Vector[Expression] =
+    dataTypes.zipWithIndex.map { case (dataType, index) => column(index, dataType) }.toVector
+
+  def bind(expressions: Seq[Expression], input: Seq[Attribute]): Seq[Expression] =
+    BindReferences.bindReferences(expressions, input).toVector
+
+  /**
+   * The tests of a filter in whole-stage code, which checks a column for null just before the first
+   * test that reads it, and leaves other null checks to the end.
+   */
+  def testsInOrder(condition: Expression): Seq[Expression] = {
+    val (nullChecks, others) = splitConjunctivePredicates(condition).partition {
+      case IsNotNull(value) => isNullIntolerant(value)
+      case _ => false
+    }
+    val required = AttributeSet(nullChecks.flatMap(_.references))
+    val checked = mutable.Set.empty[ExprId]
+    val tests = others.flatMap { test =>
+      val first = test.references.toSeq.filter(read => required.contains(read))
+      first.filter(read => checked.add(read.exprId)).map(IsNotNull) :+ test
+    }
+    tests ++ nullChecks.filter {
+      case IsNotNull(read: Attribute) => !checked(read.exprId)
+      case _ => true
+    }
+  }
+
+  private def uses(expression: Expression): Seq[Int] =
+    expression.collect { case reference: BoundReference => reference.ordinal }
+
+  private def isValue(expression: Expression): Boolean = expression match {
+    case _: BoundReference | _: Literal | _: PendingSubquery => true
+    case _ => false
+  }
+}

@@ -1,0 +1,59 @@
+package dev.flashover.plan
+
+import org.apache.spark.sql.execution._
+import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
+
+import dev.flashover.exec.{FlashoverExec, FusedExec, TransitionExec}
+
+/** Reads a plan that has been placed, whether or not it has been converted or run. */
+private[flashover] object Explanation {
+
+  /** A line for each operator that does work: where it runs and, if on Spark, why. */
+  def all(plan: SparkPlan, withSubqueries: Boolean): String = {
+    val lines = operators(plan, withSubqueries, depth = 0).map { case (depth, name, place) =>
+      val indented = "  " * depth + name
+      place match {
+        case Place.Spark(reason) => s"Spark      $indented: $reason"
+        case _ => s"Flashover  $indented"
+      }
+    }
+    lines.mkString("\n")
+  }
+
+  /** A line for each operator that stays on Spark. */
+  def fallbacks(plan: SparkPlan): String = operators(plan, withSubqueries = false, depth = 0)
+    .collect { case (_, name, Place.Spark(reason)) => s"  $name: $reason" }
+    .mkString("\n")
+
+  /** The operators that the tasks of a converted plan open, from the scans upwards. */
+  def descriptions(plan: SparkPlan): Seq[String] = {
+    val own = plan match {
+      case ours: FlashoverExec => ours.descriptions
+      case _ => plan.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
+    }
+    (inputs(plan).flatMap(descriptions) ++ own).distinct
+  }
+
+  private def operators(
+      plan: SparkPlan,
+      withSubqueries: Boolean,
+      depth: Int
+  ): Seq[(Int, String, Place)] = {
+    val own = placeOf(plan).map((depth, plan.nodeName.trim.stripPrefix("Flashover"), _)).toSeq
+    val below = inputs(plan) ++ (if (withSubqueries) plan.subqueries else Nil)
+    own ++ below.flatMap(operators(_, withSubqueries, depth + own.size))
+  }
+
+  private def placeOf(plan: SparkPlan): Option[Place] = plan match {
+    case _: TransitionExec | _: ColumnarToRowExec | _: WholeStageCodegenExec | _: InputAdapter =>
+      None
+    case _: FlashoverExec => Some(Place.Ours)
+    case _ => plan.getTagValue(Place.Tag).filterNot(_.isInstanceOf[Place.Passes])
+  }
+
+  private def inputs(plan: SparkPlan): Seq[SparkPlan] = plan match {
+    case adaptive: AdaptiveSparkPlanExec => Seq(adaptive.executedPlan)
+    case stage: QueryStageExec => Seq(stage.plan)
+    case _ => plan.children
+  }
+}

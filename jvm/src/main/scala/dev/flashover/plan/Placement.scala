@@ -1,0 +1,117 @@
+package dev.flashover.plan
+
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag
+import org.apache.spark.sql.execution._
+import org.apache.spark.sql.execution.adaptive._
+import org.apache.spark.sql.execution.command.ExecutedCommandExec
+import org.apache.spark.sql.execution.datasources.v2.LeafV2CommandExec
+import org.apache.spark.sql.execution.exchange.{Exchange, ReusedExchangeExec}
+import org.apache.spark.sql.flashover.Shim
+
+import dev.flashover.exec.FlashoverExec
+
+/** Where one node of Spark's plan runs. */
+private sealed trait Place
+private object Place {
+  case object Ours extends Place
+  final case class Spark(reason: String) extends Place
+
+  /** The node does none of the query's work, and hands on our batches or Spark's rows. */
+  final case class Passes(batches: Boolean) extends Place
+
+  /**
+   * Kept on the plan for explanations only. AQE shares nodes between the plans that it adopts and
+   * those that it drops, so each stage is placed afresh before it is converted.
+   */
+  val Tag: TreeNodeTag[Place] = TreeNodeTag("flashover.place")
+}
+
+/** A plan, with the place of each node. */
+private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Placed]) {
+  def givesBatches: Boolean = place == Place.Ours || place == Place.Passes(batches = true)
+
+  def nodes: Seq[Placed] = {
+    val all = Vector.newBuilder[Placed]
+    def visit(node: Placed): Unit = {
+      all += node
+      node.children.foreach(visit)
+    }
+    visit(this)
+    all.result()
+  }
+
+  /** For each child, the columns that can fail and that Spark may never compute. */
+  private lazy val skipped = children.map(child => Laziness.skippable(plan, child.pending))
+
+  private lazy val pending: AttributeSet =
+    Laziness.pending(plan, skipped.foldLeft(AttributeSet.empty)(_ ++ _))
+
+  /** The children that must run on the same side as this node. */
+  def tiedChildren: Seq[Placed] = children.zip(skipped).filter(_._2.nonEmpty).map(_._1)
+}
+
+/** Finds what Flashover can run exactly. [[Pricing]] then drops what is not worth it. */
+private object Placement {
+  private val Tied = "Spark computes a column that can fail only for the rows that a " +
+    "neighbouring operator keeps, and that one runs on Spark"
+  private val FileName = "input_file_name() and its like need Spark's own reader"
+  private val RowsIn = "its input is rows from Spark"
+
+  def place(plan: SparkPlan): Placed = untie(fromLeaves(plan, readsFileName = false))
+
+  /** Leaves to Spark all that has not been converted yet. */
+  def allOnSpark(plan: SparkPlan, reason: String): Placed =
+    settle(plan, unconverted(plan).map(allOnSpark(_, reason)))(Some(reason))
+
+  /** Places `plan`, given its children's places and, if it does work, any reason to refuse it. */
+  def settle(plan: SparkPlan, children: Seq[Placed])(refusal: => Option[String]): Placed = {
+    def fed = children.forall(_.givesBatches)
+    val place = plan match {
+      case _: FlashoverExec => Place.Passes(plan.supportsColumnar)
+      case stage: ShuffleQueryStageExec => Place.Passes(stage.shuffle.isInstanceOf[FlashoverExec])
+      case reused: ReusedExchangeExec => Place.Passes(reused.child.isInstanceOf[FlashoverExec])
+      case _: AQEShuffleReadExec | _: CoalesceExec => Place.Passes(fed)
+      // A union of batches appends partitions, even where it has promised to pair them up.
+      case _: UnionExec =>
+        Place.Passes(fed && plan.outputPartitioning.isInstanceOf[UnknownPartitioning])
+      case _ if doesNoWork(plan) => Place.Passes(batches = false)
+      case _ =>
+        val fromRows = if (plan.isInstanceOf[Exchange] && !fed) Some(RowsIn) else None
+        refusal.orElse(fromRows).fold[Place](Place.Ours)(Place.Spark)
+    }
+    Placed(plan, place, children)
+  }
+
+  def doesNoWork(plan: SparkPlan): Boolean = plan match {
+    case _: AdaptiveSparkPlanExec | _: QueryStageExec | _: CollectLimitExec => true
+    case _: ExecutedCommandExec | _: LeafV2CommandExec | _: CommandResultExec => true
+    case _ => Shim.isEmptiedByAqe(plan)
+  }
+
+  private def unconverted(plan: SparkPlan): Seq[SparkPlan] =
+    if (plan.isInstanceOf[FlashoverExec]) Nil else plan.children
+
+  private def fromLeaves(plan: SparkPlan, readsFileName: Boolean): Placed = {
+    val reads = namesFile(plan) || readsFileName && !plan.isInstanceOf[Exchange]
+    val children = unconverted(plan).map(fromLeaves(_, reads))
+    val placed = settle(plan, children)(if (reads) Some(FileName) else Replacements.refusal(plan))
+    val torn = placed.place == Place.Ours && placed.tiedChildren.exists(_.place != Place.Ours)
+    if (torn) placed.copy(place = Place.Spark(Tied)) else placed
+  }
+
+  /** Takes down to Spark the nodes that are tied to one of Spark's. */
+  private def untie(node: Placed): Placed = {
+    val tied = if (node.place == Place.Ours) Nil else node.tiedChildren
+    node.copy(children = node.children.map { child =>
+      val torn = child.place == Place.Ours && tied.exists(_ eq child)
+      untie(if (torn) child.copy(place = Place.Spark(Tied)) else child)
+    })
+  }
+
+  private def namesFile(plan: SparkPlan): Boolean = plan.expressions.exists(_.exists {
+    case _: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength => true
+    case _ => false
+  })
+}
