@@ -6,6 +6,12 @@
 
 #include "runtime/grid.h"
 
+/* For memory of any type. */
+typedef uint16_t __attribute__((may_alias)) fo_word2;
+typedef uint32_t __attribute__((may_alias)) fo_word4;
+typedef uint64_t __attribute__((may_alias)) fo_word8;
+typedef fo_u128 __attribute__((may_alias)) fo_word16;
+
 /* A read past `end` sets `failed` for good, and gives NULL or zero. */
 typedef struct fo_cursor {
     const uint8_t *at, *end;
@@ -66,7 +72,7 @@ FO_INLINE int64_t fo_cursor_zigzag(fo_cursor *in, int bits) {
 
 /* Each lane has several loads under way at once, as a lone warp otherwise only waits for memory. */
 FO_ROUTINE void fo_warp_copy(uint8_t *to, const uint8_t *from, int32_t size) {
-    enum { AT_ONCE = 8, STRIDE = 8 * FO_WARP };
+    enum { AT_ONCE = 4, STRIDE = 8 * FO_WARP };
     int32_t head = FO_MIN((int32_t)((0 - (uintptr_t)to) & 7), size);
     int32_t tail = size - (size - head) % 8;
     FO_EACH_LANE (i, head) to[i] = from[i];

@@ -118,10 +118,10 @@ static fo_column take_rows(fo_column_reader *reader, fo_batch *batch) {
 fo_status fo_group_read(fo_group *group, size_t extra, fo_batch **out, fo_error *err) {
     int64_t rows = plan_batch(group);
     size_t count = 0;
-    for (size_t i = 0; i < group->reader_count; i++)
+    for (size_t i = 0; i < group->reader_count; i++) {
         count = want(group, count, &group->readers[i].dictionary);
-    for (size_t i = 0; i < group->reader_count; i++)
         count = want(group, count, &group->readers[i].next);
+    }
     FO_TRY(fo_spans_decode(group->stream, group->wanted, count, &group->buffers, err));
 
     fo_batch *batch = *out = fo_batch_new(group->stream, group->reader_count + extra, rows);

@@ -15,46 +15,48 @@
  * string. The lanes load a stretch of the page together, and follow the lengths in that. */
 enum { FO_TILE_BYTES = 4096 };
 
-FO_INLINE uint32_t fo_peek_length(const fo_cursor *in, const uint8_t **tiled) {
-    FO_SHARED fo_word16 tiles[FO_BLOCK / FO_WARP][FO_TILE_BYTES / 16 + 1];
+/* The length at `data + at`, where `data` is aligned. The tile starts at `*tiled`. */
+FO_INLINE uint32_t fo_peek_length(const uint8_t *data, uint32_t at, uint32_t end, uint32_t *tiled) {
+    FO_SHARED fo_word16 tiles[FO_BLOCK / FO_WARP][FO_TILE_BYTES / 16];
     fo_word16 *tile = tiles[fo_block_thread() / FO_WARP];
-    if ((uintptr_t)in->at - (uintptr_t)*tiled > FO_TILE_BYTES - 4) {
-        enum { EACH = FO_TILE_BYTES / 16 / FO_WARP };
-        *tiled = in->at - (uintptr_t)in->at % 16;
-        int32_t last = (int32_t)((in->end - *tiled) / 16);
-        fo_u128 words[EACH];
-        for (int k = 0; k < EACH; k++)
-            words[k] = ((const fo_word16 *)*tiled)[FO_MIN(k * FO_WARP + fo_lane(), last)];
+    if (at - *tiled >= FO_TILE_BYTES - 4) {
+        *tiled = at - at % 16;
         fo_warp_sync();
-        for (int k = 0; k < EACH; k++) tile[k * FO_WARP + fo_lane()] = words[k];
+        for (uint32_t k = 0; k < FO_TILE_BYTES / 16 / FO_WARP; k++) {
+            uint32_t word = k * FO_WARP + (uint32_t)fo_lane();
+            tile[word] = ((const fo_word16 *)data)[FO_MIN(at / 16 + word, end / 16)];
+        }
         fo_warp_sync();
     }
-    return fo_load32((const uint8_t *)tile + (in->at - *tiled));
+    const fo_word4 *words = (const fo_word4 *)tile + (at - *tiled) / 4;
+    return __funnelshift_r(words[0], words[1], at % 4 * 8);
 }
 
 #else
 
-FO_INLINE uint32_t fo_peek_length(const fo_cursor *in, const uint8_t **tiled) {
-    return (void)tiled, fo_load32(in->at);
+FO_INLINE uint32_t fo_peek_length(const uint8_t *data, uint32_t at, uint32_t end, uint32_t *tiled) {
+    return fo_load32(data + at);
 }
 
 #endif
 
 FO_ROUTINE bool fo_decode_plain_bytes(const fo_page *page, fo_cursor in, int32_t count) {
-    const uint8_t *tiled = NULL;
     void *values = page->values;
+    uint32_t at = (uintptr_t)in.at % 16, end = at + (uint32_t)(in.end - in.at), tiled = 1U << 31;
+    const uint8_t *data = in.at - at;
     bool sound = true;
     for (int32_t first = 0; first < count; first += FO_WARP) {
         int32_t lanes = FO_MIN(FO_WARP, count - first);
-        fo_text mine = fo_text_of(NULL, 0);
+        uint32_t my_end = 0, my_size = 0;
         for (int lane = 0; lane < lanes; lane++) {
-            uint32_t size = fo_peek_length(&in, &tiled);
-            if ((int64_t)size + 4 > in.end - in.at) return false;
-            if (lane == fo_lane()) mine = fo_text_of(in.at + 4, (int32_t)size);
-            in.at += size + 4;
+            uint32_t size = fo_peek_length(data, at, end, &tiled);
+            at += 4 + size;
+            if (size > end || at > end) return false;
+            if (lane == fo_lane()) my_end = at, my_size = size;
         }
         if (fo_lane() < lanes)
-            sound &= fo_put_stored(&page->how, values, first + fo_lane(), mine.data, mine.size);
+            sound &= fo_put_stored(&page->how, values, first + fo_lane(), data + my_end - my_size,
+                                   (int32_t)my_size);
     }
     return sound;
 }
@@ -224,10 +226,12 @@ typedef struct fo_decode_pages_args {
     const fo_page *pages;
     fo_page_result *results;
     int64_t count;
+    bool indexed; /* pages of indices have their own launch, after their dictionaries */
 } fo_decode_pages_args;
 
 FO_KERNEL(fo_decode_pages) {
     FO_EACH_WARP (i, args.count) {
+        if ((args.pages[i].encoding == FO_ENCODING_INDICES) != args.indexed) continue;
         fo_page_result result = fo_decode_page(&args.pages[i]);
         if (fo_lane() == 0) args.results[i] = result;
     }

@@ -15,6 +15,8 @@ enum {
     FO_SNAPPY_SHORT = 64,   /* no copy is longer */
     FO_SNAPPY_RUN_IN = 256, /* bytes in which a walk from anywhere all but surely joins the chain */
     FO_SNAPPY_WINDOW = 4,   /* words of marks in which a warp looks for its next elements */
+    FO_SNAPPY_LENS = 32,    /* words of a stream that a thread loads at a time */
+    FO_SNAPPY_ROWS = 4,     /* bytes that a lane loads before it stores any */
 };
 
 typedef struct fo_snappy_fragment {
@@ -46,10 +48,12 @@ typedef struct fo_snappy_element {
     bool is_literal;
 } fo_snappy_element;
 
-FO_INLINE fo_snappy_element fo_snappy_element_at(const uint8_t *at) {
-    uint32_t tag = *at, kind = tag & 3, field = tag >> 2;
+/* The element that starts `offset` bytes into `words`. Five bytes say all about it. */
+FO_INLINE fo_snappy_element fo_snappy_element_in(const uint32_t *words, uint32_t offset) {
+    uint64_t bytes = ((uint64_t)words[offset / 4 + 1] << 32 | words[offset / 4]) >> offset % 4 * 8;
+    uint32_t tag = bytes & 255, kind = tag & 3, field = tag >> 2;
     uint32_t extra = kind == 0 ? FO_MAX(field, 59) - 59 : kind == 3 ? 4 : kind;
-    uint32_t number = extra ? fo_load32(at + 1) & ~0U >> (32 - 8 * extra) : field;
+    uint32_t number = extra ? (uint32_t)(bytes >> 8) & ~0U >> (32 - 8 * extra) : field;
     fo_snappy_element element = {field + 1, extra + 1, number, kind == 0};
     if (kind == 0) {
         element.size = FO_MIN(number, (uint32_t)FO_SNAPPY_MAX_SIZE) + 1;
@@ -61,6 +65,35 @@ FO_INLINE fo_snappy_element fo_snappy_element_at(const uint8_t *at) {
     return element;
 }
 
+/* One thread's view of a stream, in shared memory. The lanes of a warp walk far apart, and one or
+ * another would miss the cache at every element; so they load a stretch each, all at once. */
+typedef struct fo_snappy_lens {
+    const fo_snappy_stream *stream;
+    uint32_t *words;
+    uint32_t start;
+} fo_snappy_lens;
+
+/* Looks at the bytes from `at` on. Gives the first place that it does not show, or else `end`. */
+FO_INLINE uint32_t fo_snappy_focus(fo_snappy_lens *lens, uint32_t at, uint32_t end) {
+    const uint8_t *first = lens->stream->in + at;
+    uint32_t skew = (uintptr_t)first % 16, last = (lens->stream->in_size - at + skew) / 16 + 1;
+    for (uint32_t k = 0; k < FO_SNAPPY_LENS / 4; k++) {
+        fo_u128 bytes = ((const fo_word16 *)(first - skew))[FO_MIN(k, last)];
+        for (uint32_t w = 0; w < 4; w++) lens->words[4 * k + w] = (uint32_t)(bytes >> 32 * w);
+    }
+    lens->start = at - skew;
+    return FO_MIN(lens->start + 4 * (FO_SNAPPY_LENS - 1), end);
+}
+
+/* Repeats its body, which moves `at` on, while `at` is before `end`. */
+#define FO_SNAPPY_WALK(lens, at, end)                                                              \
+    while ((at) < (end))                                                                           \
+        for (uint32_t shown = fo_snappy_focus(lens, at, end); (at) < shown;)
+
+FO_INLINE fo_snappy_element fo_snappy_see(const fo_snappy_lens *lens, uint32_t at) {
+    return fo_snappy_element_in(lens->words, at - lens->start);
+}
+
 /* The elements that start in one thread's share of a stream. */
 typedef struct fo_snappy_share {
     uint32_t first, next; /* where the first starts, and where the last ends */
@@ -68,10 +101,10 @@ typedef struct fo_snappy_share {
     uint32_t written;     /* by the shares before */
 } fo_snappy_share;
 
-FO_INLINE fo_snappy_share fo_snappy_walk(const uint8_t *in, uint32_t first, uint32_t end) {
+FO_INLINE fo_snappy_share fo_snappy_walk(fo_snappy_lens *lens, uint32_t first, uint32_t end) {
     fo_snappy_share share = {first, first, 0, 0};
-    while (share.next < end) {
-        fo_snappy_element element = fo_snappy_element_at(in + share.next);
+    FO_SNAPPY_WALK(lens, share.next, end) {
+        fo_snappy_element element = fo_snappy_see(lens, share.next);
         share.next += element.length;
         share.size += element.size;
     }
@@ -79,22 +112,23 @@ FO_INLINE fo_snappy_share fo_snappy_walk(const uint8_t *in, uint32_t first, uint
 }
 
 /* Guesses the first element from `start` on, by walking up to it from an arbitrary byte. */
-FO_INLINE uint32_t fo_snappy_guess(const uint8_t *in, uint32_t origin, uint32_t start) {
+FO_INLINE uint32_t fo_snappy_guess(fo_snappy_lens *lens, uint32_t origin, uint32_t start) {
     uint32_t at = start > origin + FO_SNAPPY_RUN_IN ? start - FO_SNAPPY_RUN_IN : origin;
-    while (at < start) {
-        uint32_t length = fo_snappy_element_at(in + at).length;
+    FO_SNAPPY_WALK(lens, at, start) {
+        uint32_t length = fo_snappy_see(lens, at).length;
         at += length > FO_SNAPPY_RUN_IN ? 1 : length;
     }
     return at;
 }
 
 /* Chains the shares, walking again those that guessed wrong. True if they add up to the stream. */
-FO_INLINE bool fo_snappy_join(const fo_snappy_stream *stream, fo_snappy_share *shares,
-                              uint32_t span, uint32_t at) {
+FO_INLINE bool fo_snappy_join(fo_snappy_lens *lens, fo_snappy_share *shares, uint32_t span,
+                              uint32_t at) {
+    const fo_snappy_stream *stream = lens->stream;
     uint32_t written = 0;
     for (uint32_t i = 0; i < FO_BLOCK; i++) {
         if (shares[i].first != at)
-            shares[i] = fo_snappy_walk(stream->in, at, FO_MIN((i + 1) * span, stream->in_size));
+            shares[i] = fo_snappy_walk(lens, at, FO_MIN((i + 1) * span, stream->in_size));
         shares[i].written = written;
         at = shares[i].next;
         written += shares[i].size;
@@ -111,23 +145,25 @@ typedef enum fo_snappy_shape {
 } fo_snappy_shape;
 
 /* Marks a share's elements and the fragments that start in it, and checks its copies. */
-FO_INLINE fo_snappy_shape fo_snappy_mark(const fo_snappy_stream *stream, fo_snappy_share share) {
+FO_INLINE fo_snappy_shape fo_snappy_mark(fo_snappy_lens *lens, fo_snappy_share share) {
+    const fo_snappy_stream *stream = lens->stream;
     bool tangled = false, damaged = false;
-    uint32_t marks = 0, written = share.written;
-    for (uint32_t at = share.first, next; at < share.next; at = next) {
-        fo_snappy_element element = fo_snappy_element_at(stream->in + at);
+    uint32_t marks = 0, written = share.written, at = share.first;
+    FO_SNAPPY_WALK(lens, at, share.next) {
+        fo_snappy_element element = fo_snappy_see(lens, at);
         uint32_t within = written % FO_SNAPPY_FRAGMENT;
         if (within == 0) stream->fragments[written / FO_SNAPPY_FRAGMENT].at = at;
         tangled |= within + element.size > FO_SNAPPY_FRAGMENT;
         tangled |= !element.is_literal && element.distance > within;
         damaged |= !element.is_literal && (element.distance == 0 || element.distance > written);
         written += element.size;
-        next = at + element.length;
+        uint32_t next = at + element.length;
         marks |= 1U << at % 32;
         if (next / 32 != at / 32 || next == share.next) {
             stream->marks[at / 32] = marks;
             marks = 0;
         }
+        at = next;
     }
     return damaged ? FO_SNAPPY_DAMAGED : tangled ? FO_SNAPPY_IN_ONE : FO_SNAPPY_IN_FRAGMENTS;
 }
@@ -153,6 +189,7 @@ typedef struct fo_snappy_survey_args {
 
 FO_KERNEL(fo_snappy_survey) {
     FO_SHARED fo_snappy_share shares[FO_BLOCK];
+    FO_SHARED uint32_t lenses[FO_BLOCK][FO_SNAPPY_LENS + 1]; /* an odd length spreads the banks */
     FO_SHARED uint32_t shape;
     FO_EACH_BLOCK (i, args.count) {
         const fo_snappy_stream stream = args.streams[i];
@@ -161,16 +198,17 @@ FO_KERNEL(fo_snappy_survey) {
         uint32_t origin = (uint32_t)(preamble.at - stream.in), me = (uint32_t)fo_block_thread();
         uint32_t span = (stream.in_size / FO_BLOCK / 32 + 1) * 32; /* whole words of marks */
         uint32_t start = FO_MIN(me * span, stream.in_size);
-        shares[me] = fo_snappy_walk(stream.in, fo_snappy_guess(stream.in, origin, start),
+        fo_snappy_lens lens = {&stream, lenses[me], 0};
+        shares[me] = fo_snappy_walk(&lens, fo_snappy_guess(&lens, origin, start),
                                     FO_MIN(start + span, stream.in_size));
         fo_block_sync();
         if (me == 0)
-            shape = sized && fo_snappy_join(&stream, shares, span, origin) ? FO_SNAPPY_IN_FRAGMENTS
-                                                                           : FO_SNAPPY_DAMAGED;
+            shape = sized && fo_snappy_join(&lens, shares, span, origin) ? FO_SNAPPY_IN_FRAGMENTS
+                                                                         : FO_SNAPPY_DAMAGED;
         fo_block_sync();
         bool joined = shape != FO_SNAPPY_DAMAGED;
         fo_block_sync();
-        if (joined) fo_atomic_max32(&shape, fo_snappy_mark(&stream, shares[me]));
+        if (joined) fo_atomic_max32(&shape, fo_snappy_mark(&lens, shares[me]));
         fo_block_sync();
         fo_snappy_cut(&stream, shape);
         if (me == 0 && shape == FO_SNAPPY_DAMAGED) *args.damaged = true;
@@ -199,49 +237,78 @@ FO_INLINE int fo_snappy_list(fo_snappy_desk *desk, const uint32_t *marks, uint32
     return count;
 }
 
-/* Writes `size` bytes, one to a lane. Byte i comes from `source + i` of the lane that holds its
- * element. If that is a byte that another lane is writing now, it takes that lane's source. */
-FO_INLINE void fo_snappy_write(const fo_snappy_desk *desk, uint8_t *out, uint32_t size,
-                               uint64_t source) {
-    int before = -1;
-    for (uint32_t first = 0; first < size; first += FO_WARP) {
-        uint32_t starts = desk->starts[first / FO_WARP], i = first + (uint32_t)fo_lane();
-        uint64_t from = fo_shuffle64(source, before + fo_popcount(starts << (31 - fo_lane()))) + i;
-        before += fo_popcount(starts);
-        for (;;) {
-            uint64_t writer = from - (uintptr_t)(out + first);
-            bool unwritten = writer < (uint64_t)fo_lane();
-            if (!fo_ballot(unwritten)) break;
-            from = fo_shuffle64(from, unwritten ? (int)writer : fo_lane());
+/* A byte's source is a place in the fragment's output or, with this bit, in the stream. */
+#define FO_SNAPPY_LITERAL 0x80000000U
+
+FO_INLINE uint8_t fo_snappy_fetch(const fo_snappy_fragment *fragment, uint32_t source) {
+    return (source & FO_SNAPPY_LITERAL ? fragment->in : fragment->out)[source & ~FO_SNAPPY_LITERAL];
+}
+
+/* Writes a row of bytes from `first` on, one to a lane. A lane whose source is another lane's byte
+ * takes that lane's source, until none is left waiting. */
+FO_INLINE void fo_snappy_write_row(const fo_snappy_fragment *fragment, uint32_t first, uint32_t end,
+                                   uint32_t source) {
+    uint32_t lane = (uint32_t)fo_lane();
+    while (fo_ballot(source - first < lane))
+        source = fo_shuffle32(source, (int)FO_MIN(source - first, lane));
+    if (first + lane < end) fragment->out[first + lane] = fo_snappy_fetch(fragment, source);
+    fo_warp_sync();
+}
+
+/* Writes the output from `first` to `end`. Byte i has the source `origin + i`, with the origin of
+ * the lane that holds its element. Rows go together unless one needs what another writes. */
+FO_INLINE void fo_snappy_write(const fo_snappy_fragment *fragment, const uint32_t *starts,
+                               uint32_t first, uint32_t end, uint32_t origin) {
+    enum { STRIDE = FO_SNAPPY_ROWS * FO_WARP };
+    for (int element = -1; first < end; first += STRIDE, starts += FO_SNAPPY_ROWS) {
+        uint32_t sources[FO_SNAPPY_ROWS], mine = first + (uint32_t)fo_lane();
+        bool entwined = false;
+        for (uint32_t k = 0; k < FO_SNAPPY_ROWS; k++) {
+            int holder = element + fo_popcount(starts[k] << (31 - fo_lane()));
+            sources[k] = fo_shuffle32(origin, holder) + mine + k * FO_WARP;
+            element += fo_popcount(starts[k]);
+            entwined |= mine + k * FO_WARP < end && sources[k] - first < STRIDE;
         }
-        if (i < size) out[i] = *(const uint8_t *)(uintptr_t)from;
+        if (fo_ballot(entwined)) {
+            for (uint32_t k = 0; k < FO_SNAPPY_ROWS; k++)
+                fo_snappy_write_row(fragment, first + k * FO_WARP, end, sources[k]);
+            continue;
+        }
+        uint8_t bytes[FO_SNAPPY_ROWS], *to = fragment->out + mine;
+        for (uint32_t k = 0; k < FO_SNAPPY_ROWS; k++)
+            bytes[k] = mine + k * FO_WARP < end ? fo_snappy_fetch(fragment, sources[k]) : 0;
+        for (uint64_t k = 0; k < FO_SNAPPY_ROWS; k++)
+            if (mine + k * FO_WARP < end) to[k * FO_WARP] = bytes[k];
         fo_warp_sync();
     }
 }
 
-/* Writes the fragment's next short elements, or one long literal, and moves it past them. */
-FO_INLINE void fo_snappy_advance(fo_snappy_desk *desk, fo_snappy_fragment *rest) {
-    bool listed = fo_lane() < fo_snappy_list(desk, rest->marks, rest->at);
-    uint32_t at = listed ? desk->places[fo_lane()] : rest->at;
-    fo_snappy_element element = fo_snappy_element_at(rest->in + at);
+/* Writes the next short elements, or one long literal, from `written` on. Gives their size. */
+FO_INLINE uint32_t fo_snappy_advance(fo_snappy_desk *desk, fo_snappy_fragment *fragment,
+                                     uint32_t written) {
+    bool listed = fo_lane() < fo_snappy_list(desk, fragment->marks, fragment->at);
+    uint32_t at = listed ? desk->places[fo_lane()] : fragment->at;
+    uint32_t skew = (uintptr_t)fragment->in % 4;
+    fo_snappy_element element =
+        fo_snappy_element_in((const fo_word4 *)(fragment->in - skew), at + skew);
     uint32_t next = at + element.length;
     uint32_t end = (uint32_t)fo_warp_running_sum(element.size), start = end - element.size;
-    uint32_t unfit = fo_ballot(!listed || element.size > FO_SNAPPY_SHORT || start >= rest->size);
+    uint32_t unfit =
+        fo_ballot(!listed || element.size > FO_SNAPPY_SHORT || written + start >= fragment->size);
     int taken = fo_trailing_zeros(unfit | 1ULL << FO_WARP), last = FO_MAX(taken - 1, 0);
     uint32_t size = fo_shuffle32(end, last);
-    rest->at = fo_shuffle32(next, last);
+    fragment->at = fo_shuffle32(next, last);
     if (taken == 0) {
-        fo_warp_copy(rest->out, rest->in + rest->at - size, (int32_t)size);
+        fo_warp_copy(fragment->out + written, fragment->in + fragment->at - size, (int32_t)size);
         fo_warp_sync();
-    } else {
-        if (fo_lane() < taken) fo_atomic_add32(&desk->starts[start / 32], 1U << start % 32);
-        fo_warp_sync();
-        fo_snappy_write(desk, rest->out, size,
-                        element.is_literal ? (uintptr_t)rest->in + next - end
-                                           : (uintptr_t)rest->out - element.distance);
+        return size;
     }
-    rest->out += size;
-    rest->size -= size;
+    if (fo_lane() < taken) fo_atomic_add32(&desk->starts[start / 32], 1U << start % 32);
+    fo_warp_sync();
+    fo_snappy_write(fragment, desk->starts, written, written + size,
+                    element.is_literal ? FO_SNAPPY_LITERAL + next - (written + end)
+                                       : 0 - element.distance);
+    return size;
 }
 
 typedef struct fo_snappy_expand_args {
@@ -253,8 +320,9 @@ typedef struct fo_snappy_expand_args {
 FO_KERNEL(fo_snappy_expand) {
     FO_SHARED fo_snappy_desk desks[FO_BLOCK / FO_WARP];
     FO_EACH_WARP (i, args.count) {
-        fo_snappy_fragment rest = args.fragments[i];
-        while (rest.size > 0) fo_snappy_advance(&desks[fo_block_thread() / FO_WARP], &rest);
+        fo_snappy_fragment fragment = args.fragments[i];
+        for (uint32_t written = 0; written < fragment.size;)
+            written += fo_snappy_advance(&desks[fo_block_thread() / FO_WARP], &fragment, written);
     }
 }
 

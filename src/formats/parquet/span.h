@@ -10,7 +10,7 @@ typedef struct fo_span {
     const fo_chunk *chunk;
     const fo_page_header *headers; /* a dictionary alone, or data pages */
     size_t page_count;
-    const struct fo_span *dictionary; /* decoded before, or with this one */
+    const struct fo_span *dictionary; /* decoded already, or earlier in the same list */
     int64_t first_row;                /* the rows before it are left for the caller to write */
     fo_region *region;                /* gets the column, and the bytes of its strings */
 
@@ -33,7 +33,7 @@ bool fo_span_arrives_whole(const fo_device *device, const fo_chunk *chunk);
 fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, fo_page *pages,
                         fo_span_buffers *buffers, fo_region *scratch, bool *damaged, fo_error *err);
 
-/* Loads and decodes the spans, of which the dictionaries come first. */
+/* Loads and decodes the spans. */
 fo_status fo_spans_decode(fo_stream *stream, fo_span *const *spans, size_t count,
                           fo_span_buffers *buffers, fo_error *err);
 

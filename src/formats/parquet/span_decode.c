@@ -8,7 +8,7 @@ typedef struct decoding {
     size_t span_count;
     fo_region *scratch;
     fo_page *pages;
-    size_t page_count, dictionary_count;
+    size_t page_count;
     /* One for each page, and a last one that fails if the card's decompression does. */
     fo_page_result *results, *device_results;
 } decoding;
@@ -59,10 +59,10 @@ static fo_status run_decoder(decoding *self, fo_error *err) {
     const fo_page *pages =
         fo_region_upload(self->scratch, self->pages, self->page_count * sizeof *pages);
     if (!pages) return fo_stream_check(stream, err);
-    int64_t first = (int64_t)self->dictionary_count, rest = (int64_t)self->page_count - first;
-    FO_LAUNCH(stream, fo_decode_pages, first * FO_GPU_WARP, pages, self->device_results, first);
-    FO_LAUNCH(stream, fo_decode_pages, rest * FO_GPU_WARP, pages + first,
-              self->device_results + first, rest);
+    int64_t count = (int64_t)self->page_count;
+    for (int indexed = 0; indexed < 2; indexed++)
+        FO_LAUNCH(stream, fo_decode_pages, count * FO_GPU_WARP, .pages = pages,
+                  .results = self->device_results, .count = count, .indexed = indexed);
     fo_stream_download(stream, self->results, self->device_results,
                        (self->page_count + 1) * sizeof *self->results);
     FO_TRY(fo_stream_check(stream, err));
@@ -116,10 +116,7 @@ fo_status fo_spans_decode(fo_stream *stream, fo_span *const *spans, size_t count
     if (count == 0) return FO_OK;
     decoding self = {
         .stream = stream, .spans = spans, .span_count = count, .scratch = fo_region_new(stream)};
-    for (size_t i = 0; i < count; i++) {
-        self.page_count += spans[i]->page_count;
-        self.dictionary_count += spans[i]->headers->kind == FO_PAGE_DICTIONARY;
-    }
+    for (size_t i = 0; i < count; i++) self.page_count += spans[i]->page_count;
     fo_status status = decode(&self, buffers, err);
     fo_region_release(self.scratch);
     return status;

@@ -5,7 +5,7 @@
 #ifndef FO_FORMATS_PARQUET_VALUE_KERNELS_H
 #define FO_FORMATS_PARQUET_VALUE_KERNELS_H
 
-#include "runtime/bits.h"
+#include "formats/parquet/bytes_kernels.h"
 #include "runtime/layout.h"
 
 /* Parquet's physical types. */
@@ -28,12 +28,6 @@ typedef struct fo_conversion {
     bool is_unsigned;
     bool same_bits; /* the stored bytes are the result already */
 } fo_conversion;
-
-/* Values are moved as plain words of their width, whatever their type. */
-typedef uint16_t __attribute__((may_alias)) fo_word2;
-typedef uint32_t __attribute__((may_alias)) fo_word4;
-typedef uint64_t __attribute__((may_alias)) fo_word8;
-typedef fo_u128 __attribute__((may_alias)) fo_word16;
 
 /* Runs STEP(type), with the word type of that width. */
 #define FO_WITH_WORD(width, STEP)                                                                  \
