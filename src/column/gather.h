@@ -7,7 +7,7 @@
 /* to[i] = from[rows[i]]. `to` is nullable if `from` is. */
 void fo_column_gather(fo_stream *stream, fo_column to, fo_column from, const uint32_t *rows,
                       int64_t count);
-/* to[rows[i]] = from[i]. `to` is nullable. */
+/* to[rows[i]] = from[i]. `to` is nullable if `from` may hold a null. */
 void fo_column_scatter(fo_stream *stream, fo_column to, fo_column from, const uint32_t *rows,
                        int64_t count);
 /* The strings of the result still point into the batch's memory. */

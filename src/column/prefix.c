@@ -30,18 +30,33 @@ void fo_prefix_sum(fo_stream *stream, int64_t *values, int64_t count) {
     fo_region_release(scratch);
 }
 
+/* How many marks come before each tile, and then how many there are. */
+static int64_t *count_marks(fo_stream *stream, fo_region *region, fo_tiles tiles,
+                            const uint8_t *marks, uint8_t wanted) {
+    int64_t *starts = FO_ALLOC(region, int64_t, tiles.count + 1);
+    FO_LAUNCH(stream, fo_count_marks, threads_for(stream, tiles), tiles, marks, wanted, starts,
+              NULL);
+    fo_prefix_sum(stream, starts, tiles.count);
+    return starts;
+}
+
+int64_t fo_count_rows(fo_stream *stream, const uint8_t *marks, int64_t rows, uint8_t wanted) {
+    fo_tiles tiles = tiles_of(stream, rows, MOST_TILES);
+    fo_region *scratch = fo_region_new(stream);
+    int64_t count = 0, *starts = count_marks(stream, scratch, tiles, marks, wanted);
+    if (starts) fo_stream_download(stream, &count, starts + tiles.count, sizeof count);
+    fo_region_release(scratch);
+    return count;
+}
+
 uint32_t *fo_select_rows(fo_stream *stream, fo_region *region, const uint8_t *marks, int64_t rows,
                          uint8_t wanted, int64_t selected) {
-    fo_count_marks_args args = {tiles_of(stream, rows, MOST_TILES), marks, wanted, NULL,
-                                FO_ALLOC(region, uint32_t, selected + 1)};
-    int64_t threads = threads_for(stream, args.tiles);
-    if (args.tiles.count > 1) {
-        args.starts = FO_ALLOC(region, int64_t, args.tiles.count + 1);
-        fo_stream_launch_builtin(stream, &fo_count_marks, threads, &args);
-        fo_prefix_sum(stream, args.starts, args.tiles.count);
-    }
-    fo_stream_launch_builtin(stream, &fo_select_marks, threads, &args);
-    return args.selected;
+    fo_tiles tiles = tiles_of(stream, rows, MOST_TILES);
+    int64_t *starts = tiles.count > 1 ? count_marks(stream, region, tiles, marks, wanted) : NULL;
+    uint32_t *numbers = FO_ALLOC(region, uint32_t, selected + 1);
+    FO_LAUNCH(stream, fo_select_marks, threads_for(stream, tiles), tiles, marks, wanted, starts,
+              numbers);
+    return numbers;
 }
 
 uint32_t *fo_bucket_rows(fo_stream *stream, fo_region *region, const uint32_t *buckets,

@@ -8,6 +8,8 @@
 /* Replaces each value by the sum of those before it, and writes the total at values[count]. */
 void fo_prefix_sum(fo_stream *stream, int64_t *values, int64_t count);
 
+int64_t fo_count_rows(fo_stream *stream, const uint8_t *marks, int64_t rows, uint8_t wanted);
+
 /* The numbers of the rows whose mark is `wanted`; the caller knows that there are `selected`. */
 uint32_t *fo_select_rows(fo_stream *stream, fo_region *region, const uint8_t *marks, int64_t rows,
                          uint8_t wanted, int64_t selected);

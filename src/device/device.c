@@ -4,6 +4,8 @@
 #include "device/cuda.h"
 #include "device/settings.h"
 
+#include <string.h>
+
 typedef struct slot {
     pthread_mutex_t lock; /* one each, so that the CPU does not wait for a card to open */
     fo_status (*open)(fo_device **out, fo_error *err);
@@ -16,6 +18,8 @@ static slot slots[2] = {
     {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cpu_open},
     {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cuda_open},
 };
+
+static slot *slot_of(const char *name) { return &slots[strcmp(name, "gpu") == 0]; }
 
 static void open_once(slot *s) {
     int version = fo_settings_version();
@@ -30,8 +34,8 @@ static void open_once(slot *s) {
     s->device = device;
 }
 
-fo_status fo_device_get(bool gpu, fo_device **out, fo_error *err) {
-    slot *s = &slots[gpu];
+fo_status fo_device_get(const char *name, fo_device **out, fo_error *err) {
+    slot *s = slot_of(name);
     pthread_mutex_lock(&s->lock);
     open_once(s);
     fo_device *device = s->device;
@@ -44,4 +48,4 @@ fo_status fo_device_get(bool gpu, fo_device **out, fo_error *err) {
     return FO_OK;
 }
 
-fo_device *fo_device_if_open(bool gpu) { return slots[gpu].device; }
+fo_device *fo_device_if_open(const char *name) { return slot_of(name)->device; }

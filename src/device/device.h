@@ -68,9 +68,10 @@ struct fo_device { /* the first member of each device's state */
 /* Longer than any kernel within the size budget takes, on a busy machine. */
 enum { FO_COMPILE_SECONDS = 90 };
 
-/* FO_DEVICE names what is missing. A failure is remembered until the settings change. */
-fo_status fo_device_get(bool gpu, fo_device **out, fo_error *err);
+/* `name` is "cpu" or "gpu". FO_DEVICE says what is missing, and is remembered until the settings
+ * change. */
+fo_status fo_device_get(const char *name, fo_device **out, fo_error *err);
 /* NULL unless fo_device_get has opened it. */
-fo_device *fo_device_if_open(bool gpu);
+fo_device *fo_device_if_open(const char *name);
 
 #endif

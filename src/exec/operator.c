@@ -4,7 +4,10 @@
 
 #include <stdlib.h>
 
-#define OPERATORS(OPERATOR) OPERATOR(parquet)
+#define OPERATORS(OPERATOR)                                                                        \
+    OPERATOR(parquet)                                                                              \
+    OPERATOR(from_rows) OPERATOR(to_rows) OPERATOR(segment) OPERATOR(aggregate) OPERATOR(sort)     \
+        OPERATOR(sample) OPERATOR(partition) OPERATOR(unpack)
 
 #define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;
 #define ADDRESS(name) &fo_##name##_operator,
@@ -35,10 +38,12 @@ fo_status fo_operator_open(fo_stream *stream, fo_str description, fo_operator **
     }
     op->stream = stream;
     op->arena = arena;
+    op->description = description;
     if ((status = op->kind->open(op, root, err)) != FO_OK) {
         fo_operator_close(op);
         return status;
     }
+    op->description = (fo_str){0};
     *out = op;
     return FO_OK;
 }
@@ -92,6 +97,7 @@ void fo_operator_close(fo_operator *op) {
     if (op->kind->close) op->kind->close(op);
     drop_input(op);
     fo_batch_release(op->out.batch);
+    fo_buf_release(&op->inbox);
     fo_arena_release(&op->arena);
     free(op);
 }
@@ -100,4 +106,9 @@ fo_status fo_operator_emit(fo_operator *op, fo_batch *batch, fo_event *event, fo
     op->out.batch = batch;
     *event = FO_EVENT_OUTPUT;
     return fo_stream_check(op->stream, err);
+}
+
+fo_status fo_operator_await(const fo_operator *op, fo_event *event) {
+    *event = op->input_ended ? FO_EVENT_DONE : FO_EVENT_INPUT;
+    return FO_OK;
 }

@@ -53,10 +53,12 @@ struct fo_operator {
     const fo_operator_kind *kind;
     fo_stream *stream;
     fo_arena arena;
+    fo_str description; /* as text, during `open` */
     /* `in` is lent for one step: retain the batch, or copy the bytes, to keep them. `has_input`
      * is true for that step alone. A batch of input is never empty. */
     fo_parcel in;
     bool has_input, input_ended;
+    fo_buf inbox; /* where a driver outside the library writes the bytes of `in` */
     /* The operator hands over `out.batch`, and keeps `out.bytes` alive until its next step. */
     fo_parcel out;
     fo_event last_event;
@@ -76,5 +78,7 @@ void fo_operator_close(fo_operator *op); /* accepts NULL */
 
 /* Ends a step by handing over `batch`, or with the stream's failure if it is NULL. */
 fo_status fo_operator_emit(fo_operator *op, fo_batch *batch, fo_event *event, fo_error *err);
+/* Ends a step that has no output: asks for input, or is done if there is no more. */
+fo_status fo_operator_await(const fo_operator *op, fo_event *event);
 
 #endif

@@ -11,6 +11,8 @@ FO_INLINE int fo_popcount(uint32_t x) { return __popc(x); }
 FO_INLINE int fo_leading_zeros(uint64_t x) { return __clzll((long long)x); }
 FO_INLINE int fo_trailing_zeros(uint64_t x) { return __ffsll((long long)x) - 1; }
 
+FO_INLINE void fo_prefetch(const void *at) {}
+
 /* A card faults on an unaligned load, so these join aligned words; see FO_PADDING. */
 FO_INLINE uint32_t fo_load32(const uint8_t *at) {
     const uint32_t *words = (const uint32_t *)(at - ((uintptr_t)at & 3));
@@ -40,6 +42,8 @@ FO_INLINE float fo_f32_of(uint32_t bits) { return __uint_as_float(bits); }
 FO_INLINE int fo_popcount(uint32_t x) { return __builtin_popcount(x); }
 FO_INLINE int fo_leading_zeros(uint64_t x) { return __builtin_clzll(x); }
 FO_INLINE int fo_trailing_zeros(uint64_t x) { return __builtin_ctzll(x); }
+
+FO_INLINE void fo_prefetch(const void *at) { __builtin_prefetch(at); }
 
 #define FO_REINTERPRET(type, address)                                                              \
     type value;                                                                                    \

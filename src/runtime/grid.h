@@ -139,4 +139,10 @@ FO_INLINE uint64_t fo_warp_sum(uint64_t value) {
     return fo_shuffle64(fo_warp_running_sum(value), FO_WARP - 1);
 }
 
+/* Adds every lane's `count` to a total that the whole grid shares. */
+FO_INLINE void fo_grid_count(uint64_t *total, uint64_t count) {
+    count = fo_warp_sum(count);
+    if (count && fo_lane() == 0) fo_atomic_add64(total, count);
+}
+
 #endif

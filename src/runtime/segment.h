@@ -63,15 +63,10 @@ FO_INLINE void fo_row_finish(const fo_segment_args *args, int64_t index, fo_verd
     tally->retries += verdict == FO_ROW_RETRY;
 }
 
-FO_INLINE void fo_tally_add(uint64_t *total, uint64_t count) {
-    count = fo_warp_sum(count);
-    if (count && fo_lane() == 0) fo_atomic_add64(total, count);
-}
-
 FO_INLINE void fo_tally_report(const fo_segment_args *args, const fo_tally *tally) {
-    fo_tally_add(&args->tally->kept, tally->kept);
-    fo_tally_add(&args->tally->deferred, tally->deferred);
-    fo_tally_add(&args->tally->retries, tally->retries);
+    fo_grid_count(&args->tally->kept, tally->kept);
+    fo_grid_count(&args->tally->deferred, tally->deferred);
+    fo_grid_count(&args->tally->retries, tally->retries);
 }
 
 #endif

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int open_stream(bool gpu, void **state) {
+static int open_stream(const char *name, void **state) {
     static fo_stream stream;
     fo_device *device;
     fo_error err;
-    if (fo_device_get(gpu, &device, &err) != FO_OK ||
+    if (fo_device_get(name, &device, &err) != FO_OK ||
         fo_stream_open(device, &stream, &err) != FO_OK) {
         print_error("%s\n", err.message);
         return -1;
@@ -18,8 +18,8 @@ static int open_stream(bool gpu, void **state) {
     return 0;
 }
 
-int open_cpu_stream(void **state) { return open_stream(false, state); }
-int open_gpu_stream(void **state) { return open_stream(true, state); }
+int open_cpu_stream(void **state) { return open_stream("cpu", state); }
+int open_gpu_stream(void **state) { return open_stream("gpu", state); }
 
 int close_stream(void **state) {
     fo_stream *stream = *state;

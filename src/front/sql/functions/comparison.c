@@ -120,16 +120,23 @@ static fo_sql_value search_table(const fo_sql_call *call, fo_sql_value wanted) {
     return fo_sql_apply(call, search, wanted.valid, FO_REGS(fo_ir_text_param(ir, table), value));
 }
 
+static bool is_zero(fo_sql_type type, fo_i128 bits) {
+    return (bits & (type.kind == FO_SQL_FLOAT ? INT32_MAX : INT64_MAX)) == 0;
+}
+
 static fo_sql_value lower_in(const fo_sql_call *call) {
     fo_ir *ir = call->ir;
     fo_sql_value wanted = fo_sql_arg(call, 0);
     bool is_real = T_REAL >> wanted.type.kind & 1, constant = true;
-    for (size_t i = 1; i < call->arg_count; i++) constant &= fo_sql_literal(&call->args[i]) != NULL;
+    for (size_t i = 1; i < call->arg_count; i++) {
+        const fo_node *literal = fo_sql_literal(&call->args[i]);
+        constant &= literal != NULL;
+        /* Spark hashes a long list, and whether the two zeros then match depends on its set. */
+        if (is_real && literal && is_zero(wanted.type, fo_sql_integer(literal)))
+            fo_sql_refuse(call->sql, "IN with a floating-point zero is not supported");
+    }
     if (constant && call->arg_count > LONG_LIST && !is_real) return search_table(call, wanted);
-    /* Spark hashes a long list of floats, and whether the two zeros then match depends on how. */
-    if (is_real && fo_node_is(fo_node_value(call->options, "sql"), "inset"))
-        fo_sql_refuse(call->sql, "a long IN list of floats is not supported");
-    /* And what an empty list makes of null depends on a legacy setting. */
+    /* What an empty list makes of null depends on a legacy setting. */
     if (call->arg_count == 1) fo_sql_refuse(call->sql, "an empty IN list is not supported");
 
     fo_reg found = fo_ir_const(ir, FO_BOOL, false), all_valid = fo_ir_const(ir, FO_BOOL, true);
@@ -151,7 +158,7 @@ static const fo_sql_function functions[] = {
     FO_LOWERS("LessThanOrEqual",     "<=",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_le,       0,           "Also in between."),
     FO_LOWERS("GreaterThan",         ">",        T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_gt,       0,           "NaN is the greatest number."),
     FO_LOWERS("GreaterThanOrEqual",  ">=",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_ge,       0,           "Also in between."),
-    FO_LOWERS("In",                  "in",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_in,       FO_VARIADIC, "Long lists of floats run on Spark."),
+    FO_LOWERS("In",                  "in",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_in,       FO_VARIADIC, "Spark runs a list of floats that has a zero."),
     FO_LOWERS("Least",               "least",    T_ORDERED, (T_ORDERED),            lower_least,    FO_VARIADIC, "Skips nulls."),
     FO_LOWERS("Greatest",            "greatest", T_ORDERED, (T_ORDERED),            lower_greatest, FO_VARIADIC, "Skips nulls."),
     FO_CALLS("NormalizeNaNAndZero",  "",         T_REAL,    (T_REAL),               fo_normalize,   FO_BY_REP,   "Spark puts this around keys."),

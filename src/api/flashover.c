@@ -1,0 +1,97 @@
+/* flashover.c: the entry points that concern the process and the planner. */
+#include "api/report.h"
+#include "device/module.h"
+#include "device/settings.h"
+#include "exec/operator.h"
+#include "exec/program.h"
+#include "front/sql/function.h"
+
+#include <stdlib.h>
+
+int fo_configure(const char *name, const char *value, fo_report *report) {
+    fo_error err;
+    return fo_report_status(report, fo_settings_set(name, value, &err), &err, NULL);
+}
+
+int fo_probe(const char *name, fo_report *report) {
+    fo_device *device;
+    fo_buf text = {0};
+    fo_error err;
+    fo_status status = fo_device_get(name, &device, &err);
+    if (status == FO_OK) {
+        fo_buf_printf(&text, "%s, with ", device->name);
+        status = device->ops->toolchain(device, &text, &err);
+    }
+    return fo_report_status(report, status, &err, &text);
+}
+
+void fo_warm_up(const char *name, int tasks) {
+    fo_device *device;
+    fo_error met_again_at_first_use;
+    if (fo_device_get(name, &device, &met_again_at_first_use) != FO_OK || tasks < 1) return;
+    fo_module_start_builtins(device);
+    /* A closed queue is kept for the next task, with its pinned memory. */
+    fo_stream *streams = calloc((size_t)tasks, sizeof *streams);
+    int opened = 0;
+    while (streams && opened < tasks &&
+           fo_stream_open(device, &streams[opened], &met_again_at_first_use) == FO_OK)
+        opened++;
+    while (opened > 0) fo_stream_close(&streams[--opened]);
+    free(streams);
+}
+
+void fo_trim(fo_report *report) {
+    static const char *const names[] = {"cpu", "gpu"};
+    fo_module_settle();
+    fo_buf text = {0};
+    for (size_t i = 0; i < FO_COUNT(names); i++) {
+        fo_device *device = fo_device_if_open(names[i]);
+        if (!device) continue;
+        device->ops->trim(device);
+        fo_buf_printf(&text, "%s%lld MiB on %s", text.len ? "; " : "",
+                      (long long)(device->memory_peak >> 20), device->name);
+    }
+    fo_report_status(report, FO_OK, NULL, &text);
+}
+
+int fo_check(const char *description, fo_report *report) {
+    fo_operator *op = NULL;
+    fo_error err;
+    fo_status status = fo_operator_open(NULL, fo_str_of(description), &op, &err);
+    fo_operator_close(op);
+    return fo_report_status(report, status, &err, NULL);
+}
+
+int fo_show(const char *description, fo_report *report) {
+    const fo_program *program = NULL;
+    fo_buf text = {0};
+    fo_error err;
+    fo_status status = fo_program_get(fo_str_of(description), &program, &err);
+    if (status == FO_OK && program->plan.computes) {
+        fo_buf_printf(&text, "IR:\n");
+        fo_ir_print(&program->plan.ir, &text);
+        fo_buf_printf(&text, "\nC:\n%s", program->source.data);
+    } else {
+        fo_buf_printf(&text, "It only picks columns, and needs no code.\n");
+    }
+    fo_program_release(program);
+    return fo_report_status(report, status, &err, &text);
+}
+
+void fo_prepare(const char *name, const char *description) {
+    fo_device *device;
+    const fo_program *program = NULL;
+    fo_module *module = NULL;
+    fo_error met_again_at_first_use, *err = &met_again_at_first_use;
+    if (fo_program_get(fo_str_of(description), &program, err) == FO_OK && program->plan.computes &&
+        fo_device_get(name, &device, err) == FO_OK)
+        (void)fo_module_start(device, fo_buf_str(&program->source), &module, err);
+    fo_module_release(module);
+    fo_program_release(program);
+}
+
+int fo_list_functions(fo_report *report) {
+    fo_buf text = {0};
+    fo_sql_list_functions(&text);
+    return fo_report_status(report, FO_OK, NULL, &text);
+}

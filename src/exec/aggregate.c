@@ -1,0 +1,125 @@
+/* aggregate.c: the hash aggregate operator.
+ *
+ * A partial one gives its groups away whenever they fill their share of memory. If by then they
+ * have barely reduced the rows, it stops looking for equal keys and leaves that to the final one.
+ */
+#include "exec/groups.h"
+#include "exec/totals.h"
+
+enum { SMALLEST_SHARE = 128 << 20 };
+
+typedef struct aggregate {
+    fo_operator op;
+    size_t *keys, key_count;
+    fo_total *totals;
+    size_t total_count, column_count;
+    bool partial, passes_through, finished;
+
+    fo_groups groups;
+    int64_t rows_added;
+    fo_batch *result; /* while it is being given, from row `next` on */
+    int64_t next;
+} aggregate;
+
+static fo_status open_aggregate(fo_operator *op, const fo_node *description, fo_error *err) {
+    aggregate *self = (aggregate *)op;
+    const fo_node *keys = fo_node_find(description, "keys"),
+                  *totals = fo_node_find(description, "totals");
+    fo_schema schema;
+    FO_TRY(fo_schema_parse(op, description, &schema, err));
+    FO_TRY(fo_schema_keys(op, &schema, keys, &self->keys, err));
+    self->column_count = self->key_count = fo_node_arity(keys);
+    self->partial = fo_node_find(description, "partial") != NULL;
+    self->totals = FO_NEW(&op->arena, fo_total, fo_node_arity(totals));
+    if (!self->totals) return fo_fail(err, FO_NO_MEMORY, "no memory for an aggregate");
+    FO_EACH_NODE (total, totals) {
+        FO_TRY(fo_total_parse(&schema, total, &self->totals[self->total_count], err));
+        self->column_count += self->totals[self->total_count++].column_count;
+    }
+    return FO_OK;
+}
+
+/* Turns the totals of the first `count` groups into the result. `keys` is NULL if there are none.
+ */
+static void finish(aggregate *self, const fo_batch *keys, int64_t count) {
+    fo_stream *stream = self->op.stream;
+    fo_batch *result = count ? fo_batch_new(stream, self->column_count, count) : NULL;
+    if (!result) return;
+    size_t column = 0;
+    for (; keys && column < self->key_count; column++)
+        result->columns[column] = keys->columns[column];
+    if (keys) fo_region_hold(result->region, keys->region);
+    for (fo_total *total = self->totals; total < self->totals + self->total_count; total++) {
+        fo_total_reserve(total, stream, count);
+        fo_total_finish(total, stream, result, column);
+        column += total->column_count;
+    }
+    fo_groups_release(&self->groups);
+    self->rows_added = self->next = 0;
+    self->result = result;
+}
+
+static int64_t group_count(const aggregate *self) {
+    return self->key_count ? self->groups.count : 1;
+}
+
+static bool is_full(const aggregate *self) {
+    int64_t bytes = fo_groups_bytes(&self->groups);
+    for (size_t t = 0; t < self->total_count; t++) bytes += fo_total_bytes(&self->totals[t]);
+    return bytes > FO_MAX(self->op.stream->device->batch_bytes, SMALLEST_SHARE);
+}
+
+static void add(aggregate *self, const fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    fo_batch *keys = fo_batch_pick(stream, batch, self->keys, self->key_count);
+    if (!keys) return;
+    const uint32_t *groups = NULL;
+    if (self->passes_through)
+        groups = fo_groups_of_one(stream, keys->region, batch->rows);
+    else if (self->key_count)
+        groups = fo_groups_find(&self->groups, stream, keys->region, keys);
+    int64_t count = self->passes_through ? batch->rows : group_count(self);
+    for (size_t t = 0; t < self->total_count; t++) {
+        fo_total_reserve(&self->totals[t], stream, count);
+        fo_total_add(&self->totals[t], stream, batch, groups);
+    }
+    self->rows_added += batch->rows;
+
+    if (self->passes_through) {
+        finish(self, keys, count);
+    } else if (self->partial && self->key_count && is_full(self)) {
+        self->passes_through = count > self->rows_added / 10 * 9;
+        finish(self, self->groups.keys, count);
+    }
+    fo_batch_release(keys);
+}
+
+static fo_status step_aggregate(fo_operator *op, fo_event *event, fo_error *err) {
+    aggregate *self = (aggregate *)op;
+    if (op->has_input) add(self, op->in.batch);
+    if (!self->result && op->input_ended && !self->finished) {
+        self->finished = true;
+        finish(self, self->groups.keys, group_count(self));
+    }
+    fo_batch *result = self->result;
+    if (!result) return fo_operator_await(op, event);
+
+    int64_t rows = FO_MIN(result->rows - self->next, op->stream->device->batch_rows);
+    fo_batch *slice = fo_batch_slice(op->stream, result, self->next, rows);
+    self->next += rows;
+    if (self->next == result->rows) {
+        fo_batch_release(result);
+        self->result = NULL;
+    }
+    return fo_operator_emit(op, slice, event, err);
+}
+
+static void close_aggregate(fo_operator *op) {
+    aggregate *self = (aggregate *)op;
+    for (size_t t = 0; t < self->total_count; t++) fo_total_release(&self->totals[t]);
+    fo_groups_release(&self->groups);
+    fo_batch_release(self->result);
+}
+
+const fo_operator_kind fo_aggregate_operator = {"aggregate", sizeof(aggregate), open_aggregate,
+                                                step_aggregate, close_aggregate};

@@ -1,0 +1,150 @@
+#include "exec/evaluate.h"
+
+#include "column/gather.h"
+#include "column/prefix.h"
+
+enum {
+    FIRST_SCRATCH = 512,
+    SCRATCH_GROWTH = 16,
+    LARGEST_SCRATCH = 32 << 20, /* a row that needs more defers */
+    ALL_SCRATCH = 64 << 20,     /* a launch has only as many threads as this serves */
+    FIRST_HEAP_PER_ROW = 32,
+    LARGE_HEAP = 256 << 20, /* rather than pass this, a batch is evaluated in parts */
+};
+
+void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program) {
+    const fo_ir *ir = &program->plan.ir;
+    bool allocates = fo_ir_calls(ir, FO_ALLOCATES);
+    *evaluator = (fo_evaluator){
+        .stream = stream,
+        .program = program,
+        .constants = fo_region_new(stream),
+        .scratch_size = allocates ? FIRST_SCRATCH : 0,
+        .heap_per_row = allocates ? FIRST_HEAP_PER_ROW : 0,
+    };
+    fo_param *params = fo_region_host(evaluator->constants, ir->param_count * sizeof *params);
+    for (size_t p = 0; params && p < ir->param_count; p++) {
+        fo_bytes bytes = ir->params[p].bytes;
+        params[p].number = ir->params[p].number;
+        if (bytes.len)
+            params[p].text = fo_text_of(
+                fo_region_upload(evaluator->constants, bytes.data, bytes.len), (int32_t)bytes.len);
+    }
+    evaluator->params =
+        fo_region_upload(evaluator->constants, params, ir->param_count * sizeof *params);
+}
+
+void fo_evaluator_close(fo_evaluator *evaluator) { fo_region_release(evaluator->constants); }
+
+static fo_batch *new_outputs(const fo_evaluator *evaluator, const fo_batch *input, int64_t rows) {
+    const fo_segment_plan *plan = &evaluator->program->plan;
+    fo_batch *outputs = fo_batch_new(evaluator->stream, plan->output_count, rows);
+    if (!outputs) return NULL;
+    fo_region_hold(outputs->region, input->region);
+    fo_region_hold(outputs->region, evaluator->constants);
+    for (size_t c = 0; c < plan->output_count; c++) {
+        fo_segment_output output = plan->outputs[c];
+        outputs->columns[c] = output.input >= 0
+                                  ? input->columns[output.input]
+                                  : fo_column_alloc(outputs->region, output.rep, rows, true);
+    }
+    return outputs;
+}
+
+static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args, fo_region *results) {
+    fo_stream *stream = evaluator->stream;
+    int64_t block = stream->device->block;
+    int64_t threads = FO_MIN(args.count, stream->device->resident_threads);
+    if (args.scratch_size) threads = FO_MIN(threads, ALL_SCRATCH / args.scratch_size);
+
+    fo_region *scratch = fo_region_new(stream);
+    /* A launch is whole blocks. If scratch serves less than one, as many rows are taken at a time.
+     */
+    bool few = threads < block;
+    if (!few) threads = threads / block * block;
+    args.scratch =
+        args.scratch_size ? FO_ALLOC(scratch, uint8_t, threads *args.scratch_size) : NULL;
+    args.heap = args.heap_size ? FO_ALLOC(results, uint8_t, args.heap_size) : NULL;
+    args.tally = FO_ZEROS(scratch, fo_tally, 1);
+    for (int64_t left = args.count; left > 0; left -= args.count) {
+        args.count = few ? FO_MIN(threads, left) : left;
+        fo_stream_launch(stream, evaluator->kernel, threads, &args);
+        if (args.rows) args.rows += args.count;
+    }
+    fo_tally tally;
+    fo_stream_download(stream, &tally, args.tally, sizeof tally);
+    fo_region_release(scratch);
+    return tally;
+}
+
+static void defer_rows(fo_stream *stream, fo_region *scratch, uint8_t *verdicts,
+                       const uint32_t *rows, int64_t count) {
+    fo_column deferred = fo_column_alloc(scratch, FO_I8, count, false);
+    fo_stream_set(stream, deferred.values, FO_ROW_DEFERRED, (size_t)count);
+    fo_column_scatter(stream, (fo_column){FO_I8, verdicts, NULL}, deferred, rows, count);
+}
+
+/* False if the results are too large for this many rows. */
+static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_evaluation *out) {
+    fo_stream *stream = evaluator->stream;
+    fo_batch *outputs = out->outputs;
+    fo_region *scratch = fo_region_new(stream);
+    fo_segment_args args = {
+        .inputs = fo_columns_upload(scratch, input->columns, input->column_count),
+        .outputs = fo_columns_upload(scratch, outputs->columns, outputs->column_count),
+        .params = evaluator->params,
+        .count = outputs->rows,
+        .verdicts = out->verdicts,
+        .scratch_size = evaluator->scratch_size,
+        .heap_size = (uint64_t)FO_MIN(outputs->rows * evaluator->heap_per_row, LARGE_HEAP),
+    };
+    bool fits = true;
+    for (uint64_t heap_used = 0;;) {
+        fo_tally tally = launch(evaluator, args, outputs->region);
+        out->kept += (int64_t)tally.kept;
+        out->deferred += (int64_t)tally.deferred;
+        if (tally.retries == 0) break;
+        fits = outputs->rows == 1 || heap_used + tally.heap_wanted <= LARGE_HEAP;
+        if (!fits) break;
+        heap_used += FO_MIN(tally.heap_wanted, args.heap_size);
+
+        args.count = (int64_t)tally.retries;
+        args.rows =
+            fo_select_rows(stream, scratch, out->verdicts, outputs->rows, FO_ROW_RETRY, args.count);
+        if (tally.heap_wanted > args.heap_size) {
+            args.heap_size = tally.heap_wanted;
+            int64_t per_row = (int64_t)tally.heap_wanted / outputs->rows;
+            evaluator->heap_per_row = FO_MAX(evaluator->heap_per_row, per_row + per_row / 4);
+        } else if (args.scratch_size < LARGEST_SCRATCH) {
+            args.scratch_size *= SCRATCH_GROWTH;
+            args.heap_size =
+                (uint64_t)FO_MIN((int64_t)args.heap_size, args.count * args.scratch_size);
+            bool common = args.count > outputs->rows / 8;
+            if (common && args.scratch_size * stream->device->block <= ALL_SCRATCH)
+                evaluator->scratch_size = args.scratch_size;
+        } else {
+            defer_rows(stream, scratch, out->verdicts, args.rows, args.count);
+            out->deferred += args.count;
+            break;
+        }
+    }
+    fo_region_release(scratch);
+    return fits;
+}
+
+fo_evaluation fo_evaluate(fo_evaluator *evaluator, const fo_batch *input) {
+    fo_stream_enter(evaluator->stream);
+    int64_t likely_to_fit = LARGE_HEAP / FO_MAX(evaluator->heap_per_row, 1);
+    for (int64_t rows = FO_MIN(input->rows, FO_MAX(likely_to_fit, 1));; rows = (rows + 3) / 4) {
+        fo_evaluation out = {.outputs = new_outputs(evaluator, input, rows)};
+        if (!out.outputs) return out;
+        out.verdicts = FO_ALLOC(out.outputs->region, uint8_t, rows);
+        if (!evaluator->kernel) {
+            fo_stream_set(evaluator->stream, out.verdicts, FO_ROW_DEFERRED, (size_t)rows);
+            out.deferred = rows;
+            return out;
+        }
+        if (run_with_retries(evaluator, input, &out)) return out;
+        fo_batch_release(out.outputs);
+    }
+}

@@ -1,0 +1,32 @@
+/* evaluate.h: runs a program's kernel over batches, and finds the memory that their rows need. */
+#ifndef FO_EXEC_EVALUATE_H
+#define FO_EXEC_EVALUATE_H
+
+#include "column/batch.h"
+#include "exec/program.h"
+#include "runtime/segment.h"
+
+typedef struct fo_evaluator {
+    fo_stream *stream;
+    const fo_program *program;
+    void *kernel; /* while NULL, every row defers */
+    fo_region *constants;
+    const fo_param *params;
+    /* What the rows have needed so far, which the next batch starts from. */
+    int64_t scratch_size, heap_per_row;
+} fo_evaluator;
+
+typedef struct fo_evaluation {
+    fo_batch *outputs; /* a row for each input row, of which only the kept have values */
+    uint8_t *verdicts; /* kept, dropped or deferred; they live with the outputs */
+    int64_t kept, deferred;
+} fo_evaluation;
+
+void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program);
+void fo_evaluator_close(fo_evaluator *evaluator);
+
+/* Evaluates the first rows of `input`: all of them, unless their results are too large to hold at
+ * once. The outputs are NULL if the stream has failed. */
+fo_evaluation fo_evaluate(fo_evaluator *evaluator, const fo_batch *input);
+
+#endif

@@ -1,0 +1,95 @@
+#include "exec/groups.h"
+
+#include "column/gather.h"
+#include "column/prefix.h"
+#include "exec/groups_kernels.h"
+
+/* Every row of the batch may be new, and probes stay short while a third of the slots are empty. */
+static void reserve_slots(fo_groups *groups, fo_stream *stream, int64_t rows) {
+    int64_t needed = (groups->count + rows) / 2 * 3 + 2, count = FO_MAX(groups->slot_count, 64);
+    if (needed <= groups->slot_count) return;
+    while (count < needed) count *= 2;
+    if (count > FO_NEW_KEY && stream->error.status == FO_OK)
+        fo_error_set(&stream->error, FO_NO_MEMORY,
+                     "one partition has too many groups. Use more partitions");
+    fo_region *index = fo_region_new(stream);
+    uint64_t *slots = FO_ZEROS(index, uint64_t, count);
+    FO_LAUNCH(stream, fo_move_slots, groups->slot_count, groups->slots, groups->slot_count, slots,
+              (uint32_t)(count - 1));
+    fo_region_release(groups->index);
+    groups->index = index;
+    groups->slots = slots;
+    groups->slot_count = count;
+}
+
+static void reserve_keys(fo_groups *groups, fo_stream *stream, const fo_batch *like,
+                         int64_t count) {
+    if (groups->keys && count <= groups->keys->rows) return;
+    fo_batch *keys = fo_batch_new(stream, like->column_count, FO_MAX(count, 2 * groups->count));
+    if (!keys) return;
+    if (!groups->text) groups->text = fo_region_new(stream);
+    fo_region_hold(keys->region, groups->text);
+    for (size_t c = 0; c < keys->column_count; c++) {
+        keys->columns[c] = fo_column_alloc(keys->region, like->columns[c].rep, keys->rows, true);
+        if (groups->keys)
+            fo_column_copy(stream, keys->columns[c], groups->keys->columns[c], groups->count);
+    }
+    fo_batch_release(groups->keys);
+    groups->keys = keys;
+}
+
+static void add_new_groups(fo_groups *groups, fo_stream *stream, fo_region *scratch,
+                           const fo_batch *keys, fo_find_groups_args *args) {
+    args->first_new = groups->count;
+    args->claimants =
+        fo_select_rows(stream, scratch, args->claimed, keys->rows, true, args->new_count);
+    fo_stream_launch_builtin(stream, &fo_number_groups, args->new_count, args);
+    fo_stream_launch_builtin(stream, &fo_resolve_groups, keys->rows, args);
+    reserve_keys(groups, stream, keys, groups->count + args->new_count);
+    if (stream->error.status != FO_OK) return;
+    for (size_t c = 0; c < keys->column_count; c++) {
+        fo_column added = fo_column_from(groups->keys->columns[c], groups->count);
+        fo_column_gather(stream, added, keys->columns[c], args->claimants, args->new_count);
+        fo_column_own_text(stream, groups->text, added, args->new_count);
+    }
+    groups->count += args->new_count;
+}
+
+uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region,
+                         const fo_batch *keys) {
+    reserve_slots(groups, stream, keys->rows);
+    fo_region *scratch = fo_region_new(stream);
+    size_t key_count = keys->column_count;
+    fo_find_groups_args args = {
+        .slots = groups->slots,
+        .mask = (uint32_t)(groups->slot_count - 1),
+        .keys = fo_columns_upload(scratch, keys->columns, key_count),
+        .known_keys =
+            groups->keys ? fo_columns_upload(scratch, groups->keys->columns, key_count) : NULL,
+        .key_count = (int32_t)key_count,
+        .rows = keys->rows,
+        .groups = FO_ALLOC(region, uint32_t, keys->rows),
+        .claimed = FO_ALLOC(scratch, uint8_t, keys->rows),
+        .claim_count = FO_ZEROS(scratch, uint64_t, 1),
+    };
+    for (size_t k = 0; k < key_count; k++)
+        FO_LAUNCH(stream, fo_hash_keys, keys->rows, keys->columns[k], keys->rows, k == 0,
+                  args.groups);
+    fo_stream_launch_builtin(stream, &fo_find_groups, keys->rows, &args);
+    fo_stream_download(stream, &args.new_count, args.claim_count, sizeof args.new_count);
+    if (args.new_count) add_new_groups(groups, stream, scratch, keys, &args);
+    fo_region_release(scratch);
+    return args.groups;
+}
+
+int64_t fo_groups_bytes(const fo_groups *groups) {
+    int64_t key_bytes = groups->keys ? fo_region_bytes(groups->keys->region) : 0;
+    return key_bytes + fo_region_bytes(groups->text) + fo_region_bytes(groups->index);
+}
+
+void fo_groups_release(fo_groups *groups) {
+    fo_batch_release(groups->keys);
+    fo_region_release(groups->text);
+    fo_region_release(groups->index);
+    *groups = (fo_groups){0};
+}

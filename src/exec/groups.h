@@ -1,0 +1,23 @@
+/* groups.h: numbers the distinct keys that it meets, from 0, and keeps a copy of each. */
+#ifndef FO_EXEC_GROUPS_H
+#define FO_EXEC_GROUPS_H
+
+#include "column/batch.h"
+
+/* Zero is an empty table. */
+typedef struct fo_groups {
+    int64_t count;
+    fo_batch *keys;  /* has room for `keys->rows` */
+    fo_region *text; /* what their strings point into */
+    fo_region *index;
+    uint64_t *slots;
+    int64_t slot_count;
+} fo_groups;
+
+/* Each row's group, in `region`. Null equals null, NaN equals NaN, and the two zeros are equal. */
+uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region,
+                         const fo_batch *keys);
+int64_t fo_groups_bytes(const fo_groups *groups);
+void fo_groups_release(fo_groups *groups);
+
+#endif

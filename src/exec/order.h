@@ -1,0 +1,24 @@
+/* order.h: an ORDER BY, applied to batches. Results are device memory in `region`. */
+#ifndef FO_EXEC_ORDER_H
+#define FO_EXEC_ORDER_H
+
+#include "exec/schema.h"
+
+typedef struct fo_order {
+    size_t count, *columns;
+    bool *descending, *nulls_first;
+} fo_order;
+
+/* From (keys ORDER...). */
+fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node *keys,
+                         fo_order *out, fo_error *err);
+
+/* The numbers of the batch's rows, in order. Takes n log n time and 36 bytes a row. */
+uint32_t *fo_order_sort(const fo_order *order, fo_stream *stream, fo_region *region,
+                        const fo_batch *batch);
+
+/* For each row, how many of `bounds` come before it. Those are sorted, and have only the keys. */
+uint32_t *fo_order_find_ranges(const fo_order *order, fo_stream *stream, fo_region *region,
+                               const fo_batch *batch, const fo_batch *bounds);
+
+#endif

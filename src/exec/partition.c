@@ -1,0 +1,127 @@
+/* partition.c: the operator at the map side of a shuffle, which cuts batches into blocks. */
+#include "column/block.h"
+#include "column/gather.h"
+#include "column/prefix.h"
+#include "column/rows.h"
+#include "exec/order.h"
+#include "exec/partition_kernels.h"
+
+typedef struct partition {
+    fo_operator op;
+    int64_t count;
+    size_t carried;
+    size_t *hash_keys, hash_key_count;
+    fo_order order;
+    fo_batch *bounds;
+
+    fo_region *host; /* has `writer`, while there are blocks left to give */
+    const fo_block_writer *writer;
+    int64_t *ends; /* the row at which each partition ends */
+    int64_t current, next_row;
+    fo_buf block;
+} partition;
+
+static fo_status open_range(partition *self, const fo_schema *schema, const fo_node *rule,
+                            fo_error *err) {
+    fo_operator *op = &self->op;
+    FO_TRY(fo_order_parse(op, schema, fo_node_find(rule, "keys"), &self->order, err));
+    if (!op->stream) return FO_OK;
+    const fo_node *bounds = fo_node_find(rule, "bounds"), *rows = fo_node_at(bounds, 2);
+    int64_t bound_count = fo_node_int(fo_node_at(bounds, 1), -1);
+    if (!rows || bound_count < 0 || bound_count >= self->count)
+        return fo_fail(err, FO_INVALID, "the bounds of a range do not match its partitions");
+    fo_rep *reps = FO_NEW(&op->arena, fo_rep, self->order.count);
+    if (!reps) return fo_fail(err, FO_NO_MEMORY, "no memory for the bounds of a range");
+    for (size_t k = 0; k < self->order.count; k++) reps[k] = schema->reps[self->order.columns[k]];
+    fo_bytes bytes = {(const uint8_t *)rows->atom.data, rows->atom.len};
+    fo_status status =
+        fo_rows_read(op->stream, reps, self->order.count, bytes, bound_count, &self->bounds, err);
+    fo_stream_leave(op->stream);
+    return status;
+}
+
+static fo_status open_partition(fo_operator *op, const fo_node *description, fo_error *err) {
+    partition *self = (partition *)op;
+    fo_schema schema;
+    FO_TRY(fo_schema_parse(op, description, &schema, err));
+    self->count = fo_node_int(fo_node_value(description, "partitions"), 0);
+    self->carried = (size_t)fo_node_int(fo_node_value(description, "carry"), -1);
+    if (self->count < 1 || self->count > INT32_MAX || self->carried > schema.count)
+        return fo_fail(err, FO_INVALID, "a shuffle's partitions or columns are out of range");
+    self->ends = FO_NEW(&op->arena, int64_t, (size_t)self->count);
+    if (!self->ends) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's partitions");
+
+    const fo_node *hash = fo_node_find(description, "hash"),
+                  *range = fo_node_find(description, "range");
+    self->hash_key_count = fo_node_arity(hash);
+    if (hash) return fo_schema_keys(op, &schema, hash, &self->hash_keys, err);
+    if (range) return open_range(self, &schema, range, err);
+    self->count = 1;
+    return FO_OK;
+}
+
+static const uint32_t *partitions_of(partition *self, fo_region *scratch, const fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    if (self->bounds)
+        return fo_order_find_ranges(&self->order, stream, scratch, batch, self->bounds);
+    uint32_t *partitions = FO_ALLOC(scratch, uint32_t, batch->rows);
+    fo_batch *keys = fo_batch_pick(stream, batch, self->hash_keys, self->hash_key_count);
+    if (keys)
+        FO_LAUNCH(stream, fo_hash_partitions, batch->rows,
+                  fo_columns_upload(scratch, keys->columns, keys->column_count),
+                  (int32_t)keys->column_count, (int32_t)self->count, batch->rows, partitions);
+    fo_batch_release(keys);
+    return partitions;
+}
+
+/* The carried columns, with each partition's rows together. */
+static fo_batch *arrange(partition *self, const fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    fo_batch *carried = fo_batch_pick(stream, batch, NULL, self->carried);
+    self->ends[0] = batch->rows;
+    if (self->count == 1) return carried;
+    fo_region *scratch = fo_region_new(stream);
+    const uint32_t *rows = fo_bucket_rows(stream, scratch, partitions_of(self, scratch, batch),
+                                          batch->rows, self->count, self->ends);
+    fo_batch *arranged = fo_batch_gather(stream, carried, rows, batch->rows);
+    fo_region_release(scratch);
+    fo_batch_release(carried);
+    return arranged;
+}
+
+static fo_status step_partition(fo_operator *op, fo_event *event, fo_error *err) {
+    partition *self = (partition *)op;
+    if (op->has_input) {
+        fo_batch *arranged = arrange(self, op->in.batch);
+        self->host = fo_region_new(op->stream);
+        self->writer = fo_block_writer_new(op->stream, self->host, arranged);
+        self->current = self->next_row = 0;
+        fo_batch_release(arranged);
+        fo_stream_leave(op->stream);
+        FO_TRY(fo_stream_check(op->stream, err));
+    }
+    if (!self->host || self->next_row == self->ends[self->count - 1]) {
+        fo_region_release(self->host);
+        self->host = NULL;
+        return fo_operator_await(op, event);
+    }
+    while (self->ends[self->current] == self->next_row) self->current++;
+    op->out.count =
+        fo_block_write(self->writer, self->next_row, self->ends[self->current], &self->block);
+    if (self->block.failed) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle block");
+    op->out.bytes = fo_buf_bytes(&self->block);
+    op->out.tag = self->current;
+    self->next_row += op->out.count;
+    *event = FO_EVENT_OUTPUT;
+    return FO_OK;
+}
+
+static void close_partition(fo_operator *op) {
+    partition *self = (partition *)op;
+    fo_batch_release(self->bounds);
+    fo_region_release(self->host);
+    fo_buf_release(&self->block);
+}
+
+const fo_operator_kind fo_partition_operator = {"partition", sizeof(partition), open_partition,
+                                                step_partition, close_partition};

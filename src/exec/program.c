@@ -1,0 +1,80 @@
+#include "exec/program.h"
+
+#include "emit/emit.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { MOST_UNUSED = 64 };
+
+typedef struct entry {
+    fo_program program;
+    struct entry *next; /* the list runs from the most recently used */
+    fo_arena arena;
+    fo_str description;
+    int users;
+} entry;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static entry *entries;
+
+static void destroy(entry *e) {
+    fo_buf_release(&e->program.source);
+    fo_arena_release(&e->arena);
+    free(e);
+}
+
+static fo_status build(entry *e, fo_str description, fo_error *err) {
+    e->description = (fo_str){fo_arena_cstr(&e->arena, description), description.len};
+    if (!e->description.data) return fo_fail(err, FO_NO_MEMORY, "no memory for a segment");
+    const fo_node *root;
+    fo_segment_plan *plan = &e->program.plan;
+    FO_TRY(fo_node_parse(description, &e->arena, &root, err));
+    FO_TRY(fo_sql_lower_segment(root, &e->arena, plan, err));
+    return plan->computes ? fo_emit_segment(&plan->ir, &e->program.source, err) : FO_OK;
+}
+
+/* Takes the entry out of the list, and on the way drops those that have long been unused. */
+static entry *take_known(fo_str description) {
+    int unused = 0;
+    for (entry **link = &entries; *link;) {
+        entry *e = *link;
+        bool wanted = fo_str_equal(e->description, description);
+        if (!wanted && (e->users > 0 || ++unused <= MOST_UNUSED)) {
+            link = &e->next;
+            continue;
+        }
+        *link = e->next;
+        if (wanted) return e;
+        destroy(e);
+    }
+    return NULL;
+}
+
+fo_status fo_program_get(fo_str description, const fo_program **out, fo_error *err) {
+    fo_status status = FO_OK;
+    pthread_mutex_lock(&lock);
+    entry *e = take_known(description);
+    if (!e) {
+        e = calloc(1, sizeof *e);
+        status =
+            e ? build(e, description, err) : fo_fail(err, FO_NO_MEMORY, "no memory for a segment");
+    }
+    if (status == FO_OK) {
+        e->users++;
+        e->next = entries;
+        entries = e;
+        *out = &e->program;
+    } else if (e) {
+        destroy(e);
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void fo_program_release(const fo_program *program) {
+    if (!program) return;
+    pthread_mutex_lock(&lock);
+    ((entry *)program)->users--;
+    pthread_mutex_unlock(&lock);
+}

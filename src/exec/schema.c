@@ -1,0 +1,34 @@
+#include "exec/schema.h"
+
+#include "front/sql/type.h"
+
+fo_status fo_schema_parse(fo_operator *op, const fo_node *description, fo_schema *out,
+                          fo_error *err) {
+    out->types = fo_node_find(description, "types");
+    out->count = fo_node_arity(out->types);
+    return fo_sql_reps_parse(out->types, &op->arena, &out->reps, err);
+}
+
+fo_status fo_schema_column(const fo_schema *schema, const fo_node *number, size_t *out,
+                           fo_error *err) {
+    *out = (size_t)fo_node_int(number, -1);
+    if (*out < schema->count) return FO_OK;
+    return fo_fail(err, FO_INVALID, "an operator has no column '%s'", fo_node_name(number));
+}
+
+fo_status fo_schema_key(const fo_schema *schema, const fo_node *number, size_t *out,
+                        fo_error *err) {
+    FO_TRY(fo_schema_column(schema, number, out, err));
+    if (!fo_node_is(fo_node_at(schema->types, *out + 1), fo_sql_kind_name(FO_SQL_NESTED)))
+        return FO_OK;
+    return fo_fail(err, FO_UNSUPPORTED,
+                   "arrays, maps and structs cannot be compared or used as keys");
+}
+
+fo_status fo_schema_keys(fo_operator *op, const fo_schema *schema, const fo_node *list,
+                         size_t **out, fo_error *err) {
+    size_t *keys = *out = FO_NEW(&op->arena, size_t, fo_node_arity(list));
+    if (!keys) return fo_fail(err, FO_NO_MEMORY, "no memory for an operator's keys");
+    FO_EACH_NODE (number, list) FO_TRY(fo_schema_key(schema, number, keys++, err));
+    return FO_OK;
+}

@@ -1,0 +1,109 @@
+/* sort.c: the operator that sorts a partition. With a limit it keeps only the best rows so far, and
+ * turns away those that come after the last of them without sorting them. */
+#include "column/gather.h"
+#include "column/prefix.h"
+#include "exec/order.h"
+
+/* With a limit, so many rows more than twice it may gather before they are cut down again. */
+enum { SLACK_ROWS = 4096 };
+
+typedef struct sort {
+    fo_operator op;
+    fo_order order;
+    int64_t limit, next;
+    fo_buf parts; /* of fo_batch * */
+    int64_t rows;
+    fo_batch *cutoff; /* the keys of the last row within the limit, once there is one */
+    fo_batch *all;
+    const uint32_t *sorted;
+} sort;
+
+static fo_status open_sort(fo_operator *op, const fo_node *description, fo_error *err) {
+    sort *self = (sort *)op;
+    self->limit = fo_node_int(fo_node_value(description, "limit"), INT64_MAX);
+    self->next = fo_node_int(fo_node_value(description, "offset"), 0);
+    if (self->limit < 0 || self->next < 0) return fo_fail(err, FO_INVALID, "a limit is negative");
+    fo_schema schema;
+    FO_TRY(fo_schema_parse(op, description, &schema, err));
+    return fo_order_parse(op, &schema, fo_node_find(description, "keys"), &self->order, err);
+}
+
+static void keep(sort *self, const fo_batch *batch) {
+    fo_batch *clone = fo_batch_clone(self->op.stream, batch);
+    if (!clone) return;
+    self->rows += clone->rows;
+    fo_buf_append(&self->parts, (const void *)&clone, sizeof(fo_batch *));
+    if (!self->parts.failed) return;
+    fo_batch_release(clone);
+    fo_stream_out_of_host_memory(self->op.stream);
+}
+
+static void drop_parts(sort *self) {
+    for (size_t p = 0; p < self->parts.len / sizeof(fo_batch *); p++)
+        fo_batch_release(((fo_batch **)self->parts.data)[p]);
+    fo_buf_release(&self->parts);
+    self->rows = 0;
+}
+
+static void sort_parts(sort *self) {
+    fo_stream *stream = self->op.stream;
+    self->all = fo_batch_concat(stream, (fo_batch **)self->parts.data,
+                                self->parts.len / sizeof(fo_batch *));
+    drop_parts(self);
+    if (self->all) self->sorted = fo_order_sort(&self->order, stream, self->all->region, self->all);
+}
+
+static void cut_to_limit(sort *self) {
+    fo_stream *stream = self->op.stream;
+    sort_parts(self);
+    fo_batch *best = fo_batch_gather(stream, self->all, self->sorted, self->limit);
+    keep(self, best);
+    fo_batch *last = fo_batch_slice(stream, best, self->limit - 1, 1);
+    fo_batch *keys = fo_batch_pick(stream, last, self->order.columns, self->order.count);
+    fo_batch_release(self->cutoff);
+    self->cutoff = fo_batch_clone(stream, keys);
+    fo_batch_release(keys);
+    fo_batch_release(last);
+    fo_batch_release(best);
+    fo_batch_release(self->all);
+    self->all = NULL;
+}
+
+static void keep_contenders(sort *self, const fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    fo_region *scratch = fo_region_new(stream);
+    int64_t ends[2];
+    const uint32_t *after =
+        fo_order_find_ranges(&self->order, stream, scratch, batch, self->cutoff);
+    const uint32_t *rows = fo_bucket_rows(stream, scratch, after, batch->rows, 2, ends);
+    fo_batch *contenders = ends[0] ? fo_batch_gather(stream, batch, rows, ends[0]) : NULL;
+    keep(self, contenders);
+    fo_batch_release(contenders);
+    fo_region_release(scratch);
+}
+
+static fo_status step_sort(fo_operator *op, fo_event *event, fo_error *err) {
+    sort *self = (sort *)op;
+    if (op->has_input && self->limit > 0) {
+        (self->cutoff ? keep_contenders : keep)(self, op->in.batch);
+        if ((self->rows - SLACK_ROWS) / 2 >= self->limit) cut_to_limit(self);
+    }
+    if (op->input_ended && self->rows > 0) sort_parts(self);
+    FO_TRY(fo_stream_check(op->stream, err));
+    int64_t left = self->all ? FO_MIN(self->all->rows, self->limit) - self->next : 0;
+    if (left <= 0) return fo_operator_await(op, event);
+
+    int64_t rows = FO_MIN(left, op->stream->device->batch_rows);
+    fo_batch *batch = fo_batch_gather(op->stream, self->all, self->sorted + self->next, rows);
+    self->next += rows;
+    return fo_operator_emit(op, batch, event, err);
+}
+
+static void close_sort(fo_operator *op) {
+    sort *self = (sort *)op;
+    drop_parts(self);
+    fo_batch_release(self->cutoff);
+    fo_batch_release(self->all);
+}
+
+const fo_operator_kind fo_sort_operator = {"sort", sizeof(sort), open_sort, step_sort, close_sort};

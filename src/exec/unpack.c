@@ -1,0 +1,36 @@
+/* unpack.c: the operator at the reduce side of a shuffle, which joins blocks into batches. */
+#include "column/block.h"
+#include "exec/schema.h"
+
+typedef struct unpack {
+    fo_operator op;
+    fo_block_reader reader;
+} unpack;
+
+static fo_status open_unpack(fo_operator *op, const fo_node *description, fo_error *err) {
+    fo_schema schema;
+    FO_TRY(fo_schema_parse(op, description, &schema, err));
+    ((unpack *)op)->reader = (fo_block_reader){.reps = schema.reps, .column_count = schema.count};
+    return FO_OK;
+}
+
+static fo_status step_unpack(fo_operator *op, fo_event *event, fo_error *err) {
+    fo_block_reader *reader = &((unpack *)op)->reader;
+    const fo_device *device = op->stream->device;
+    if (op->has_input) FO_TRY(fo_block_reader_add(reader, op->in.bytes, err));
+    /* The blocks wait in host memory, in every task at once, so a card gets less than it could
+     * take. */
+    int64_t enough = device->batch_bytes / (device->is_gpu ? 4 : 1);
+    bool full = reader->rows >= device->batch_rows || reader->bytes >= enough;
+    if (reader->rows > 0 && (full || op->input_ended)) {
+        fo_stream_enter(op->stream);
+        return fo_operator_emit(op, fo_block_reader_take(reader, op->stream), event, err);
+    }
+    fo_stream_leave(op->stream);
+    return fo_operator_await(op, event);
+}
+
+static void close_unpack(fo_operator *op) { fo_block_reader_release(&((unpack *)op)->reader); }
+
+const fo_operator_kind fo_unpack_operator = {"unpack", sizeof(unpack), open_unpack, step_unpack,
+                                             close_unpack};
