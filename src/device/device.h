@@ -48,7 +48,7 @@ typedef struct fo_device_ops {
 
 struct fo_device { /* the first member of each device's state */
     const fo_device_ops *ops;
-    char name[128];
+    char name[160];
     bool is_gpu;
     int warp, block;          /* FO_WARP and FO_BLOCK, as its kernels see them */
     int64_t resident_threads; /* how many it runs at once; no launch gets more */

@@ -1,0 +1,125 @@
+#include "drive.h"
+
+#include <stdlib.h>
+
+#define NINES "99999999999999999999999999999999999999"
+
+static void totals_without_keys(void **state) {
+    static const operator_case cases[] = {
+        {"no rows", "int", "(keys) (totals (count) (sum 0) (min 0) (first 0))", "",
+         "0,null,0,null,null,0;"},
+        {"nulls are skipped", "int", "(keys) (totals (count) (count 0) (sum 0) (min 0) (max 0))",
+         "null;4;|-7;null;", "4,2,-3,0,-7,4;"},
+        {"only the result can be too large", "bigint", "(keys) (totals (sum 0))",
+         "9223372036854775807;9223372036854775807;|-9223372036854775807;",
+         "9223372036854775807,0;"},
+        {"a long wraps", "bigint", "(keys) (totals (sum 0))", "9223372036854775807;1;",
+         "-9223372036854775808,1;"},
+        {"a decimal passes 128 bits and returns", "(decimal 38 0)",
+         "(keys) (totals (sum 0 (decimal 38 0)))",
+         NINES ";" NINES ";" NINES ";|-" NINES ";-" NINES ";", NINES ",0;"},
+        {"a decimal that wraps into range is too large", "(decimal 38 0)",
+         "(keys) (totals (sum 0 (decimal 38 0)))", NINES ";" NINES ";" NINES ";", "null,1;"},
+        {"a narrow decimal", "(decimal 2 1)",
+         "(keys) (totals (sum 0 (decimal 2 1)) (sum 0 (decimal 3 1)))", "-99;-1;",
+         "null,1,-100,0;"},
+        {"doubles", "double", "(keys) (totals (sum 0) (min 0) (max 0))", "0.5;null;|-0;0;2;",
+         "2.5,-0,2;"},
+        {"NaN is greatest", "double", "(keys) (totals (min 0) (max 0))", "nan;inf;", "inf,nan;"},
+        {"strings outlive their batch", "string", "(keys) (totals (min 0) (max 0))",
+         "'m';'b';|'c';'x';|'d';", "'b','x';"},
+        {"first and last", "string",
+         "(keys) (totals (first 0) (last 0) (first 0 with-nulls) (last 0 with-nulls))",
+         "null;'a';'b';|'c';'d';null;", "'a',1,'d',1,null,1,null,1;"},
+    };
+    check_cases(*state, "aggregate", cases, FO_COUNT(cases));
+}
+
+/* Each key's first row comes in a batch of its own, which fixes the order of the groups. */
+static void equal_keys_meet(void **state) {
+    static const operator_case cases[] = {
+        {"no rows", "int", "(keys 0) (totals (count))", "", ""},
+        {"null is not zero", "int", "(keys 0) (totals (count))", "0;|null;0;null;|null;",
+         "0,2;null,3;"},
+        {"null is not empty", "string", "(keys 0) (totals (count))", "'';|null;'';",
+         "'',2;null,1;"},
+        {"NaNs and zeros", "double", "(keys 0) (totals (count))", "nan;|0;|-nan;-0;", "nan,2;0,2;"},
+        {"parts do not run together", "string string", "(keys 0 1) (totals)",
+         "'ab','c';|'a','bc';'ab','c';", "'ab','c';'a','bc';"},
+        {"wide decimals", "(decimal 38 0)", "(keys 0) (totals (count))",
+         "1;|18446744073709551617;1;", "1,2;18446744073709551617,1;"},
+    };
+    check_cases(*state, "aggregate", cases, FO_COUNT(cases));
+}
+
+static void many_groups_grow_the_table(void **state) {
+    enum { ROWS = 12000, KEYS = 3000 };
+    typedef struct totals {
+        long count, sum, least, last;
+    } totals;
+    totals *want = calloc(KEYS, sizeof *want);
+    fo_buf input = {0}, got = {0};
+    uint64_t seed = 2;
+    for (int i = 0; i < ROWS; i++) {
+        uint64_t key = next_random(&seed) % (i % 2 ? KEYS : 3); /* some keys are hot */
+        long value = (long)(next_random(&seed) % 2001) - 1000;
+        totals old = want[key];
+        want[key] = (totals){old.count + 1, old.sum + value,
+                             old.count ? FO_MIN(old.least, value) : value, value};
+        fo_buf_printf(&input, "'%d',%ld,%ld;%s", (int)key, value, value, i % 1000 == 10 ? "|" : "");
+    }
+    run_operator(*state, "aggregate", "string int double",
+                 "(keys 0) (totals (count) (sum 1) (sum 2) (min 1) (last 1))", input.data, &got);
+    for (char *at = got.data; *at; at++) {
+        totals *group = &want[strtol(at + 1, &at, 10)];
+        const long row[] = {group->count, group->sum, 0, group->sum, group->least, group->last, 1};
+        at++;
+        for (size_t c = 0; c < FO_COUNT(row); c++)
+            assert_int_equal(strtol(at + 1, &at, 10), row[c]);
+        group->count = 0;
+    }
+    for (int key = 0; key < KEYS; key++) assert_int_equal(want[key].count, 0);
+    free(want);
+    fo_buf_release(&input);
+    fo_buf_release(&got);
+}
+
+/* Keys so long that a few hundred fill a partial aggregate's share of memory. */
+static void a_partial_aggregate_that_does_not_reduce_passes_rows_on(void **state) {
+    enum { KEYS = 140, KEY_BYTES = 1 << 20 };
+    fo_stream *stream = *state;
+    fo_batch *batch = fo_batch_new(stream, 1, KEYS);
+    const uint8_t *zeros = FO_ZEROS(batch->region, uint8_t, KEY_BYTES + KEYS);
+    fo_text keys[KEYS];
+    for (int i = 0; i < KEYS; i++) keys[i] = fo_text_of(zeros, KEY_BYTES + i);
+    batch->columns[0] =
+        (fo_column){FO_TEXT, fo_region_upload(batch->region, keys, sizeof keys), NULL};
+
+    fo_operator *op =
+        open_operator(stream, "aggregate", "string", "(keys 0) (totals (count)) partial");
+    fo_operator_give(op, (fo_parcel){.batch = batch});
+    assert_int_equal(step(op), FO_EVENT_OUTPUT);
+    assert_int_equal(op->out.count, KEYS);
+    assert_int_equal(step(op), FO_EVENT_INPUT);
+    give_rows(op, "string", "'a';'a';");
+    assert_int_equal(step(op), FO_EVENT_OUTPUT);
+    fo_buf got = {0};
+    print_batch(stream, op->out.batch, &got);
+    assert_string_equal(got.data, "'a',1;'a',1;");
+    fo_operator_end_input(op);
+    assert_int_equal(step(op), FO_EVENT_DONE);
+    fo_buf_release(&got);
+    fo_operator_close(op);
+    fo_batch_release(batch);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_BOTH_DEVICES(totals_without_keys),
+        ON_BOTH_DEVICES(equal_keys_meet),
+        ON_BOTH_DEVICES(many_groups_grow_the_table),
+        cmocka_unit_test_setup_teardown(a_partial_aggregate_that_does_not_reduce_passes_rows_on,
+                                        open_cpu_stream, close_stream),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
