@@ -185,12 +185,12 @@ static uint16_t take_symbol(builder *b, const state *from, int32_t column) {
     b->next->before = (uint16_t)b->closure.after;
     b->next->searching = from->searching && !b->code->anchored;
     b->next_count = 0;
-    b->work += b->closure.count;
-    for (int32_t p = 0; p < b->closure.count && !is_spent(b); p++) {
+    b->work += b->closure.count / 4; /* most paths cost one look-up */
+    for (int32_t p = 0; p < b->closure.count; p++) {
         fo_path path = b->closure.paths[p];
         fo_regex_instruction i = b->code->instructions[path.pc];
         if (i.op == FO_RX_CHAR && !b->alphabet.members[i.a * b->alphabet.count + column]) continue;
-        if (path.doubtful) return FO_DFA_DEFER;
+        if (path.doubtful || is_spent(b)) return FO_DFA_DEFER;
         int32_t pc = add_thread(b, from, path);
         if (!is_sure(b, pc)) continue;
         if (b->tags == 0 || (b->next_count == 1 && pc >= b->settled_from)) return FO_DFA_ACCEPT;

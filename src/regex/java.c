@@ -24,6 +24,7 @@ typedef struct parser {
     int32_t last_reference;
     int choices, loops; /* read so far, not counting those in a finished lookaround */
     bool memoized;      /* Java skips turns of some loop that have failed before */
+    bool redundant;     /* Java may try what follows some repeat twice at one position */
 } parser;
 
 static fo_status parse_choice(parser *p, node **out);
@@ -293,6 +294,13 @@ static fo_status shape_turns(parser *p, operand of, bool possessive, node *repea
     return make(p, (node){FO_REGEX_GROUP, .child = body, .group = of.group}, &repeat->child);
 }
 
+/* Java starts such a repeat afresh wherever a turn's width differs from the last one's. */
+static bool is_redundant(const node *repeat, const node *turn) {
+    return repeat->empty_turn == FO_EMPTY_TURN_FAILS && !repeat->lazy &&
+           repeat->min < repeat->max && turn->min_width < turn->max_width &&
+           turn->kind != FO_REGEX_BACKREF;
+}
+
 static fo_status parse_repeat(parser *p, operand of, node **item) {
     node repeat = {FO_REGEX_REPEAT, .child = *item};
     FO_TRY(parse_bounds(&p->in, &repeat));
@@ -302,6 +310,7 @@ static fo_status parse_repeat(parser *p, operand of, node **item) {
         if (p->quirks[g].rewritten) p->tree.groups[g].doubt = "it repeats inside another repeat";
     }
     FO_TRY(shape_turns(p, of, possessive, &repeat));
+    p->redundant |= !possessive && is_redundant(&repeat, *item);
     p->choices += repeat.min != repeat.max;
     FO_TRY(make(p, repeat, item));
     return possessive ? make_atomic(p, item) : FO_OK;
@@ -342,6 +351,17 @@ static fo_status parse_choice(parser *p, node **out) {
     return make(p, (node){FO_REGEX_CHOICE, .child = *out}, out);
 }
 
+/* Failed attempts leave sticky captures behind, so it matters if Java skips one or repeats one. */
+static void doubt_sticky_groups(parser *p) {
+    for (int32_t g = 1; g <= p->tree.group_count; g++) {
+        fo_regex_group *group = &p->tree.groups[g];
+        bool skips = p->memoized && !p->last_reference, repeats = p->redundant && group->referenced;
+        if (!p->quirks[g].sticky || !(skips || repeats)) continue;
+        group->doubt = "it is inside a lookaround, an atomic group or a repeat, and the pattern "
+                       "also repeats a group of varying width";
+    }
+}
+
 fo_status fo_regex_parse_java(fo_str pattern, fo_arena *arena, fo_regex_tree *out, fo_error *err) {
     parser p = {.in = {.arena = arena, .err = err}};
     FO_TRY(fo_java_open(&p.in, pattern));
@@ -357,12 +377,7 @@ fo_status fo_regex_parse_java(fo_str pattern, fo_arena *arena, fo_regex_tree *ou
     if (p.last_reference > p.tree.group_count) {
         return FO_JAVA_REFUSE(&p.in, "a backreference to a group that it lacks");
     }
-    /* Failed turns leave sticky captures behind, so it matters which of them Java skips. */
-    for (int32_t g = 1; p.memoized && !p.last_reference && g <= p.tree.group_count; g++) {
-        if (!p.quirks[g].sticky) continue;
-        p.tree.groups[g].doubt = "it is in a lookaround, an atomic group or a repeat of fixed "
-                                 "width, and the pattern also repeats a group of varying width";
-    }
+    doubt_sticky_groups(&p);
     FO_TRY(make(&p, (node){FO_REGEX_GROUP, .child = root}, &root));
     p.tree.root = root;
     p.tree.ascii_only = p.in.ascii_only;

@@ -203,7 +203,8 @@ static void check(const trial *t, char *answers, tally *sum) {
 static void run_round(tally *sum) {
     static trial trials[PATTERNS];
     char path[] = "/tmp/flashover-regex-XXXXXX";
-    FILE *cases = fdopen(mkstemp(path), "w");
+    int file = mkstemp(path);
+    FILE *cases = file < 0 ? NULL : fdopen(file, "w");
     assert_non_null(cases);
     for (trial *t = trials; t < trials + PATTERNS; t++) {
         generate(t);

@@ -50,6 +50,7 @@ static const struct example {
     {"(?<=\\$)\\d+", 0, "\u20ac40 or $55", "55"},
     {"\\d(?=(\\d{3})+$)", 0, "1234567", "1"},
     {"(\\w+) \\1", 0, "a the the", "the the"},
+    {"^(?!.*(.)\\1{2,})", NO_GROUP, "abbbc", "no"},
     {"a++a", NO_GROUP, "aaa", "no"},
     {"\\R{2}", NO_GROUP, "\r\n", "no"},
     /* Java keeps what a turn captured even after giving the turn back. */
@@ -218,7 +219,9 @@ static void refusals_name_their_cause(void **state) {
         {"(?<=a*)b", 0, "lookbehind"},
         {"[a&&]", 0, "\"&&\""},
         {"(?:(\\w)+,)+", 1, "inside another repeat"},
-        {"(?:a|(?=(b))c)*", 1, "in a lookaround"},
+        {"(?:a|(?=(b))c)*", 1, "inside a lookaround"},
+        /* Java matches "ab", on its second try at the "b". */
+        {"^(?>a?)*(?:\\1|(?=(b))x)$", 0, "inside a lookaround"},
         {"a{50001}", 0, "count above 50000"},
         {"(?:(?:ab){1000}){1000}", 0, "too large"},
         {"(?:(?:(?:){50000}){50000}){50000}", 0, "too large"},
