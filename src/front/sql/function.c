@@ -1,9 +1,14 @@
 #include "front/sql/function.h"
 
+#include "runtime/decimal.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#define FAMILIES(FAMILY) FAMILY(conditional) FAMILY(comparison) FAMILY(regex)
+#define FAMILIES(FAMILY)                                                                           \
+    FAMILY(conditional)                                                                            \
+    FAMILY(comparison) FAMILY(arithmetic) FAMILY(decimal) FAMILY(cast) FAMILY(decimal_cast)        \
+        FAMILY(real_cast) FAMILY(parse_integer) FAMILY(string) FAMILY(regex)
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;
 #define ADDRESS(name) &fo_sql_##name##_family,
@@ -83,12 +88,7 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
     find_function(&call, fo_node_name(name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
-    if (function->lower) return function->lower(&call);
-    fo_routine routine = fo_sql_routine(&call, function->routine);
-    if (has_flag(function, FO_BY_REP))
-        routine = fo_sql_routine_for(&call, function->routine,
-                                     fo_sql_type_rep(fo_sql_type_of(sql, call.args)));
-    return fo_sql_apply_to_args(&call, routine, 0, NULL);
+    return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call);
 }
 
 static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {
@@ -128,6 +128,12 @@ fo_sql_value fo_sql_arg(const fo_sql_call *call, size_t index) {
     return fo_sql_lower(call->sql, &call->args[index]);
 }
 
+void *fo_sql_alloc(const fo_sql_call *call, size_t size) {
+    void *memory = fo_arena_alloc(call->ir->arena, size);
+    if (!memory) fo_sql_refuse(call->sql, "there is no memory to compile it");
+    return memory;
+}
+
 fo_routine fo_sql_routine(const fo_sql_call *call, const char *name) {
     return (fo_routine){call->file, name, call->function->flags & FO_ALLOCATES};
 }
@@ -158,11 +164,8 @@ fo_sql_value fo_sql_apply(const fo_sql_call *call, fo_routine routine, fo_reg va
 
 fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, size_t extra_count,
                                   const fo_reg *extra) {
-    fo_reg *args = FO_NEW(call->ir->arena, fo_reg, call->arg_count + extra_count), valid = 0;
-    if (!args) {
-        fo_sql_refuse(call->sql, "there is no memory to compile it");
-        return fo_sql_variable(call->sql, call->type);
-    }
+    fo_reg *args = fo_sql_alloc(call, (call->arg_count + extra_count) * sizeof *args), valid = 0;
+    if (!args) return fo_sql_variable(call->sql, call->type);
     for (size_t i = 0; i < call->arg_count; i++) {
         fo_sql_value arg = fo_sql_arg(call, i);
         args[i] = arg.value;
@@ -170,6 +173,27 @@ fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, s
     }
     for (size_t i = 0; i < extra_count; i++) args[call->arg_count + i] = extra[i];
     return fo_sql_apply(call, routine, valid, call->arg_count + extra_count, args);
+}
+
+fo_sql_value fo_sql_apply_routine(const fo_sql_call *call) {
+    const fo_sql_function *function = call->function;
+    fo_reg extra[FO_MOST_LISTED_ARGS + 3];
+    size_t count = 0;
+    for (size_t i = 0; has_flag(function, FO_WITH_DECIMALS) && i <= call->arg_count; i++) {
+        fo_sql_type type =
+            i < call->arg_count ? fo_sql_type_of(call->sql, &call->args[i]) : call->type;
+        if (type.kind == FO_SQL_DECIMAL)
+            extra[count++] =
+                fo_ir_const(call->ir, FO_I32, FO_DECIMAL_TYPE(type.precision, type.scale));
+    }
+    if (has_flag(function, FO_WITH_BITS))
+        extra[count++] =
+            fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(call->type)));
+    fo_routine routine = fo_sql_routine(call, function->routine);
+    if (has_flag(function, FO_BY_REP))
+        routine = fo_sql_routine_for(call, function->routine,
+                                     fo_sql_type_rep(fo_sql_type_of(call->sql, call->args)));
+    return fo_sql_apply_to_args(call, routine, count, extra);
 }
 
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what) {

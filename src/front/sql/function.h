@@ -1,9 +1,9 @@
 /* function.h: the table of Spark's expressions that compile.
  *
- * Each file in functions/ has one family's rows, and runtime/ has their routines. The first row
- * that matches a call's name, mode and types is used. Most rows name a routine: it is called with
- * the arguments' values unless one is null, and then the result is null. The rest name a C function
- * that writes the IR. */
+ * The files in functions/ list the rows by family, and a file in runtime/ has a family's routines.
+ * The first row that matches a call's name, mode and types is used. Most rows name a routine: it is
+ * called with the arguments' values unless one is null, and then the result is null. The rest name
+ * a C function that writes the IR. */
 #ifndef FO_FRONT_SQL_FUNCTION_H
 #define FO_FRONT_SQL_FUNCTION_H
 
@@ -20,6 +20,7 @@ enum {
         T_SMALLINT | T_INT | T_BIGINT,
     T_REAL = T_FLOAT | T_DOUBLE,
     T_NUMBER = T_INTEGRAL | T_REAL, /* decimals have rules of their own */
+    T_INTERVAL = T_YEAR_MONTH | T_DAY_TIME,
     T_TEXT = T_STRING | T_BINARY,
     T_ANY = (1 << FO_SQL_KIND_COUNT) - 1,
     T_ORDERED = T_ANY & ~T_NESTED,
@@ -34,6 +35,9 @@ enum {
      */
     FO_NULL_ON_FAILURE = 1 << 5 | FO_FALLIBLE,
     FO_NULL_UNLESS_ANSI = 1 << 6 | FO_FALLIBLE,
+    /* Constants that the routine takes after the arguments, in this order. */
+    FO_WITH_DECIMALS = 1 << 7, /* the fo_decimal_type of each decimal argument, and of the result */
+    FO_WITH_BITS = 1 << 8,     /* the width of the result */
 };
 
 typedef enum fo_sql_mode { FO_MODE_ANSI, FO_MODE_LEGACY, FO_MODE_TRY } fo_sql_mode;
@@ -72,6 +76,10 @@ typedef struct fo_sql_family {
     size_t count;
 } fo_sql_family;
 
+/* Defines a family that FAMILIES in function.c names. Those with one title are listed together. */
+#define FO_FAMILY(name, title, file, rows)                                                         \
+    const fo_sql_family fo_sql_##name##_family = {title, file, rows, FO_COUNT(rows)}
+
 fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression);
 /* A line for each row: family, SQL name, argument types and summary, with tabs between. */
 void fo_sql_list_functions(fo_buf *out);
@@ -79,6 +87,8 @@ void fo_sql_list_functions(fo_buf *out);
 /* What a row's `lower` builds on. */
 
 fo_sql_value fo_sql_arg(const fo_sql_call *call, size_t index);
+/* Zeroed memory that lives as long as the IR. Without any, refuses the call and gives NULL. */
+void *fo_sql_alloc(const fo_sql_call *call, size_t size);
 /* A routine of the family's file, with the row's flags; and one named for a representation. */
 fo_routine fo_sql_routine(const fo_sql_call *call, const char *name);
 fo_routine fo_sql_routine_for(const fo_sql_call *call, const char *stem, fo_rep rep);
@@ -89,6 +99,8 @@ fo_sql_value fo_sql_apply(const fo_sql_call *call, fo_routine routine, fo_reg va
 /* Lowers every argument, and applies the routine to them and then `extra`. */
 fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, size_t extra_count,
                                   const fo_reg *extra);
+/* What a row with a routine and no `lower` does. */
+fo_sql_value fo_sql_apply_routine(const fo_sql_call *call);
 /* The argument's VALUE if it is a literal. Otherwise refuses the call, naming `what`, with NULL. */
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what);
 

@@ -1,0 +1,72 @@
+/* scanner.h: reads numbers and words from the front of a text. */
+#ifndef FO_RUNTIME_SCANNER_H
+#define FO_RUNTIME_SCANNER_H
+
+#include "runtime/text.h"
+
+typedef struct fo_scanner {
+    fo_text text;
+    int32_t at;
+} fo_scanner;
+
+/* Leaves out spaces and ASCII's control characters at both ends; DEL only if `del` says so. */
+FO_INLINE fo_scanner fo_scan_trimmed(fo_text text, bool del) {
+    fo_scanner s = {text, 0};
+    uint8_t also = del ? 0x7f : 0;
+    while (s.at < text.size && (text.data[s.at] <= ' ' || text.data[s.at] == also)) s.at++;
+    for (; s.text.size > s.at; s.text.size--)
+        if (text.data[s.text.size - 1] > ' ' && text.data[s.text.size - 1] != also) break;
+    return s;
+}
+
+FO_INLINE bool fo_scan_ended(const fo_scanner *s) { return s->at == s->text.size; }
+
+/* The next byte, or -1. */
+FO_INLINE int32_t fo_scan_peek(const fo_scanner *s) {
+    return fo_scan_ended(s) ? -1 : s->text.data[s->at];
+}
+
+FO_INLINE bool fo_scan_byte(fo_scanner *s, int32_t byte) {
+    bool found = fo_scan_peek(s) == byte;
+    s->at += found;
+    return found;
+}
+
+/* Passes a sign if there is one, and says whether it was a minus. */
+FO_INLINE bool fo_scan_minus(fo_scanner *s) {
+    return !fo_scan_byte(s, '+') && fo_scan_byte(s, '-');
+}
+
+/* Passes a digit and gives its value, or gives -1. */
+FO_INLINE int32_t fo_scan_digit(fo_scanner *s) {
+    uint32_t digit = (uint32_t)fo_scan_peek(s) - '0';
+    if (digit > 9) return -1;
+    s->at++;
+    return (int32_t)digit;
+}
+
+/* A number of up to `most` digits, and at most 9; -1 if there are fewer than `least`. */
+FO_INLINE int32_t fo_scan_number(fo_scanner *s, int32_t least, int32_t most) {
+    int32_t value = 0, count = 0;
+    for (int32_t digit; count < most && (digit = fo_scan_digit(s)) >= 0; count++)
+        value = value * 10 + digit;
+    return count < least ? -1 : value;
+}
+
+/* Any number of digits; UINT64_MAX stands for every value of more than 19. */
+FO_INLINE uint64_t fo_scan_unsigned(fo_scanner *s) {
+    uint64_t value = 0;
+    for (int32_t digit; (digit = fo_scan_digit(s)) >= 0;)
+        value = value < 1000000000000000000ULL ? value * 10 + (uint32_t)digit : UINT64_MAX;
+    return value;
+}
+
+/* Whether all that is left is `word`, in either case of its ASCII letters, which are small. */
+FO_INLINE bool fo_scan_rest_is(const fo_scanner *s, const char *word) {
+    int32_t at = s->at;
+    for (; *word && at < s->text.size; word++, at++)
+        if ((s->text.data[at] | (*word >= 'a' ? 0x20 : 0)) != *word) return false;
+    return !*word && at == s->text.size;
+}
+
+#endif
