@@ -69,10 +69,10 @@ def _spark() -> tuple[bool, str]:
 
 
 def _device(name: str, library: Library) -> bool:
-    device = name.lower()
-    return _show(name, *library.probe(device)) and _show(
-        f"{name} kernel", *library.self_test(device)
-    )
+    if not _show(name, *library.probe(name.lower())):
+        return False
+    works, failure = library.self_test(name.lower())
+    return _show(f"{name} kernel", works, "compiled, ran and was right" if works else failure)
 
 
 def _nvrtc() -> tuple[bool, str]:

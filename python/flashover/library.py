@@ -28,7 +28,7 @@ class Library:
         return self._call("fo_probe", device)
 
     def self_test(self, device: str) -> tuple[bool, str]:
-        """Whether a kernel compiles and gives the right answer there, and the details."""
+        """Whether a kernel compiles and gives the right answer there, and if not, why."""
         return self._call("fo_self_test", device)
 
     def _call(self, function: str, *texts: str) -> tuple[bool, str]:

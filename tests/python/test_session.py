@@ -15,7 +15,7 @@ def test_configure_keeps_the_builders_lists_and_can_be_repeated(spark):
 
 @pytest.mark.smoke
 def test_explain_prints_places_or_code(table, capsys):
-    frame = table("n long", [(1,), (2,)]).filter("n % 2 = 1")
+    frame = table("n long", [(1,), (2,)]).filter("n < 2")
     flashover.explain(frame)
     places = capsys.readouterr().out
     flashover.explain(frame, code=True)
