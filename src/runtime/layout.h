@@ -18,7 +18,8 @@
     REP(I128, fo_i128, "i128")                                                                     \
     REP(F32, float, "f32")                                                                         \
     REP(F64, double, "f64")                                                                        \
-    REP(TEXT, fo_text, "text")
+    REP(TEXT, fo_text, "text")                                                                     \
+    REP(OBJECT, fo_object, "object")
 
 typedef enum fo_rep {
 #define FO_REP_NAME(name, type, label) FO_##name,
@@ -32,6 +33,15 @@ typedef struct __attribute__((aligned(16))) fo_text {
     int32_t size;
 } fo_text;
 
+/* A UDF's value, whose type may be known only at run time. No column holds one; see
+ * python/value.h. */
+typedef struct __attribute__((aligned(16))) fo_object {
+    int64_t word;
+    int32_t size;
+    int16_t extra;
+    uint16_t tag;
+} fo_object;
+
 /* The value in a null row is all zeros. */
 typedef struct fo_column {
     fo_rep rep;
@@ -42,6 +52,11 @@ typedef struct fo_column {
 FO_INLINE fo_text fo_text_of(const uint8_t *data, int32_t size) {
     fo_text text = {data, size};
     return text;
+}
+
+FO_INLINE fo_object fo_object_of(int32_t tag, int64_t word, int32_t size, int32_t extra) {
+    fo_object object = {word, size, (int16_t)extra, (uint16_t)tag};
+    return object;
 }
 
 FO_INLINE int32_t fo_rep_width(fo_rep rep) {

@@ -22,6 +22,7 @@ typedef struct fo_row {
     uint8_t *free, *end; /* the unused part of this thread's scratch; the next row starts afresh */
     int32_t fuel;
     fo_verdict verdict;
+    uint32_t raised; /* in a UDF, the exception with which a routine failed */
 } fo_row;
 
 /* Always safe: for whatever the routine is not sure of. */

@@ -38,7 +38,7 @@ typedef struct fo_segment_args {
 
 FO_INLINE fo_row fo_row_start(const fo_segment_args *args) {
     uint8_t *scratch = args->scratch + fo_thread() * args->scratch_size;
-    fo_row row = {scratch, scratch + args->scratch_size, FO_ROW_FUEL, FO_ROW_KEPT};
+    fo_row row = {scratch, scratch + args->scratch_size, FO_ROW_FUEL, FO_ROW_KEPT, 0};
     return row;
 }
 

@@ -62,7 +62,7 @@ static void print_value(fo_stream *stream, fo_column column, int64_t row, fo_buf
     case FO_I128: print_integer(FO_VALUES(fo_i128, column)[row], out); break;
     case FO_F32: fo_buf_printf(out, "%.9g", FO_VALUES(float, column)[row]); break;
     case FO_F64: fo_buf_printf(out, "%.17g", FO_VALUES(double, column)[row]); break;
-    case FO_TEXT: {
+    default: {
         fo_text text = FO_VALUES(fo_text, column)[row];
         fo_buf_printf(out, "'");
         fo_stream_download(stream, fo_buf_extend(out, (size_t)text.size), text.data,

@@ -22,7 +22,7 @@ fo_status fo_sql_type_parse(const fo_node *node, fo_sql_type *out, fo_error *err
         (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision))
         return fo_fail(err, FO_UNSUPPORTED, "the type decimal(%d,%d) is not supported",
                        (int)precision, (int)scale);
-    *out = (fo_sql_type){(fo_sql_kind)kind, (int)precision, (int)scale};
+    *out = (fo_sql_type){(fo_sql_kind)kind, (int)precision, (int)scale, node};
     return FO_OK;
 }
 

@@ -38,6 +38,7 @@ typedef enum fo_sql_kind {
 typedef struct fo_sql_type {
     fo_sql_kind kind;
     int precision, scale; /* of a decimal */
+    const fo_node *shape; /* of a nested type, its description */
 } fo_sql_type;
 
 /* Reads `int` or `(decimal 9 2)`. A name that is not in the table is FO_UNSUPPORTED. */
