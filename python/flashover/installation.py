@@ -5,6 +5,9 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
+# The older first, since a driver runs the code of an older NVRTC but not of a newer one.
+_NVRTC_WHEELS = ("cuda_nvrtc/lib/libnvrtc.so.12", "cu13/lib/libnvrtc.so.13")
+
 
 def jar_path() -> str:
     """The path of the plugin's jar, which holds the C library too."""
@@ -26,9 +29,7 @@ def spark_home() -> Path:
 
 def compilers() -> dict[str, str]:
     """The library's `nvrtc` and `compiler` settings, where it could not find those by itself."""
-    nvrtc = _in_package("nvidia", "cu13/lib/libnvrtc.so.13") or _in_package(
-        "nvidia", "cuda_nvrtc/lib/libnvrtc.so.12"
-    )
+    nvrtc = next(filter(None, (_in_package("nvidia", name) for name in _NVRTC_WHEELS)), None)
     zig = None if shutil.which("cc") else _in_package("ziglang", "zig")
     found = {
         "nvrtc": os.environ.get("FLASHOVER_NVRTC") or nvrtc,

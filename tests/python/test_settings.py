@@ -56,7 +56,7 @@ def test_an_option_without_its_value_stays_last_for_spark_to_report():
 
 def test_nvidias_wheel_is_used_unless_the_user_names_another(monkeypatch):
     key = "spark.flashover.nvrtc"
-    assert with_flashover({})[key].endswith("/libnvrtc.so.13")
+    assert "/lib/libnvrtc.so." in with_flashover({})[key]
     assert key not in with_flashover({key: "/mine"})
     monkeypatch.setenv("FLASHOVER_NVRTC", "/from/environment")
     assert with_flashover({})[key] == "/from/environment"
