@@ -1,0 +1,1 @@
+"""Functions that are compiled along with a UDF; see ../registry.py."""
