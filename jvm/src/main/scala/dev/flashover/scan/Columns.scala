@@ -14,9 +14,10 @@ import org.apache.spark.unsafe.types.UTF8String
 import dev.flashover.describe.{Describe, Unsupported}
 import dev.flashover.describe.Describe.list
 
-/** Matches the columns that a scan wants with those of one file, by Spark's rules. Throws
-  * `Unsupported` where Spark would fail, or do something that C does not.
-  */
+/**
+ * Matches the columns that a scan wants with those of one file, by Spark's rules. Throws
+ * `Unsupported` where Spark would fail, or do something that C does not.
+ */
 private final class Columns(request: ScanRequest, file: FileMetaData) {
   private val conversions = new Conversions(request, file)
   private val byName = file.getSchema.getFields.asScala.groupBy(field => key(field.getName))

@@ -12,9 +12,10 @@ import org.apache.spark.sql.types._
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
 
-/** How a stored type becomes a Spark type. This follows Spark's `ParquetVectorUpdaterFactory`, less
-  * the pairs that Spark reads in one way from plain pages and in another from a dictionary.
-  */
+/**
+ * How a stored type becomes a Spark type. This follows Spark's `ParquetVectorUpdaterFactory`, less
+ * the pairs that Spark reads in one way from plain pages and in another from a dictionary.
+ */
 private final class Conversions(request: ScanRequest, file: FileMetaData) {
   import Conversions._
 
@@ -24,7 +25,7 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
 
   /** The stored type and the options that convert it, as docs/parquet.md has them. */
   def describe(stored: PrimitiveType, wanted: DataType): Seq[String] = {
-    val pair = (stored.getLogicalTypeAnnotation, wanted)
+    val pair = (Option(stored.getLogicalTypeAnnotation).getOrElse(NoAnnotation), wanted)
     val (name, table) = stored.getPrimitiveTypeName match {
       case BOOLEAN => "boolean" -> asItIs(BooleanType)
       case INT32 => "int32" -> fromDecimal.orElse(fromInt32)
@@ -43,13 +44,13 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
 
   private def fromInt32: Table = {
     case (Unsigned(32), LongType) => Seq("unsigned")
-    case (Signed32(), ByteType | ShortType | IntegerType | LongType | DoubleType) => Nil
-    case (Signed32(), _: YearMonthIntervalType) => Nil
-    case (Signed32(), DateType) => least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay)
+    case (FitsInt(), ByteType | ShortType | IntegerType | LongType | DoubleType) => Nil
+    case (FitsInt(), _: YearMonthIntervalType) => Nil
+    case (FitsInt(), DateType) => least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay)
     case (_: DateLogicalTypeAnnotation, TimestampNTZType) =>
       list("times", 864, 8) +:
         least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay * MicrosPerDay)
-    case (PlainInteger(), to: DecimalType) if to.precision - to.scale >= IntDigits =>
+    case (Signed(), to: DecimalType) if to.precision - to.scale >= IntDigits =>
       timesTenTo(to.scale)
   }
 
@@ -58,9 +59,9 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
         if widens(from, to) && !misreadsDictionary(from, to) =>
       timesTenTo(to.scale - from.getScale)
     case (Unsigned(64), to) if to == DecimalType(LongDigits, 0) => Seq("unsigned")
-    case (PlainInteger(), to: DecimalType) if to.precision - to.scale >= LongDigits =>
+    case (Signed(), to: DecimalType) if to.precision - to.scale >= LongDigits =>
       timesTenTo(to.scale)
-    case (PlainInteger(), LongType | _: DayTimeIntervalType) => Nil
+    case (Signed(), LongType | _: DayTimeIntervalType) => Nil
     case (_: TimestampLogicalTypeAnnotation | _: TimeLogicalTypeAnnotation, LongType) => Nil
     case (from: TimestampLogicalTypeAnnotation, to @ (TimestampType | TimestampNTZType))
         if from.getUnit != TimeUnit.NANOS =>
@@ -80,6 +81,9 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
 
 private object Conversions {
   private type Table = PartialFunction[(LogicalTypeAnnotation, DataType), Seq[String]]
+
+  /** Spark treats a signed integer and a bare one alike. */
+  private val NoAnnotation = intType(64, true)
 
   private val IntDigits = 10
   private val LongDigits = 20
@@ -114,15 +118,15 @@ private object Conversions {
     }
   }
 
-  private object PlainInteger {
+  private object Signed {
     def unapply(annotation: LogicalTypeAnnotation): Boolean = annotation match {
       case integer: IntLogicalTypeAnnotation => integer.isSigned
-      case _ => annotation == null
+      case _ => false
     }
   }
 
   /** An INT32 whose top bit is a sign. */
-  private object Signed32 {
+  private object FitsInt {
     def unapply(annotation: LogicalTypeAnnotation): Boolean =
       !Unsigned.unapply(annotation).contains(32)
   }

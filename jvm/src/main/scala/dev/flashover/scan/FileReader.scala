@@ -13,9 +13,10 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 import dev.flashover.Log
 import dev.flashover.bridge.{NativeException, OperatorContext}
 
-/** The batches of one split. C reads them until it meets anything that it is not sure of, and then
-  * Spark's reader goes on from the same row. So whatever is wrong with a file, Spark says so.
-  */
+/**
+ * The batches of one split. C reads them until it meets anything that it is not sure of, and then
+ * Spark's reader goes on from the same row. So whatever is wrong with a file, Spark says so.
+ */
 private final class FileReader(
     request: ScanRequest,
     file: PartitionedFile,
@@ -57,9 +58,10 @@ private final class FileReader(
 
 private object FileReader {
 
-  /** With `ignoreCorruptFiles` Spark takes any `RuntimeException` for damage, and drops the rest of
-    * the file. A failure of our own must not lose rows so.
-    */
+  /**
+   * With `ignoreCorruptFiles` Spark takes any `RuntimeException` for damage, and drops the rest of
+   * the file. A failure of our own must not lose rows so.
+   */
   def notAboutFile(failure: Throwable): Throwable = failure match {
     case killed: TaskKilledException => killed
     case _ => new SparkException(failure.getMessage, failure)

@@ -9,11 +9,12 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.exec.FlashoverExec
 
-/** Reads Parquet files in C. It is Spark's own scan with another reader of single files, so Spark
-  * still lists, prunes and splits them, and decides what a failure means.
-  *
-  * The output and filters repeat those of `template`, so that Spark's rules can see and change them.
-  */
+/**
+ * Reads Parquet files in C. It is Spark's own scan with another reader of single files, so Spark
+ * still lists, prunes and splits them, and decides what a failure means.
+ *
+ * The output and filters repeat those of `template`, so that Spark's rules can see and change them.
+ */
 final case class FlashoverScanExec(
     output: Seq[Attribute],
     partitionFilters: Seq[Expression],

@@ -11,9 +11,10 @@ import dev.flashover.describe.Describe
 /** Decides whether a file scan can be ours. What depends on a file is left to [[FileReader]]. */
 object ScanPlanner {
 
-  /** Our node for `scan`, or the reason that it stays on Spark. With `mergeSplits`, a task may read
-    * several of Spark's partitions, in their order.
-    */
+  /**
+   * Our node for `scan`, or the reason that it stays on Spark. With `mergeSplits`, a task may read
+   * several of Spark's partitions, in their order.
+   */
   def plan(scan: FileSourceScanExec, mergeSplits: Boolean): Either[String, FlashoverScanExec] =
     refusal(scan).toLeft(FlashoverScanExec(scan, mergeSplits && !scan.bucketedScan))
 

@@ -13,9 +13,10 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 import dev.flashover.bridge.{OperatorContext, OperatorMetrics}
 import dev.flashover.exec.Rows
 
-/** Turns what Spark's reader gives into batches, from the file's row `firstRow` on. Rows are told by
-  * their index and not counted, because Spark's reader may skip pages that C has read.
-  */
+/**
+ * Turns what Spark's reader gives into batches, from the file's row `firstRow` on. Rows are told by
+ * their index and not counted, because Spark's reader may skip pages that C has read.
+ */
 private final class SparkFileReader(
     request: ScanRequest,
     open: () => Iterator[InternalRow],
