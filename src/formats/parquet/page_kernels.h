@@ -20,12 +20,14 @@ FO_INLINE uint32_t fo_peek_length(const uint8_t *data, uint32_t at, uint32_t end
     FO_SHARED fo_word16 tiles[FO_BLOCK / FO_WARP][FO_TILE_BYTES / 16];
     fo_word16 *tile = tiles[fo_block_thread() / FO_WARP];
     if (at - *tiled >= FO_TILE_BYTES - 4) {
-        *tiled = at - at % 16;
+        enum { EACH = FO_TILE_BYTES / 16 / FO_WARP };
+        fo_u128 loaded[EACH];
+        for (int k = 0; k < EACH; k++)
+            loaded[k] =
+                ((const fo_word16 *)data)[FO_MIN(at / 16 + k * FO_WARP + fo_lane(), end / 16)];
         fo_warp_sync();
-        for (uint32_t k = 0; k < FO_TILE_BYTES / 16 / FO_WARP; k++) {
-            uint32_t word = k * FO_WARP + (uint32_t)fo_lane();
-            tile[word] = ((const fo_word16 *)data)[FO_MIN(at / 16 + word, end / 16)];
-        }
+        for (int k = 0; k < EACH; k++) tile[k * FO_WARP + fo_lane()] = loaded[k];
+        *tiled = at - at % 16;
         fo_warp_sync();
     }
     const fo_word4 *words = (const fo_word4 *)tile + (at - *tiled) / 4;

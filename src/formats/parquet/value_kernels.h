@@ -6,6 +6,7 @@
 #define FO_FORMATS_PARQUET_VALUE_KERNELS_H
 
 #include "formats/parquet/bytes_kernels.h"
+#include "runtime/big_integer.h"
 #include "runtime/layout.h"
 
 /* Parquet's physical types. */
@@ -65,12 +66,6 @@ FO_INLINE int64_t fo_stored_int96(const uint8_t *at) {
     return (int64_t)((uint64_t)days * 86400000000ULL + (uint64_t)((int64_t)fo_load64(at) / 1000));
 }
 
-/* A signed big-endian number of 1 to 16 bytes. */
-FO_INLINE fo_i128 fo_stored_decimal(const uint8_t *at, int32_t size) {
-    fo_u128 bits = (fo_u128)fo_reverse_bytes(fo_load64(at)) << 64;
-    return (fo_i128)(bits | fo_reverse_bytes(fo_load64(at + 8))) >> 8 * (16 - size);
-}
-
 FO_ROUTINE bool fo_put_converted(const fo_conversion *how, void *values, int32_t row,
                                  const uint8_t *at, int32_t size) {
     fo_i128 number;
@@ -81,7 +76,7 @@ FO_ROUTINE bool fo_put_converted(const fo_conversion *how, void *values, int32_t
     case FO_STORED_INT96: number = fo_stored_int96(at); break;
     default:
         if (size < 1 || size > 16) return false;
-        number = fo_stored_decimal(at, size);
+        number = fo_big_integer_read(at, size);
     }
     return fo_put_number(how, values, row, number);
 }
