@@ -10,7 +10,10 @@ static const char *c_type(fo_rep rep) {
     return types[rep];
 }
 
-static const char *zero_of(fo_rep rep) { return rep == FO_TEXT ? "fo_text_of(NULL, 0)" : "0"; }
+static const char *zero_of(fo_rep rep) {
+    if (rep == FO_OBJECT) return "fo_object_of(0, 0, 0, 0)";
+    return rep == FO_TEXT ? "fo_text_of(NULL, 0)" : "0";
+}
 
 /* Takes back the last line, which begins at `line`, if it already stands after `start`. */
 static void drop_if_repeated(fo_buf *out, size_t start, size_t line) {
@@ -84,6 +87,7 @@ static const char *const_form(const fo_ir *ir, const fo_ir_inst *inst) {
     case FO_F32: return "$r = fo_f32_of((uint32_t)$nULL);";
     case FO_F64: return "$r = fo_f64_of($nULL);";
     case FO_TEXT: return "$r = fo_text_of(NULL, 0);";
+    case FO_OBJECT: return "$r = fo_object_of($n, 0, 0, 0);";
     default: return inst->number == INT64_MIN ? "$r = INT64_MIN;" : "$r = ($T)$nLL;";
     }
 }

@@ -3,6 +3,8 @@
 #include "column/gather.h"
 #include "column/prefix.h"
 
+#include <string.h>
+
 enum {
     FIRST_SCRATCH = 512,
     SCRATCH_GROWTH = 16,
@@ -11,6 +13,21 @@ enum {
     FIRST_HEAP_PER_ROW = 32,
     LARGE_HEAP = 256 << 20, /* rather than pass this, a batch is evaluated in parts */
 };
+
+static fo_text upload_text(const fo_evaluator *evaluator, const fo_ir_param *param) {
+    fo_region *scratch = fo_region_new(evaluator->stream);
+    size_t size = param->bytes.len;
+    uint8_t *on_device = fo_region_alloc(evaluator->constants, size);
+    uint64_t *words = fo_region_host(scratch, size);
+    if (words) {
+        memcpy(words, param->bytes.data, size);
+        for (size_t i = 0; i < param->pointer_count; i++)
+            words[param->pointers[i]] += (uintptr_t)on_device;
+        fo_stream_upload(evaluator->stream, on_device, words, size);
+    }
+    fo_region_release(scratch);
+    return fo_text_of(on_device, (int32_t)size);
+}
 
 void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program) {
     const fo_ir *ir = &program->plan.ir;
@@ -24,11 +41,8 @@ void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_prog
     };
     fo_param *params = fo_region_host(evaluator->constants, ir->param_count * sizeof *params);
     for (size_t p = 0; params && p < ir->param_count; p++) {
-        fo_bytes bytes = ir->params[p].bytes;
         params[p].number = ir->params[p].number;
-        if (bytes.len)
-            params[p].text = fo_text_of(
-                fo_region_upload(evaluator->constants, bytes.data, bytes.len), (int32_t)bytes.len);
+        if (ir->params[p].bytes.len) params[p].text = upload_text(evaluator, &ir->params[p]);
     }
     evaluator->params =
         fo_region_upload(evaluator->constants, params, ir->param_count * sizeof *params);

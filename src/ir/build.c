@@ -56,7 +56,7 @@ fo_reg fo_ir_const(fo_ir *ir, fo_rep rep, int64_t number) {
         ir, (fo_ir_inst){.op = FO_IR_CONST, .result = fo_ir_register(ir, rep), .number = number});
 }
 
-static fo_reg add_param(fo_ir *ir, fo_ir_param param) {
+fo_reg fo_ir_add_param(fo_ir *ir, fo_ir_param param) {
     fo_ir_param *params = grow(ir, ir->params, ir->param_count, sizeof *params);
     if (!params) return 0;
     ir->params = params;
@@ -67,11 +67,11 @@ static fo_reg add_param(fo_ir *ir, fo_ir_param param) {
 }
 
 fo_reg fo_ir_number_param(fo_ir *ir, fo_rep rep, fo_i128 number) {
-    return add_param(ir, (fo_ir_param){.rep = rep, .number = number});
+    return fo_ir_add_param(ir, (fo_ir_param){.rep = rep, .number = number});
 }
 
 fo_reg fo_ir_text_param(fo_ir *ir, fo_bytes bytes) {
-    return add_param(ir, (fo_ir_param){.rep = FO_TEXT, .bytes = bytes});
+    return fo_ir_add_param(ir, (fo_ir_param){.rep = FO_TEXT, .bytes = bytes});
 }
 
 fo_reg fo_ir_convert(fo_ir *ir, fo_rep rep, fo_reg value) {
@@ -112,6 +112,7 @@ static void control(fo_ir *ir, fo_ir_op op, fo_label label, const fo_reg *condit
 
 void fo_ir_place(fo_ir *ir, fo_label label) { control(ir, FO_IR_LABEL, label, NULL); }
 void fo_ir_jump(fo_ir *ir, fo_label label) { control(ir, FO_IR_JUMP, label, NULL); }
+void fo_ir_loop(fo_ir *ir, fo_label earlier) { control(ir, FO_IR_LOOP, earlier, NULL); }
 void fo_ir_end(fo_ir *ir, fo_ir_op op) { control(ir, op, 0, NULL); }
 
 void fo_ir_jump_if(fo_ir *ir, fo_reg condition, fo_label label) {

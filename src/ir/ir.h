@@ -56,7 +56,7 @@ typedef struct fo_ir_inst {
     fo_label label;
     size_t arg_count;
     const fo_reg *args;
-    int64_t number; /* a float constant is its bits; a text constant is empty */
+    int64_t number; /* a float constant is its bits; a text is empty; an object has only a tag */
     fo_routine routine;
 } fo_ir_inst;
 
@@ -65,6 +65,9 @@ typedef struct fo_ir_param {
     fo_rep rep;
     fo_i128 number;
     fo_bytes bytes; /* of text, which the kernel finds on a 16-byte boundary */
+    /* The 8-byte words of `bytes` that are pointers. They hold offsets until the upload. */
+    const uint32_t *pointers;
+    size_t pointer_count;
 } fo_ir_param;
 
 /* Start with {.arena}. A program remembers its first failure, after which the builders do nothing
@@ -89,6 +92,7 @@ fo_reg fo_ir_add(fo_ir *ir, fo_ir_inst inst);
 
 /* Each of these gives a new register. */
 fo_reg fo_ir_const(fo_ir *ir, fo_rep rep, int64_t number);
+fo_reg fo_ir_add_param(fo_ir *ir, fo_ir_param param);
 fo_reg fo_ir_number_param(fo_ir *ir, fo_rep rep, fo_i128 number);
 fo_reg fo_ir_text_param(fo_ir *ir, fo_bytes bytes); /* which must live as long as the arena */
 fo_reg fo_ir_convert(fo_ir *ir, fo_rep rep, fo_reg value);
@@ -102,6 +106,7 @@ fo_reg fo_ir_call(fo_ir *ir, fo_routine routine, fo_rep result, fo_label on_fail
 void fo_ir_move(fo_ir *ir, fo_reg to, fo_reg from);
 void fo_ir_place(fo_ir *ir, fo_label label);
 void fo_ir_jump(fo_ir *ir, fo_label label);
+void fo_ir_loop(fo_ir *ir, fo_label earlier);
 void fo_ir_jump_if(fo_ir *ir, fo_reg condition, fo_label label);
 void fo_ir_jump_unless(fo_ir *ir, fo_reg condition, fo_label label);
 void fo_ir_end(fo_ir *ir, fo_ir_op op); /* KEEP, DROP or DEFER */

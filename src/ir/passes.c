@@ -11,9 +11,10 @@ typedef struct pass_state {
     bool *label_is_used, *reg_is_read;
 } pass_state;
 
-/* Drops what no path reaches, and the labels that nothing jumps to. */
-static void remove_unreachable(pass_state *s) {
-    bool reached = true;
+/* Drops what no path reaches, and the labels that nothing jumps to. Gives true if a loop has
+ * reached a label that it had passed, so that it must run again. */
+static bool remove_unreachable(pass_state *s) {
+    bool reached = true, again = false;
     for (size_t i = 0; i < s->ir->inst_count; i++) {
         const fo_ir_inst *inst = &s->ir->insts[i];
         if (inst->op == FO_IR_LABEL) {
@@ -22,20 +23,47 @@ static void remove_unreachable(pass_state *s) {
             continue;
         }
         s->removed[i] = !reached;
-        if (reached) s->label_is_used[inst->label] = true;
-        if ((fo_ir_ops[inst->op].flags & FO_ENDS) == FO_ENDS) reached = false;
+        if (!reached) continue;
+        again |= inst->op == FO_IR_LOOP && !s->label_is_used[inst->label];
+        s->label_is_used[inst->label] = true;
+        reached = (fo_ir_ops[inst->op].flags & FO_ENDS) != FO_ENDS;
     }
+    return again;
 }
 
-/* Drops what only computes a value that nothing later reads. */
+static bool is_needed(const pass_state *s, const fo_ir_inst *inst) {
+    return fo_ir_ops[inst->op].flags & FO_ACTS || inst->routine.flags & FO_FALLIBLE ||
+           s->reg_is_read[inst->result];
+}
+
+/* Drops what only computes a value that nothing reads. */
 static void remove_unread(pass_state *s) {
-    for (size_t i = s->ir->inst_count; i-- > 0;) {
-        const fo_ir_inst *inst = &s->ir->insts[i];
-        bool acts = fo_ir_ops[inst->op].flags & FO_ACTS || inst->routine.flags & FO_FALLIBLE;
-        s->removed[i] |= !acts && !s->reg_is_read[inst->result];
-        for (size_t a = 0; !s->removed[i] && a < inst->arg_count; a++)
-            s->reg_is_read[inst->args[a]] = true;
+    for (bool learned = true; learned;) {
+        learned = false;
+        for (size_t i = s->ir->inst_count; i-- > 0;) {
+            const fo_ir_inst *inst = &s->ir->insts[i];
+            if (s->removed[i] || !is_needed(s, inst)) continue;
+            for (size_t a = 0; a < inst->arg_count; a++) {
+                learned |= !s->reg_is_read[inst->args[a]];
+                s->reg_is_read[inst->args[a]] = true;
+            }
+        }
     }
+    for (size_t i = 0; i < s->ir->inst_count; i++) s->removed[i] |= !is_needed(s, &s->ir->insts[i]);
+}
+
+/* Closes the gaps, and drops each jump to the instruction that then follows it. */
+static void compact(pass_state *s) {
+    fo_ir_inst *insts = s->ir->insts;
+    size_t kept = 0;
+    for (size_t i = 0; i < s->ir->inst_count; i++) {
+        if (s->removed[i]) continue;
+        if (kept && insts[i].op == FO_IR_LABEL && insts[kept - 1].op == FO_IR_JUMP &&
+            insts[kept - 1].label == insts[i].label)
+            kept--;
+        insts[kept++] = insts[i];
+    }
+    s->ir->inst_count = kept;
 }
 
 fo_status fo_ir_finish(fo_ir *ir, fo_error *err) {
@@ -49,11 +77,8 @@ fo_status fo_ir_finish(fo_ir *ir, fo_error *err) {
                     FO_NEW(ir->arena, bool, ir->reg_count + 1)};
     if (!s.removed || !s.label_is_used || !s.reg_is_read)
         return fo_fail(err, FO_NO_MEMORY, "no memory for a stage's code");
-    remove_unreachable(&s);
+    while (remove_unreachable(&s)) continue;
     remove_unread(&s);
-    size_t kept = 0;
-    for (size_t i = 0; i < ir->inst_count; i++)
-        if (!s.removed[i]) ir->insts[kept++] = ir->insts[i];
-    ir->inst_count = kept;
+    compact(&s);
     return fo_ir_verify(ir, err);
 }

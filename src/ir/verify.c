@@ -11,7 +11,7 @@ static bool fits(const fo_ir *ir, char letter, fo_reg reg, fo_reg *shared) {
     if (!is_register(ir, reg)) return false;
     fo_rep rep = fo_ir_rep(ir, reg);
     if (letter == 'b') return rep == FO_BOOL;
-    if ((letter == '#' || letter == 'N') && rep == FO_TEXT) return false;
+    if ((letter == '#' || letter == 'N') && (rep == FO_TEXT || rep == FO_OBJECT)) return false;
     if (letter != 'T' && letter != 'N') return true;
     if (!*shared) *shared = reg;
     return rep == fo_ir_rep(ir, *shared);
@@ -39,12 +39,12 @@ static const char *type_fault(const fo_ir *ir, const fo_ir_inst *inst) {
     return NULL;
 }
 
-/* Jumps only go forward, so that every program ends. */
 static const char *label_fault(const fo_ir *ir, const fo_ir_inst *inst, bool *placed_later) {
     if (!inst->label) return fo_ir_ops[inst->op].flags & FO_LABELLED ? "lacks a label" : NULL;
     if (inst->label > ir->label_count) return "has an unknown label";
     if (inst->op == FO_IR_CALL && !(inst->routine.flags & FO_FALLIBLE))
         return "handles a failure that cannot happen";
+    if (inst->op == FO_IR_LOOP) return placed_later[inst->label] ? "loops forwards" : NULL;
     if (inst->op != FO_IR_LABEL)
         return placed_later[inst->label] ? NULL : "jumps to a label that does not follow it";
     if (placed_later[inst->label]) return "places a label twice";

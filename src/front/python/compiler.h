@@ -39,6 +39,7 @@ typedef struct fo_py_origin {
     size_t number;
     fo_py_tag tag;
     const fo_node *constant; /* as docs/neutral-form.md has it; NULL for a value made at run time */
+    bool frozen;             /* part of a constant, which all rows share */
     fo_py_type item, value;  /* what iterating gives; and a dict's values */
     /* A tuple of known length, or a record, also has a type for each position. */
     fo_py_type *fields;
@@ -99,12 +100,17 @@ fo_py_origin *fo_py_next_origin(const fo_py *py, const fo_py_type *type,
     for (fo_py_origin *origin = NULL; (origin = fo_py_next_origin((py), (type), origin));)
 /* The constant that a value surely is, or NULL. */
 const fo_node *fo_py_constant_of(const fo_py *py, fo_py_value value);
+/* The constants that a value stands for, being one or a tuple of them, as isinstance takes. Gives
+ * how many, or 0 if they are not certain or more than `most`. */
+size_t fo_py_alternatives(const fo_py *py, fo_py_type type, const fo_node **out, size_t most);
 fo_py_type fo_py_items_of(const fo_py *py, fo_py_type containers);
 const char *fo_py_tag_name(fo_py_tag tag);
 
 /* Writing code. Exceptions go to the handler of the current instruction. */
 
 fo_py_value fo_py_constant(fo_py *py, const fo_node *constant);
+/* A constant from its text, such as "(bool 1)", which is a string literal. */
+fo_py_value fo_py_literal(fo_py *py, const char *text);
 /* Calls a routine of `file` that takes the row first. Its arguments need not be objects. */
 fo_reg fo_py_run(fo_py *py, const char *file, const char *routine, fo_rep result, size_t count,
                  const fo_reg *args);
@@ -122,6 +128,8 @@ void fo_py_give(fo_py *py, fo_py_value *joined, fo_py_value value);
 /* `tag` is TUPLE, LIST or RECORD. */
 fo_py_value fo_py_build(fo_py *py, const void *key, fo_py_tag tag, size_t count,
                         const fo_py_value *items, const fo_str *names);
+/* An item that the tuple, record or list is known to have. */
+fo_py_value fo_py_item_of(fo_py *py, fo_py_value sequence, size_t index);
 /* Calls a value; or the routine or library function called `name`. */
 fo_py_value fo_py_call(fo_py *py, fo_py_value callee, size_t count, const fo_py_argument *args);
 fo_py_value fo_py_call_named(fo_py *py, const char *name, size_t count, const fo_py_argument *args);
