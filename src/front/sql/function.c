@@ -8,8 +8,9 @@
 #define FAMILIES(FAMILY)                                                                           \
     FAMILY(conditional)                                                                            \
     FAMILY(comparison)                                                                             \
-    FAMILY(arithmetic) FAMILY(decimal) FAMILY(cast) FAMILY(decimal_cast) FAMILY(real_cast)         \
-        FAMILY(parse_integer) FAMILY(string) FAMILY(regex) FAMILY(nested)
+    FAMILY(arithmetic)                                                                             \
+    FAMILY(decimal) FAMILY(cast) FAMILY(decimal_cast) FAMILY(real_cast) FAMILY(parse_integer)      \
+        FAMILY(string) FAMILY(regex) FAMILY(nested) FAMILY(python)
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;
 #define ADDRESS(name) &fo_sql_##name##_family,
