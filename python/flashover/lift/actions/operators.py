@@ -1,0 +1,129 @@
+"""Operators, subscripts and formatted strings."""
+
+import functools
+import re
+
+from ..bytecode import Instruction
+from ..machine import Machine, action
+from ..stack import Slice, Value
+from ..steps import Const
+
+_ARITHMETIC = {
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "//": "floordiv",
+    "%": "mod",
+    "**": "pow",
+    "@": "matmul",
+    "<<": "lshift",
+    ">>": "rshift",
+    "&": "and_",
+    "|": "or_",
+    "^": "xor",
+}
+_BINARY = {
+    **_ARITHMETIC,
+    **{f"{symbol}=": f"i{name.rstrip('_')}" for symbol, name in _ARITHMETIC.items()},
+    "<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge",
+}
+_UNARY = {
+    "UNARY_INVERT": "invert",
+    "UNARY_NEGATIVE": "neg",
+    "UNARY_NOT": "not_",
+    "UNARY_POSITIVE": "pos",
+}
+_CONVERSIONS = (None, "str", "repr", "ascii")
+
+
+@action("BINARY_OP", "COMPARE_OP")
+def binary(m: Machine, i: Instruction) -> None:
+    left, right = m.pop_many(2)
+    if i.operand == "[]":
+        m.push(_subscript(m, "get", left, right))
+    elif i.operand == "|" and is_regex_flag(left) and is_regex_flag(right):
+        m.push(Const(left.value | right.value))
+    else:
+        m.push(m.op(f"operator.{_BINARY[i.operand]}", left, right))
+
+
+def is_regex_flag(value: Value) -> bool:
+    return isinstance(value, Const) and type(value.value) is re.RegexFlag
+
+
+@action(*_UNARY)
+def unary(m: Machine, i: Instruction) -> None:
+    m.push(m.op(f"operator.{_UNARY[i.name]}", m.pop()))
+
+
+@action("TO_BOOL")
+def to_bool(m: Machine, i: Instruction) -> None:
+    if m.next_name() not in ("POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE", "UNARY_NOT"):
+        m.push(m.op("operator.truth", m.pop()))
+
+
+@action("IS_OP")
+def identity(m: Machine, i: Instruction) -> None:
+    m.push(is_same(m, *m.pop_many(2), negated=bool(i.operand)))
+
+
+def is_same(m: Machine, left: Value, right: Value, negated: bool = False) -> Value:
+    if all(isinstance(side, Const) and m.lookup.is_itself(side.value) for side in (left, right)):
+        return Const((left == right) != negated)
+    return m.op("operator.is_not" if negated else "operator.is_", left, right)
+
+
+@action("CONTAINS_OP")
+def contains(m: Machine, i: Instruction) -> None:
+    item, container = m.pop_many(2)
+    found = m.op("operator.contains", thawed(container), item)
+    m.push(m.op("operator.not_", found) if i.operand else found)
+
+
+def thawed(value: Value) -> Value:
+    """For a use that cannot tell a frozenset from a set."""
+    is_frozen = isinstance(value, Const) and type(value.value) is frozenset
+    return Const(set(value.value)) if is_frozen else value
+
+
+@action("BUILD_SLICE")
+def build_slice(m: Machine, i: Instruction) -> None:
+    start, stop, *step = m.pop_many(i.operand)
+    m.push(Slice((start, stop, step[0] if step else Const(None))))
+
+
+@action("STORE_SUBSCR")
+def store_subscript(m: Machine, i: Instruction) -> None:
+    value, container, key = m.pop_many(3)
+    _subscript(m, "set", container, key, value)
+
+
+@action("DELETE_SUBSCR")
+def delete_subscript(m: Machine, i: Instruction) -> None:
+    _subscript(m, "del", *m.pop_many(2))
+
+
+def _subscript(m: Machine, verb: str, container: Value, key: Value, *value: Value) -> Value:
+    if isinstance(key, Slice):
+        return m.op(f"operator.{verb}slice", container, *key.bounds, *value)
+    return m.op(f"operator.{verb}item", container, key, *value)
+
+
+@action("CONVERT_VALUE")
+def convert_value(m: Machine, i: Instruction) -> None:
+    if conversion := _CONVERSIONS[i.operand & 3]:
+        m.push(m.op(conversion, m.pop()))
+
+
+@action("FORMAT_VALUE")
+def format_value(m: Machine, i: Instruction) -> None:
+    specification = m.pop() if i.operand & 4 else Const("")
+    convert_value(m, i)
+    m.push(m.op("format", m.pop(), specification))
+
+
+@action("BUILD_STRING")
+def build_string(m: Machine, i: Instruction) -> None:
+    parts = m.pop_many(i.operand) or [Const("")]
+    m.push(functools.reduce(functools.partial(m.op, "operator.add"), parts))

@@ -1,0 +1,50 @@
+"""The constants that hold no others."""
+
+import datetime
+import re
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from .notation import Node
+from .steps import UnsupportedError
+
+_EPOCH = datetime.datetime(1970, 1, 1)
+
+
+def _int(value: int) -> Node:
+    if not -(2**63) <= value < 2**63:
+        raise UnsupportedError("an integer constant of more than 64 bits is not compiled")
+    return "int", value
+
+
+def _utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise UnsupportedError("a string constant with a lone surrogate is not compiled") from None
+
+
+def _pattern(value: re.Pattern[Any]) -> Node:
+    if type(value.pattern) is not str:
+        raise UnsupportedError("a regular expression over bytes is not compiled")
+    return "pattern", _utf8(value.pattern), value.flags
+
+
+def _range(value: range) -> Node:
+    if max(map(abs, (value.start, value.stop, value.step))) >= 2**30:
+        raise UnsupportedError("a constant range this large is not compiled")
+    return "raw", "range", value.start, len(value), value.step
+
+
+SCALARS: dict[type, Callable[[Any], Node]] = {
+    type(None): lambda _: ("none",),
+    bool: lambda value: ("bool", int(value)),
+    int: _int,
+    float: lambda value: ("float", *struct.unpack("q", struct.pack("d", value))),
+    str: lambda value: ("str", _utf8(value)),
+    bytes: lambda value: ("bytes", value),
+    range: _range,
+    re.Pattern: _pattern,
+    datetime.date: lambda value: ("raw", "date", (value - _EPOCH.date()).days, 0, 0),
+}

@@ -1,0 +1,142 @@
+"""Gathers a function, and all that it reaches, into a unit."""
+
+import hashlib
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from . import registry
+from .bytecode import VERSION, VERSIONS
+from .constants import Constants, LimitError, forward_to
+from .lookup import Lookup
+from .notation import Node, quoted, write
+from .steps import NEVER_RAISE, Const, Register, Routine, Source
+from .translate import translate
+
+MAX_BYTECODE = 200_000
+
+
+@dataclass(frozen=True)
+class Unit:
+    text: str  # in ASCII
+    modules: dict[str, str]  # the user's imported modules that it draws on, with fingerprints
+
+
+def lift(*chain: Callable[..., Any]) -> Unit:
+    """Each later function takes the result of the one before.
+
+    What cannot be lifted is in the unit as `unsupported`, with the reason."""
+    lookup = Lookup(chain)
+    main = chain[0] if type(chain[0]) is FunctionType else forward_to(chain[0])
+    for function in chain[1:]:
+        main = _then(main, function)
+    try:
+        if VERSION not in VERSIONS:
+            raise LimitError(f"Python {VERSION[0]}.{VERSION[1]} is not supported")
+        parts = _Builder(lookup).build(main)
+    except LimitError as reason:
+        parts = [("main", ("unsupported", quoted(str(reason)))), ("codes",), ("library",)]
+    modules = {name: fingerprint(name) for name in sorted(lookup.modules)}
+    return Unit(write(("unit", ("python", *VERSION), *parts)), modules)
+
+
+def fingerprint(module: str) -> str:
+    """A digest of the file that the module of this name is imported from; "" if there is none."""
+    spec = importlib.import_module(module).__spec__
+    read = getattr(spec and spec.loader, "get_data", None)
+    if not (spec and spec.has_location and read):
+        return ""
+    return hashlib.sha256(read(spec.origin)).hexdigest()
+
+
+def _then(first: Callable[..., Any], second: Callable[..., Any]) -> Callable[..., Any]:
+    def chain(*arguments: Any) -> Any:
+        return second(first(*arguments))
+
+    return chain
+
+
+class _Builder:
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
+        self._constants = Constants(lookup, self._index_of)
+        self._indexes: dict[Source, int] = {}
+        self._sources: list[Source] = []
+        self._attributes: set[str] = set()
+        self._size = 0
+
+    def build(self, main: Callable[..., Any]) -> list[Node]:
+        entry = self._constants.node(main)
+        codes: list[Node] = []
+        library: dict[str, Node] = {}
+        while True:
+            while len(codes) < len(self._sources):
+                codes.append(self._code(translate(self._sources[len(codes)], self._lookup)))
+            reached = [e for e in registry.entries().values() if self._reaches(e)]
+            added = {e.name: e.function for e in reached if e.name not in library}
+            library |= {name: self._constants.node(function) for name, function in added.items()}
+            if not self._constants.add_attributes(self._attributes) and not added:
+                break
+        named = ((quoted(name), function) for name, function in library.items())
+        return [("main", entry), ("codes", *codes), ("library", *named)]
+
+    def _index_of(self, source: Source) -> int:
+        if source not in self._indexes:
+            self._size += len(source.code.co_code)
+            if self._size > MAX_BYTECODE:
+                raise LimitError(f"it reaches more than {MAX_BYTECODE} bytes of bytecode")
+            self._indexes[source] = len(self._sources)
+            self._sources.append(source)
+        return self._indexes[source]
+
+    def _reaches(self, entry: registry.Entry) -> bool:
+        names = [entry.name, *entry.reached_by]
+        if entry.name.startswith("operator."):  # operator.iadd goes on to operator.add
+            names.append(f"operator.i{entry.name.removeprefix('operator.').rstrip('_')}")
+        return any(
+            name in self._constants.builtins
+            or ("." in name and name.rpartition(".")[2] in self._attributes)
+            for name in names
+        )
+
+    def _code(self, routine: Routine) -> Node:
+        numbers = {register: at for at, register in enumerate(routine.arguments)}
+
+        def convert(operand: Any) -> Node:
+            if isinstance(operand, tuple):
+                return tuple(map(convert, operand))
+            if isinstance(operand, Register):
+                return numbers.setdefault(operand, len(numbers))
+            if isinstance(operand, Const):
+                return self._constants.node(operand.value)
+            return self._index_of(operand) if isinstance(operand, Source) else operand
+
+        for step in routine.steps:
+            if step.name == "op":
+                self._constants.builtins.add(step.operands[0].decode())
+            elif step.name in ("attribute", "method"):
+                self._attributes.add(step.operands[1].decode())
+        free = convert(("free", *routine.free))
+        body = convert(("body", *_instructions(routine)))
+        flags = ["generator"] if routine.is_generator else []
+        head = ("registers", len(numbers)), ("parameters", *routine.parameters)
+        return "code", quoted(routine.name), *head, free, *flags, body
+
+
+def _instructions(routine: Routine) -> Iterator[tuple[Any, ...]]:
+    labels = {s.target: at for at, s in enumerate(s for s in routine.steps if s.name == "label")}
+    line, handler = 0, None
+    for step in routine.steps:
+        if step.line != line and step.name not in ("label", "jump"):
+            line = step.line
+            yield "line", line
+        if step.handler != handler and step.name not in NEVER_RAISE:
+            handler = step.handler
+            yield ("handler",) if handler is None else ("handler", labels[handler])
+        if step.name == "unpack":
+            yield step.name, *step.operands, *step.results
+        else:
+            target = () if step.target is None else (labels[step.target],)
+            yield step.name, *step.results, *step.operands, *target

@@ -1,0 +1,12 @@
+import ctypes
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def native_device(pytestconfig, device, emulator):
+    """Tells native.py, here and in child processes, which device to open."""
+    os.environ.setdefault("FLASHOVER_TEST_DEVICE", device)
+    if pytestconfig.getoption("device") == "emulator":
+        ctypes.CDLL(emulator / "libcuda.so.1")  # this process began without its LD_LIBRARY_PATH
