@@ -47,7 +47,7 @@ def invent_requests(count: int = 10_000) -> list[Request]:
         return f"/{rng.choice(SECTIONS)}/{name}{rng.choice(ENDINGS)}"
 
     def request() -> Request:
-        [method] = rng.choices(["GET", "POST", "HEAD", "PUT"], [94, 3, 2, 1])
+        [method] = rng.choices(["GET", "POST", "PUT"], [95, 4, 1])
         [version] = rng.choices(["1.1", "1.0"], [93, 7])
         [status] = rng.choices([200, 304, 404, 301, 500], [89, 5, 3, 2, 1])
         [gone] = rng.choices(GONE, [16, 8, 4, 2, 1])
