@@ -5,10 +5,9 @@ import java.util.regex.Pattern
 import scala.util.Try
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.execution.{ScalarSubquery => PendingSubquery}
 import org.apache.spark.sql.types._
 
-import dev.flashover.describe.Options
+import dev.flashover.describe.{Options, SubqueryValue}
 
 /**
  * Tells which expressions are safe to evaluate on rows where Spark would not. Whatever is not
@@ -18,7 +17,7 @@ object Errors {
   def canRaise(expression: Expression): Boolean = expression.exists(!isSafe(_))
 
   private def isSafe(expression: Expression): Boolean = expression match {
-    case _: Attribute | _: BoundReference | _: Literal | _: PendingSubquery => true
+    case _: Attribute | _: BoundReference | _: Literal | SubqueryValue() => true
     case _: Alias | _: TaggingExpression | _: UnscaledValue => true
     case _: And | _: Or | _: Not | _: BinaryComparison | _: In | _: InSet => true
     case _: IsNull | _: IsNotNull | _: If | _: CaseWhen | _: Coalesce => true

@@ -64,7 +64,7 @@ final case class FlashoverHashAggregateExec(
     }
   }
 
-  /** `segment` gives the keys and then the buffers, which is all that a partial step has to give. */
+  /** `segment` gives the keys and then the buffers, which is all that a partial step needs. */
   private def results(segment: Segment): Segment =
     if (aggregateExpressions.exists(call => call.mode == Partial || call.mode == PartialMerge)) {
       segment

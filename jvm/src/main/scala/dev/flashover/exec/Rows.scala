@@ -14,12 +14,7 @@ import org.apache.spark.unsafe.array.ByteArrayMethods
 import dev.flashover.bridge.{Operator, OperatorContext, OperatorIterator}
 import dev.flashover.describe.Describe
 
-/**
- * Converts between Spark's rows and batches.
- *
- * Both directions read ahead, where Spark might have stopped for a LIMIT. So an error in the input
- * is thrown only once the rows before it have been consumed.
- */
+/** Converts between Spark's rows and batches. */
 object Rows {
   private val FirstBatchRows = 256
   private val MaxBatchRows = 1 << 20
@@ -37,22 +32,23 @@ object Rows {
       types: Seq[DataType],
       batches: Iterator[ColumnarBatch]
   ): Iterator[UnsafeRow] = {
-    val held = new HeldError
     val chunks = new OperatorIterator[Iterator[UnsafeRow]](context.open(toRowsDescription(types))) {
       private var buffer = Array.emptyByteArray
 
-      override protected def input(): Unit =
-        if (held.attempt(batches.hasNext).contains(true)) operator.giveBatch(batches.next())
-        else operator.giveEnd()
+      override protected def input(): Unit = operator.giveNext(batches)
 
       override protected def output(): Iterator[UnsafeRow] = {
         buffer = operator.bytes(buffer)
         new RowReader(buffer, operator.count, types.size)
       }
     }
-    held.after(chunks).flatten
+    chunks.flatten
   }
 
+  /**
+   * This reads ahead, where Spark might have stopped for a LIMIT. So an error in `rows` is thrown
+   * only once the rows before it have been consumed.
+   */
   def toBatches(
       context: OperatorContext,
       types: Seq[DataType],

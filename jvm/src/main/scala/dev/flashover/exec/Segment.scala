@@ -3,10 +3,9 @@ package dev.flashover.exec
 import scala.collection.mutable
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.execution.{ScalarSubquery => PendingSubquery}
 import org.apache.spark.sql.types.DataType
 
-import dev.flashover.describe.{Describe, ExpressionDescriber}
+import dev.flashover.describe.{Describe, ExpressionDescriber, SubqueryValue}
 
 /**
  * A run of filters and projections, as the steps that C compiles and Spark replays.
@@ -74,7 +73,7 @@ final case class Segment(
   /** Call it once the subqueries have run. */
   def withSubqueryResults: Segment = {
     def resolve(expression: Expression): Expression =
-      expression.transformUp { case subquery: PendingSubquery =>
+      expression.transformDown { case subquery @ SubqueryValue() =>
         Literal(subquery.eval(), subquery.dataType)
       }
     val resolved = steps.map {
@@ -145,7 +144,7 @@ object Segment extends PredicateHelper {
     expression.collect { case reference: BoundReference => reference.ordinal }
 
   private def isValue(expression: Expression): Boolean = expression match {
-    case _: BoundReference | _: Literal | _: PendingSubquery => true
+    case _: BoundReference | _: Literal | SubqueryValue() => true
     case _ => false
   }
 }
