@@ -3,7 +3,6 @@ package dev.flashover.describe
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator
 import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
-import org.apache.spark.sql.execution.{ScalarSubquery => PendingSubquery}
 import org.apache.spark.sql.types.{DataType, Decimal, DecimalType, ObjectType}
 import org.apache.spark.unsafe.types.UTF8String
 
@@ -28,7 +27,7 @@ final class ExpressionDescriber {
       case column: BoundReference => list("column", column.ordinal)
       case Literal(value, valueType) => literal(value, valueType)
       // Only while planning: it is a literal by the time that the segment runs.
-      case subquery: PendingSubquery => literal(null, subquery.dataType)
+      case SubqueryValue() => literal(null, expression.dataType)
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)
       case _ =>

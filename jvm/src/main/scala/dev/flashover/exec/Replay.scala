@@ -59,10 +59,10 @@ private final class SegmentIterator(
     segment: Segment,
     batches: Iterator[ColumnarBatch]
 ) extends BatchIterator(operator, batches) {
-  private lazy val spark = new SparkSegment(segment, extra = Seq(Literal.TrueLiteral))
+  private lazy val spark = new SparkSegment(segment, extra = Seq(Literal.FalseLiteral))
   private lazy val dropped = {
     val nulls: Seq[Expression] = segment.outputTypes.map(Literal(null, _))
-    UnsafeProjection.create(nulls :+ Literal.FalseLiteral).apply(InternalRow.empty)
+    UnsafeProjection.create(nulls :+ Literal.TrueLiteral).apply(InternalRow.empty)
   }
   private lazy val answers = new RowWriter
   private val held = new HeldError
