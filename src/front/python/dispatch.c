@@ -141,12 +141,45 @@ static void refuse(fo_py *py, const char *name, size_t count, const fo_py_argume
     fo_buf_release(&types);
 }
 
+/* The tags with which a row takes each of a call's arguments. */
+typedef struct taken {
+    fo_py_tags tags[FO_PY_MAX_PARAMETERS];
+} taken;
+
+static taken taken_by(const fo_py_signature *signature, size_t count, const fo_py_argument *args) {
+    taken row = {{0}};
+    for (size_t a = 0; a < count; a++)
+        for (size_t p = 0; p < signature->count; p++)
+            if (args[a].keyword ? fo_str_is(signature->parameters[p].name, args[a].keyword)
+                                : p == a)
+                row.tags[a] = args[a].value.type.tags & signature->parameters[p].accepted;
+    return row;
+}
+
+/* Whether the earlier rows leave this one nothing. Its result must then not widen the call's, or
+ * adding two ints that may be None could give a float. */
+static bool is_shadowed(taken row, size_t count, const taken *earlier, size_t earlier_count) {
+    if (earlier_count-- == 0) return false;
+    const taken *last = &earlier[earlier_count];
+    for (size_t a = 0; a < count; a++)
+        if (!(row.tags[a] & last->tags[a])) return is_shadowed(row, count, earlier, earlier_count);
+    for (size_t a = 0; a < count; a++) {
+        taken rest = row;
+        rest.tags[a] &= ~last->tags[a];
+        if (rest.tags[a] && !is_shadowed(rest, count, earlier, earlier_count)) return false;
+        row.tags[a] &= last->tags[a];
+    }
+    return true;
+}
+
 fo_py_value fo_py_call_named(fo_py *py, const char *name, size_t count,
                              const fo_py_argument *args) {
     for (size_t a = 0; a < count; a++)
         if (!args[a].value.type.tags) return fo_py_dead_end(py);
     fo_py_choice choice = fo_py_choose(py);
     bool accepted = false, certain = false;
+    taken earlier[32];
+    size_t earlier_count = 0;
     for (rows r = {.name = name}; !certain && !fo_py_has_failed(py) && next_row(&r);) {
         fo_py_call_site call = {py, r.row, families[r.family]->file, 0, {{0}}, {0}};
         fo_py_signature signature;
@@ -154,6 +187,9 @@ fo_py_value fo_py_call_named(fo_py *py, const char *name, size_t count,
             certain = r.row->take(py, count, args, call.args);
             if (certain) fo_py_then(&choice, call.args[0]);
         } else if (read_row(py, r.row, &signature) && bind(&signature, count, args, call.args)) {
+            taken row = taken_by(&signature, count, args);
+            if (is_shadowed(row, count, earlier, earlier_count)) continue;
+            if (earlier_count < FO_COUNT(earlier)) earlier[earlier_count++] = row;
             for (; call.count < signature.count; call.count++)
                 call.args[call.count] = fo_py_when_tags(&choice, call.args[call.count],
                                                         signature.parameters[call.count].accepted);
