@@ -1,0 +1,22 @@
+/* json.c: JSON, and Python's literals. */
+#include "front/python/library.h"
+
+static const fo_py_function readers[] = {
+    FO_PY_RUNS("json.loads(s: str) -> json", fo_py_json_loads),
+    FO_PY_RAISES("json.loads(s: None|int|float|tuple|list|dict) -> raises TypeError"),
+    FO_PY_RUNS("ast.literal_eval(text: str) -> json|tuple[json]", fo_py_literal_eval),
+    FO_PY_RAISES("ast.literal_eval(text: None|int|float|list|dict) -> raises ValueError"),
+};
+
+const fo_py_family fo_py_json_reader_family = {"json and ast", "runtime/python/json_reader.h",
+                                               readers, FO_COUNT(readers)};
+
+static const fo_py_function writers[] = {
+    FO_PY_RUNS("json.dumps(obj: any, *, ensure_ascii: int|None|missing, "
+               "indent: int|str|None|missing, separators: tuple|list|None|missing, "
+               "default: any|missing, sort_keys: int|None|missing) -> str",
+               fo_py_json_dumps),
+};
+
+const fo_py_family fo_py_json_writer_family = {"json and ast", "runtime/python/json_writer.h",
+                                               writers, FO_COUNT(writers)};
