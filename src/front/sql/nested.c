@@ -155,6 +155,6 @@ fo_sql_loop fo_sql_loop_start(fo_sql_lowering *sql, fo_reg count) {
 
 void fo_sql_loop_end(fo_sql_lowering *sql, fo_sql_loop loop) {
     fo_ir_move(sql->ir, loop.index, CALL(fo_next_index, FO_I32, loop.index));
-    fo_ir_jump(sql->ir, loop.top);
+    fo_ir_add(sql->ir, (fo_ir_inst){.op = FO_IR_LOOP, .label = loop.top});
     fo_ir_place(sql->ir, loop.end);
 }

@@ -17,6 +17,7 @@ typedef struct fo_udf {
     fo_sql_lowering sql; /* of this walk's IR */
     const fo_node *options;
     bool is_arrow;
+    bool is_shared; /* Spark passes this argument elsewhere too, where a change would show */
 } fo_udf;
 
 /* How the values of one scalar type cross. */

@@ -8,8 +8,9 @@
 static fo_py_value from_scalar(fo_udf *udf, fo_sql_value value) {
     const fo_udf_scalar *scalar = fo_udf_scalar_of(value.type);
     fo_reg plain = fo_ir_convert(udf->sql.ir, scalar->rep, value.value);
-    fo_reg object = fo_udf_run(udf, scalar->file, scalar->to_python, FO_OBJECT, 0,
-                               FO_REGS(plain, fo_udf_detail(udf, value.type)));
+    fo_reg object =
+        fo_ir_call(udf->sql.ir, (fo_routine){scalar->file, scalar->to_python, FO_FALLIBLE},
+                   FO_OBJECT, 0, FO_REGS(plain, fo_udf_detail(udf, value.type)));
     return (fo_py_value){object, fo_py_vague(1U << scalar->tag)};
 }
 
@@ -31,14 +32,20 @@ static fo_reg list_of(fo_udf *udf, fo_sql_member member, fo_reg array, fo_py_typ
     return list;
 }
 
+static fo_py_origin *origin_of(const fo_udf *udf, fo_sql_type type, fo_py_tag tag) {
+    fo_py_origin *origin = fo_py_origin_here(udf->py, type.shape, tag);
+    origin->frozen |= udf->is_shared;
+    return origin;
+}
+
 static fo_py_value from_array(fo_udf *udf, fo_sql_value array) {
-    fo_py_origin *origin = fo_py_origin_here(udf->py, array.type.shape, FO_PY_LIST);
+    fo_py_origin *origin = origin_of(udf, array.type, FO_PY_LIST);
     fo_sql_member item = fo_sql_member_of(&udf->sql, array.type, 0);
     return (fo_py_value){list_of(udf, item, array.value, &origin->item), fo_py_type_of(origin)};
 }
 
 static fo_py_value from_map(fo_udf *udf, fo_sql_value map) {
-    fo_py_origin *origin = fo_py_origin_here(udf->py, map.type.shape, FO_PY_DICT);
+    fo_py_origin *origin = origin_of(udf, map.type, FO_PY_DICT);
     fo_sql_member key = fo_sql_member_of(&udf->sql, map.type, 0);
     fo_py_type key_or_none = fo_py_vague(PY_NONE | 1U << fo_udf_scalar_of(key.type)->tag);
     fo_reg keys = list_of(udf, key, NESTED(fo_map_keys, FO_TEXT, map.value), &key_or_none);

@@ -22,8 +22,9 @@ static fo_reg to_scalar(fo_udf *udf, fo_sql_type type, fo_py_value value, fo_lab
     if (type.kind == FO_SQL_STRING && value.type.tags & (PY_BOOL | PY_INT | PY_FLOAT))
         return fo_udf_run(udf, "runtime/python/udf_text.h", "fo_udf_to_text", FO_TEXT, if_null,
                           FO_REGS(value.reg, java_version(udf), is_arrow));
-    fo_reg plain = fo_udf_run(udf, scalar->file, scalar->to_sql, scalar->rep, if_null,
-                              FO_REGS(value.reg, fo_udf_detail(udf, type), is_arrow));
+    fo_reg plain =
+        fo_ir_call(udf->sql.ir, (fo_routine){scalar->file, scalar->to_sql, FO_FALLIBLE},
+                   scalar->rep, if_null, FO_REGS(value.reg, fo_udf_detail(udf, type), is_arrow));
     return fo_ir_convert(udf->sql.ir, fo_sql_type_rep(type), plain);
 }
 

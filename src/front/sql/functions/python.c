@@ -9,6 +9,13 @@ typedef struct invocation {
     fo_sql_value result; /* the last walk's */
 } invocation;
 
+static bool is_shared(const fo_sql_call *call, size_t index) {
+    const fo_node *shared = fo_node_find(call->options, "shared");
+    FO_EACH_NODE (position, shared)
+        if (fo_node_int(position, -1) == (int64_t)index) return true;
+    return false;
+}
+
 static void call_main(fo_py *py, fo_py_value main, void *context) {
     invocation *self = context;
     const fo_sql_call *call = self->call;
@@ -16,8 +23,10 @@ static void call_main(fo_py *py, fo_py_value main, void *context) {
                   .sql = {.ir = fo_py_ir(py)},
                   .options = call->options,
                   .is_arrow = fo_node_is(fo_node_value(call->options, "kind"), "arrow")};
-    for (size_t i = 0; i < call->arg_count; i++)
+    for (size_t i = 0; i < call->arg_count; i++) {
+        udf.is_shared = is_shared(call, i);
         self->converted[i].value = fo_udf_argument(&udf, self->args[i]);
+    }
     fo_py_value returned = fo_py_call(py, main, call->arg_count, self->converted);
     self->result = fo_udf_result(&udf, call->type, returned);
 }
