@@ -37,6 +37,10 @@ final class Settings private (all: Iterable[(String, String)]) {
 
   def requireNative: Boolean = own("requireNative").exists(_.boolean)
 
+  /** The operators and UDFs that `requireNative` lets Spark run. */
+  def allowFallback: Set[String] =
+    own("allowFallback").toSet[Value].flatMap(_.text.split(",").map(_.trim)) - ""
+
   /** The settings of `fo_configure`, where an empty value stands for the default. */
   def forLibrary: Seq[(String, String)] = Seq(
     "cacheDir" -> own("cacheDir").fold(defaultCacheDir)(_.text),
@@ -82,6 +86,7 @@ object Settings {
     "explain",
     "explainOnly",
     "requireNative",
+    "allowFallback",
     "concurrentGpuTasks",
     "cacheDir",
     "compiler",

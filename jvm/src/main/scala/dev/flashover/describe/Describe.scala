@@ -49,10 +49,18 @@ object Describe {
     case decimal: DecimalType => list("decimal", decimal.precision, decimal.scale)
     case _: YearMonthIntervalType => "year_month_interval"
     case _: DayTimeIntervalType => "day_time_interval"
-    case _: ArrayType | _: MapType | _: StructType => "nested"
+    case ArrayType(item, nullable) => list("nested", "array", member(item, nullable))
+    case MapType(key, value, nullable) =>
+      list("nested", "map", member(key, nullable = false), member(value, nullable))
+    case StructType(fields) =>
+      val named = fields.map(field => list(quote(field.name), member(field.dataType, field.nullable)))
+      list("nested", "struct", named.toSeq)
     case _ if Shim.isTime(dataType) => "time"
     case _ => quote(Shim.nameOfUnknownType(dataType))
   }
+
+  private def member(of: DataType, nullable: Boolean): String =
+    if (nullable) dataType(of) else list("required", dataType(of))
 
   def types(dataTypes: Seq[DataType]): String = list("types", dataTypes.map(dataType))
 

@@ -1,9 +1,10 @@
 package dev.flashover.describe
 
+import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator
 import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
-import org.apache.spark.sql.types.{DataType, Decimal, DecimalType, ObjectType}
+import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.Describe.{dataType, list, quote}
@@ -31,13 +32,12 @@ final class ExpressionDescriber {
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)
       case _ =>
-        list(
-          "call",
-          name(expression),
-          dataType(expression.dataType),
-          Options.describe(expression),
-          expression.children.map(describe(_, depth + 1))
-        )
+        val (called, options) = expression match {
+          case own: SelfDescribing => (own.describedName, own.describedOptions)
+          case _ => (name(expression), Options.describe(expression))
+        }
+        val arguments = expression.children.map(describe(_, depth + 1))
+        list("call", called, dataType(expression.dataType), options, arguments)
     }
   }
 }
@@ -81,6 +81,8 @@ private object ExpressionDescriber {
         of(number.toJavaBigDecimal.setScale(decimal.scale).unscaledValue)
       case (text: UTF8String, _) => of(quote(text.getBytes))
       case (bytes: Array[Byte], _) => of(quote(bytes))
+      case (_, _: ArrayType | _: MapType | _: StructType) =>
+        of(quote(UnsafeProjection.create(Array(valueType)).apply(InternalRow(value)).getBinary(0)))
       case _ => refuse(s"a constant of type ${valueType.simpleString} is not supported")
     }
   }

@@ -49,7 +49,7 @@ final case class Pipeline(
       val resolved = segment.withSubqueryResults
       val accepted = Pipeline.accepted(resolved)
       Shim.mapPartitions(source()) { batches =>
-        accepted match {
+        accepted.filter(_ => PythonReplay.udfs(resolved).flatten.forall(_.call.holdsHere)) match {
           case Some(description) =>
             new SegmentIterator(context.open(description), resolved, batches)
           case None => SegmentIterator.onSpark(context, resolved, batches)

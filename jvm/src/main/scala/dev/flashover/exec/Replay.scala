@@ -59,7 +59,7 @@ private final class SegmentIterator(
     segment: Segment,
     batches: Iterator[ColumnarBatch]
 ) extends BatchIterator(operator, batches) {
-  private lazy val spark = new SparkSegment(segment, extra = Seq(Literal.FalseLiteral))
+  private lazy val spark = Answers(segment, extra = Seq(Literal.FalseLiteral))
   private lazy val dropped = {
     val nulls: Seq[Expression] = segment.outputTypes.map(Literal(null, _))
     UnsafeProjection.create(nulls :+ Literal.TrueLiteral).apply(InternalRow.empty)
@@ -69,7 +69,7 @@ private final class SegmentIterator(
 
   override protected def replay(): Unit = {
     val rows = new RowReader(operator.bytes(), operator.count, segment.inputs.size)
-    held.attempt(rows.foreach(row => answers.add(spark(row).getOrElse(dropped))))
+    held.attempt(spark(rows).foreach(answer => answers.add(answer.getOrElse(dropped))))
     answers.moveTo(operator)
   }
 
@@ -91,12 +91,11 @@ private object SegmentIterator {
       batches: Iterator[ColumnarBatch]
   ): Iterator[ColumnarBatch] = {
     import OperatorMetrics.{InputRows, OutputRows, ReplayedRows}
-    val spark = new SparkSegment(segment, extra = Nil)
-    val answers =
-      Rows.fromBatches(context.without(OutputRows), segment.inputs, batches).flatMap { row =>
-        context.metrics.add(ReplayedRows, 1)
-        spark(row).iterator
-      }
+    val rows = Rows.fromBatches(context.without(OutputRows), segment.inputs, batches)
+    val answers = Answers(segment, extra = Nil)(rows).flatMap { answer =>
+      context.metrics.add(ReplayedRows, 1)
+      answer
+    }
     Rows.toBatches(context.without(InputRows), segment.outputTypes, answers)
   }
 }

@@ -3,6 +3,7 @@ package dev.flashover.plan
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.aggregate.{BaseAggregateExec, SortAggregateExec}
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
+import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.internal.StaticSQLConf.SPARK_CACHE_SERIALIZER
 
 import dev.flashover.exec._
@@ -74,7 +75,7 @@ private object Conversion {
   }
 
   private def observedBy(plan: SparkPlan, above: Observed): Observed = plan match {
-    case _: FilterExec | _: ProjectExec => above.copy(order = true)
+    case _: FilterExec | _: ProjectExec | _: EvalPythonExec => above.copy(order = true)
     case _: ShuffleExchangeExec => Observed(partitions = false, order = false)
     case _: TakeOrderedAndProjectExec => Observed(partitions = false, order = true)
     case aggregate: BaseAggregateExec if aggregate.requiredChildDistributionExpressions.isEmpty =>

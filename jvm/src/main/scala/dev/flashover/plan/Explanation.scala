@@ -1,5 +1,6 @@
 package dev.flashover.plan
 
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
 
@@ -10,20 +11,24 @@ private[flashover] object Explanation {
 
   /** A line for each operator that does work: where it runs and, if on Spark, why. */
   def all(plan: SparkPlan, withSubqueries: Boolean): String = {
-    val lines = operators(plan, withSubqueries, depth = 0).map { case (depth, name, place) =>
-      val indented = "  " * depth + name
+    val lines = operators(plan, withSubqueries, depth = 0).map { case (depth, node, place) =>
+      val indented = "  " * depth + name(node)
       place match {
         case Place.Spark(reason) => s"Spark      $indented: $reason"
-        case _ => s"Flashover  $indented"
+        case _ => s"Flashover  $indented${replays(node)}"
       }
     }
     lines.mkString("\n")
   }
 
-  /** A line for each operator that stays on Spark. */
-  def fallbacks(plan: SparkPlan): String = operators(plan, withSubqueries = false, depth = 0)
-    .collect { case (_, name, Place.Spark(reason)) => s"  $name: $reason" }
-    .mkString("\n")
+  /** A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`. */
+  def fallbacks(plan: SparkPlan, allowed: Set[String] = Set.empty): String =
+    operators(plan, withSubqueries = false, depth = 0)
+      .collect {
+        case (_, node, Place.Spark(reason)) if !(name(node) +: udfNames(node)).exists(allowed) =>
+          s"  ${name(node)}: $reason"
+      }
+      .mkString("\n")
 
   /** The operators that the tasks of a converted plan open, from the scans upwards. */
   def descriptions(plan: SparkPlan): Seq[String] = {
@@ -38,11 +43,22 @@ private[flashover] object Explanation {
       plan: SparkPlan,
       withSubqueries: Boolean,
       depth: Int
-  ): Seq[(Int, String, Place)] = {
-    val own = placeOf(plan).map((depth, plan.nodeName.trim.stripPrefix("Flashover"), _)).toSeq
+  ): Seq[(Int, SparkPlan, Place)] = {
+    val own = placeOf(plan).map((depth, plan, _)).toSeq
     val below = inputs(plan) ++ (if (withSubqueries) plan.subqueries else Nil)
     own ++ below.flatMap(operators(_, withSubqueries, depth + own.size))
   }
+
+  private def name(node: SparkPlan): String = node.nodeName.trim.stripPrefix("Flashover")
+
+  private def udfNames(node: SparkPlan): Seq[String] = node.expressions.flatMap(_.collect {
+    case udf: UserDefinedExpression => udf.name
+  })
+
+  private def replays(node: SparkPlan): String =
+    node.metrics.get("replayedRows").map(_.value).filter(_ > 0).fold("") { count =>
+      s": $count of ${node.metrics("numInputRows").value} rows were replayed"
+    }
 
   private def placeOf(plan: SparkPlan): Option[Place] = plan match {
     case _: TransitionExec | _: ColumnarToRowExec | _: WholeStageCodegenExec | _: InputAdapter =>

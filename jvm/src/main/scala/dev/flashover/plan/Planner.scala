@@ -63,7 +63,7 @@ private[flashover] final class Planner(plan: SparkPlan) {
   }
 
   private def requireNative(): Unit = {
-    val fallbacks = Explanation.fallbacks(plan)
+    val fallbacks = Explanation.fallbacks(plan, settings.allowFallback)
     if (fallbacks.nonEmpty) {
       throw new UnsupportedOperationException(
         s"spark.flashover.requireNative is set, but Spark would run:\n$fallbacks"

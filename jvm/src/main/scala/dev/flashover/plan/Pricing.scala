@@ -5,7 +5,9 @@ import org.apache.spark.sql.catalyst.trees.TreePattern._
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive.QueryStageExec
 import org.apache.spark.sql.execution.exchange.Exchange
+import org.apache.spark.sql.execution.python.EvalPythonExec
 
+import dev.flashover.Settings
 import dev.flashover.scan.ScanPlanner
 
 /**
@@ -49,6 +51,8 @@ private final class Pricing(minInputBytes: Long) {
     lazy val bytes = island.head.plan.collectLeaves().map(size).sum
     if (passing.exists(_.children.isEmpty) || inputs.exists(_.givesBatches)) {
       None // it reads one of our shuffles, which has to be converted somewhere
+    } else if (plans.exists(_.isInstanceOf[EvalPythonExec])) {
+      None // Python is slow enough to pay for any conversion
     } else if (bytes < minInputBytes) {
       Some(s"its input of $bytes bytes is under spark.flashover.minInputBytes ($minInputBytes)")
     } else if (if (inputs.isEmpty) plans.forall(onlyReads) else !plans.exists(matchesPatterns)) {
@@ -59,7 +63,7 @@ private final class Pricing(minInputBytes: Long) {
     } else None
   }
 
-  private def size(leaf: SparkPlan): BigInt = leaf match {
+  def size(leaf: SparkPlan): BigInt = leaf match {
     case scan: FileSourceScanExec => ScanPlanner.estimatedBytes(scan)
     case stage: QueryStageExec if stage.isMaterialized => stage.getRuntimeStatistics.sizeInBytes
     case _ => leaf.logicalLink.fold(BigInt(minInputBytes))(_.stats.sizeInBytes)
@@ -80,4 +84,19 @@ private final class Pricing(minInputBytes: Long) {
   private def matchesPatterns(plan: SparkPlan): Boolean =
     plan.expressions.exists(
       _.containsAnyPattern(LIKE_FAMLIY, REGEXP_EXTRACT_FAMILY, REGEXP_REPLACE))
+}
+
+private object Pricing {
+
+  /** Compiling a UDF pays on an input this many times smaller than other work does. */
+  private val UdfAdvantage = 32
+
+  /** Asked before the UDFs are lifted, since that has a cost too. */
+  def objectionToUdfs(node: EvalPythonExec): Option[String] = {
+    val least = Settings(node.conf).minInputBytes
+    lazy val bytes = node.collectLeaves().map(new Pricing(least).size).sum
+    Option.when(least > 0 && bytes < least / UdfAdvantage)(
+      s"its input of $bytes bytes is under 1/$UdfAdvantage of spark.flashover.minInputBytes ($least)"
+    )
+  }
 }

@@ -13,6 +13,7 @@ import org.apache.spark.sql.execution.python.EvalPythonExec
 import dev.flashover.bridge.Library
 import dev.flashover.describe.Unsupported
 import dev.flashover.exec._
+import dev.flashover.python.FlashoverEvalPythonExec
 import dev.flashover.scan.ScanPlanner
 
 /** Which of our nodes does the work of each of Spark's. */
@@ -42,6 +43,8 @@ private object Replacements {
       FlashoverFilterExec(condition, Laziness.isWholeStage(plan), child)
     case ProjectExec(columns, child) =>
       FlashoverProjectExec(columns, Laziness.isWholeStage(plan), child)
+    case python: EvalPythonExec =>
+      Pricing.objectionToUdfs(python).fold(FlashoverEvalPythonExec.replacing(python))(refuse)
     case _: HashAggregateExec | _: ObjectHashAggregateExec | _: SortAggregateExec =>
       aggregate(plan.asInstanceOf[BaseAggregateExec])
     case sort: SortExec =>
@@ -77,7 +80,6 @@ private object Replacements {
 
   private def whyNot(plan: SparkPlan): String = plan match {
     case _: BaseJoinExec | _: BroadcastExchangeExec => "joins are not supported"
-    case python: EvalPythonExec => s"it calls the Python UDF ${python.udfs.head.name}"
     case _: InMemoryTableScanExec => "cached data is in Spark's own format"
     case _: LeafExecNode => "Flashover reads only Parquet files, through Spark's built-in source"
     case _ => "this operator is not supported"

@@ -1,0 +1,53 @@
+package dev.flashover.python
+
+import org.apache.spark.sql.catalyst.expressions.{Expression, PythonUDF, Unevaluable}
+import org.apache.spark.sql.flashover.PythonShim
+import org.apache.spark.sql.types.DataType
+
+import dev.flashover.describe.Describe.{list, quote}
+import dev.flashover.describe.SelfDescribing
+
+/**
+ * One of the calls that a node makes for each row.
+ *
+ * @param chain     UDFs without children, each of which takes the Python object that the one before gives
+ * @param arguments for each, its position among the node's distinct arguments, and any keyword
+ * @param shared    which of them are an object that Spark also passes elsewhere
+ */
+private[flashover] final class UdfCall(
+    val python: PythonShim,
+    val chain: Seq[PythonUDF],
+    val arguments: Seq[(Int, Option[String])],
+    shared: Seq[Int],
+    lifted: Lifted
+) extends Serializable {
+  @transient lazy val options: String = list(
+    "with",
+    list("sql", quote(chain.last.name)),
+    list("kind", if (python.isArrow) "arrow" else "pickle"),
+    list("java", Lifter.javaFact._2),
+    list("keywords", arguments.flatMap(_._2).map(quote)),
+    list("shared", shared),
+    lifted.facts.get("time zone"),
+    lifted.unit
+  )
+
+  def holdsHere: Boolean = Lifter.holdsHere(python, chain, lifted)
+}
+
+/**
+ * A call as a step of a segment. Its children are already values, and it shares its `Let` with just
+ * the other calls of its node.
+ */
+private[flashover] final case class CompiledUdf(call: UdfCall, children: Seq[Expression])
+    extends Expression
+    with Unevaluable
+    with SelfDescribing {
+  override def dataType: DataType = call.chain.last.dataType
+  override def nullable: Boolean = true
+  override def describedName: String = "PythonUDF"
+  override def describedOptions: String = call.options
+
+  override protected def withNewChildrenInternal(newChildren: IndexedSeq[Expression]): Expression =
+    copy(children = newChildren)
+}
