@@ -7,6 +7,10 @@
 
 FO_INLINE bool fo_py_is_finite_real(double x) { return (fo_f64_bits(x) >> 52 & 0x7ff) != 0x7ff; }
 
+FO_INLINE const char *fo_py_name_of_real(double not_finite) {
+    return not_finite == not_finite ? "inf" : "nan";
+}
+
 /* Python shows no sign on a NaN. */
 FO_INLINE bool fo_py_shows_minus(double x) { return fo_f64_bits(x) >> 63 && x == x; }
 
@@ -26,7 +30,7 @@ FO_ROUTINE void fo_py_put_exponent(fo_builder *out, int32_t exponent) {
 /* As repr() has it, without the sign. */
 FO_ROUTINE void fo_py_put_magnitude(fo_builder *out, double x) {
     if (!fo_py_is_finite_real(x)) {
-        fo_put_literal(out, x == x ? "inf" : "nan");
+        fo_put_literal(out, fo_py_name_of_real(x));
         return;
     }
     fo_rounded shortest = fo_round_to_shortest(x);
