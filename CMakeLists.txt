@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 
 include(cmake/Require.cmake)
 project(flashover LANGUAGES NONE)
-fo_require_compilers()
+fo_require_compiler(CC cc)
+fo_require_compiler(CXX c++) # Snappy is C++
 enable_language(C CXX)
 
 option(FO_JAR "Build the jar, with the library inside" OFF)
