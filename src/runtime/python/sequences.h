@@ -6,7 +6,7 @@
 #include "runtime/integer.h"
 #include "runtime/python/compare.h"
 
-FO_INLINE fo_py_list *fo_py_list_of(fo_object x) { return FO_PY_TARGET(fo_py_list, x); }
+FO_INLINE fo_py_list *fo_py_list_at(fo_object x) { return FO_PY_TARGET(fo_py_list, x); }
 
 FO_INLINE fo_object fo_py_sequence_len(fo_row *row, fo_object x) {
     return fo_py_int(fo_py_count(x));
@@ -139,7 +139,7 @@ FO_INLINE fo_object fo_py_sequence_count(fo_row *row, fo_object self, fo_object 
 /* Puts `added` items in the place of those from `from` and before `to`. */
 FO_ROUTINE fo_object fo_py_splice(fo_row *row, fo_object self, int64_t from, int64_t to,
                                   const fo_object *items, int32_t added) {
-    fo_py_list *list = fo_py_list_of(self);
+    fo_py_list *list = fo_py_list_at(self);
     int64_t after = list->count - to, count = from + added + after;
     if (count >= INT32_MAX / 4) return fo_py_defer(row);
     if (!fo_row_spend(row, (int32_t)((added + after) / 16))) return fo_py_missing();
@@ -179,7 +179,7 @@ FO_INLINE fo_object fo_py_list_extend(fo_row *row, fo_object self, fo_object ite
 
 FO_INLINE fo_object fo_py_list_imul(fo_row *row, fo_object self, fo_object times) {
     fo_object all = fo_py_sequence_repeat(row, self, times);
-    if (!fo_py_gave_up(row)) *fo_py_list_of(self) = *fo_py_list_of(all);
+    if (!fo_py_gave_up(row)) *fo_py_list_at(self) = *fo_py_list_at(all);
     return self;
 }
 
@@ -208,7 +208,7 @@ FO_INLINE fo_object fo_py_list_remove(fo_row *row, fo_object self, fo_object ite
 }
 
 FO_INLINE fo_object fo_py_list_clear(fo_row *row, fo_object self) {
-    fo_py_list_of(self)->count = 0;
+    fo_py_list_at(self)->count = 0;
     return fo_py_none();
 }
 
