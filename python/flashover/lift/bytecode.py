@@ -154,11 +154,14 @@ def _spell(raw: dis.Instruction, code: CodeType) -> Iterator[tuple[str, Any]]:
     elif name == "LOAD_COMMON_CONSTANT":
         name, operand = "LOAD_CONST", _COMMON_CONSTANTS[number]
 
-    if name in _PAIRS:
+    pushes_two = name in _PUSHES_TWO and _PUSHES_TWO[name] <= VERSION and number & 1
+    if pushes_two and name == "LOAD_GLOBAL" and VERSION < (3, 13):
+        yield from (("PUSH_NULL", None), (name, operand))
+    elif pushes_two:
+        yield from ((name, operand), ("PUSH_NULL", None))
+    elif name in _PAIRS:
         yield from zip(_PAIRS[name], operand, strict=True)
     elif name in _SPECIAL_CASES:
         yield from _SPECIAL_CASES[name]
     else:
         yield from ((part, operand) for part in _SPELLINGS.get(name, (name,)))
-    if name in _PUSHES_TWO and _PUSHES_TWO[name] <= VERSION and number & 1:
-        yield "PUSH_NULL", None

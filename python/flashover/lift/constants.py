@@ -10,6 +10,7 @@ from typing import Any
 from .identity import describe, effect_of, home_of, is_class, library_name
 from .lookup import DATA, Getter, Lookup, Method, Refusal, in_fixed_order
 from .notation import Node, quoted
+from .registry import Computed
 from .scalars import SCALARS
 from .steps import Const, Source, UnsupportedError
 
@@ -68,6 +69,8 @@ class Constants:
             return SCALARS[kind](value)
         if kind in (tuple, list, set, dict):
             return kind.__name__, *(self._convert(item, depth + 1) for item in _parts(value))
+        if kind is Computed:
+            return self._convert(value.make(), depth)
         if kind is Refusal:
             raise UnsupportedError(value.reason)
         if kind is Getter:
@@ -81,8 +84,6 @@ class Constants:
     def _builtin(self, name: str) -> Node:
         if effect := effect_of(name):
             raise UnsupportedError(effect)
-        if name == "absent":
-            return "object", b"absent"
         self.builtins.add(name)
         return "builtin", quoted(name)
 
@@ -155,8 +156,6 @@ def _captured(name: str, cell: Any) -> tuple[str, Const]:
 
 
 def _exception(kind: type) -> Node:
-    if kind is decimal.DecimalException:  # of those below it, compiled code raises only this one
-        return "tuple", _exception(decimal.InvalidOperation)
     is_builtin = library_name(kind) == kind.__name__
     name = kind.__name__ if is_builtin else f"{kind.__module__}.{kind.__name__}"
     return "exception", quoted(_EXCEPTIONS.get(kind, name))

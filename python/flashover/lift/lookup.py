@@ -243,7 +243,8 @@ def is_ours(module: str) -> bool:
 
 def _of_library(owner: Any, owner_name: str, name: str) -> Any:
     found = _ABSENT if type(owner) is Builtin else getattr(owner, name, _ABSENT)
-    return Builtin(f"{owner_name}.{name}") if callable(found) else found
+    is_named = callable(found) or type(found) is datetime.timezone
+    return Builtin(f"{owner_name}.{name}") if is_named else found
 
 
 def _in_classes(kind: type, name: str) -> Any:

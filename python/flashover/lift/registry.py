@@ -32,6 +32,13 @@ class Builtin:
     name: str
 
 
+@dataclass(frozen=True, eq=False)
+class Computed:
+    """A constant that is costly to make, and so is made only for a unit that uses it."""
+
+    make: Callable[[], Any]
+
+
 _ENTRIES: dict[str, Entry] = {}
 
 # The default of a parameter for which None is a value like any other. Test it with `is`.

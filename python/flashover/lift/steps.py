@@ -66,6 +66,7 @@ class Routine:
     arguments: list[Register] = field(default_factory=list)  # one for each parameter
     free: list[Register] = field(default_factory=list)
     is_generator: bool = False
+    is_library: bool = False  # so messages name the user's line that led here
     steps: list[Step] = field(default_factory=list)
 
 

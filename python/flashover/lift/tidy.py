@@ -2,12 +2,17 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Callable
 
-from .steps import ENDS, PURE, Const, Register, Routine, Step
+from .literals import freeze_tables
+from .long_remainder import fuse_long_remainders
+from .steps import ENDS, PURE, Const, Register, Routine, Source, Step
 from .variables import separate
 
 
-def tidy(routine: Routine, absorbed: set[Register]) -> None:
+def tidy(
+    routine: Routine, absorbed: set[Register], translate: Callable[[Source], Routine]
+) -> None:
     for step in routine.steps:
         if step.operands[:1] == (b"list.extend",) and step.fills not in absorbed:
             step.fills = None  # it may raise, even if the list is never read
@@ -16,10 +21,12 @@ def tidy(routine: Routine, absorbed: set[Register]) -> None:
     _forward_copies(routine)
     _drop_unused(routine)
     _fuse_methods(routine, absorbed)
+    freeze_tables(routine, translate)
     _skip_empty_handlers(routine)
     if routine.is_generator:
         _check_generator(routine)
     _drop_labels(routine)
+    fuse_long_remainders(routine)
     _drop_unused(routine)
 
 
@@ -83,23 +90,19 @@ def _is_needed(step: Step, read: set[Register]) -> bool:
     return step.name not in PURE - {"caught"} or step.results[0] in read or step.results[0].is_cell
 
 
-def _fuse_methods(routine: Routine, called: set[Register]) -> None:
+def _fuse_methods(routine: Routine, absorbed: set[Register]) -> None:
     """A method step looks its name up after the arguments are computed; Python does so before.
 
-    So if computing them can raise or have an effect, a check stays in the attribute's place."""
-    steps = []
-    for position, step in enumerate(routine.steps):
-        if step.name == "attribute" and step.results[0] in called:
-            following = itertools.islice(routine.steps, position + 1, None)
-            call = next((later for later in following if later.name not in PURE), step)
-            if call.name == "method" and call.operands[:2] == step.operands:
-                continue
-            owner, name = step.operands
-            text = Register()
-            steps.append(Step("const", (text,), (Const(name.decode()),), line=step.line))
-            step.name, step.operands = "op", (b"method.find", owner, text)
-        steps.append(step)
-    routine.steps = steps
+    So the attribute is still read if computing them can raise or have an effect."""
+
+    def is_redundant(position: int, step: Step) -> bool:
+        if step.name != "attribute" or step.results[0] not in absorbed:
+            return False
+        following = itertools.islice(routine.steps, position + 1, None)
+        call = next((later for later in following if later.name not in PURE), step)
+        return call.name == "method" and call.operands[:2] == step.operands
+
+    routine.steps = [step for at, step in enumerate(routine.steps) if not is_redundant(at, step)]
 
 
 def _skip_empty_handlers(routine: Routine) -> None:

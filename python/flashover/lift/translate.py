@@ -1,11 +1,10 @@
 """Lifts one code object to a Routine."""
 
 import inspect
-from collections import Counter
 
 from . import actions
 from .bytecode import Instruction, count_writes, decode
-from .lookup import Lookup
+from .lookup import Lookup, is_ours
 from .machine import Machine
 from .notation import quoted
 from .stack import Variable
@@ -30,20 +29,21 @@ def translate(source: Source, lookup: Lookup) -> Routine:
     if source.code.co_flags & _ASYNC:
         reason = b"an async function is not compiled"
         routine.steps = [Step("unsupported", (), (reason,), line=source.code.co_firstlineno)]
-    tidy(routine, machine.absorbed)
+    tidy(routine, machine.absorbed, lambda nested: translate(nested, lookup))
     return routine
 
 
 def _parameter_names(source: Source) -> tuple[str, ...]:
     code = source.code
-    stars = Counter(bool(code.co_flags & f) for f in (inspect.CO_VARARGS, inspect.CO_VARKEYWORDS))
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + stars[True]]
+    stars = (code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)).bit_count()
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + stars]
 
 
 def _enter(m: Machine) -> Routine:
     """Declares the variables, and gives each the value that it has at the start."""
     code, constants = m.source.code, dict(m.source.cells)
     routine = Routine(code.co_name, is_generator=bool(code.co_flags & inspect.CO_GENERATOR))
+    routine.is_library = is_ours(str(m.source.globals.value.get("__name__")))
     for name in (*code.co_varnames, *code.co_cellvars):
         m.variables[name] = Variable(Register(True, name in code.co_cellvars))
     for name in code.co_freevars:

@@ -120,7 +120,7 @@ class _Builder:
                 self._attributes.add(step.operands[1].decode())
         free = convert(("free", *routine.free))
         body = convert(("body", *_instructions(routine)))
-        flags = ["generator"] if routine.is_generator else []
+        flags = ["generator"] * routine.is_generator + ["library"] * routine.is_library
         head = ("registers", len(numbers)), ("parameters", *routine.parameters)
         return "code", quoted(routine.name), *head, free, *flags, body
 

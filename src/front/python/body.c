@@ -180,6 +180,10 @@ static bool do_jump(fo_py *py, const fo_node *in) {
 static bool may_be(const fo_py *py, const fo_py_type *type, bool truth) {
     if (type->vague & (truth ? ~(fo_py_tags)PY_NONE : ~0U)) return true;
     FO_EACH_ORIGIN (origin, py, type) {
+        if (origin->tag == FO_PY_TUPLE && origin->fields) {
+            if ((origin->field_count != 0) == truth) return true;
+            continue;
+        }
         bool is_certain =
             origin->constant && (origin->tag == FO_PY_BOOL || origin->tag == FO_PY_NONE);
         if (!is_certain || (fo_node_int(fo_node_at(origin->constant, 1), 0) != 0) == truth)
@@ -310,7 +314,7 @@ static fo_label resume(fo_py *py, fo_py_run_state *run) {
     fo_reg position =
         fo_ir_convert(ir, FO_I32, fo_py_register_of(py, &run->generator->resume_at, FO_I32));
     set_resume(py, FO_PY_RUNNING); /* and so it stays if an exception ends it */
-    fo_label start = fo_ir_label(ir), first_yield = start + 1;
+    fo_label doubtful = fo_ir_label(ir), start = fo_ir_label(ir), first_yield = start + 1;
     for (size_t at = 1; at < run->frame->body->count; at++)
         if (fo_node_is(&run->frame->body->items[at], "yield"))
             fo_ir_jump_if(
@@ -319,8 +323,13 @@ static fo_label resume(fo_py *py, fo_py_run_state *run) {
     fo_ir_jump_if(ir,
                   fo_ir_test(ir, FO_IR_EQUAL, position, fo_ir_const(ir, FO_I32, FO_PY_NOT_STARTED)),
                   start);
+    /* An exception ends a generator, but not map() or its kin, which are written as generators. */
+    fo_ir_jump_if(ir, fo_ir_test(ir, FO_IR_EQUAL, position, fo_ir_const(ir, FO_I32, FO_PY_RUNNING)),
+                  doubtful);
     set_resume(py, FO_PY_FINISHED);
     fo_ir_jump(ir, run->returned);
+    fo_ir_place(ir, doubtful);
+    fo_ir_end(ir, FO_IR_DEFER);
     fo_ir_place(ir, start);
     return first_yield;
 }

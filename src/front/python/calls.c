@@ -11,7 +11,6 @@ enum { MOST_DEPTH = 40, MOST_REENTRIES = 2 };
 typedef struct function {
     const fo_py_origin *origin;
     const fo_node *code;
-    bool in_library;
 } function;
 
 fo_py_closure *fo_py_closure_here(fo_py *py, const void *key, fo_py_closure_kind kind,
@@ -80,7 +79,7 @@ static fo_py_frame *frame_here(fo_py *py, const function *f) {
                         .body = part_of(f->code, "body"),
                         .caller = py->run->frame,
                         .label_count = 1,
-                        .in_library = f->in_library || py->run->frame->in_library};
+                        .in_library = part_of(f->code, "library") != NULL};
     made.slot_count = (size_t)fo_node_int(fo_node_at(part_of(f->code, "registers"), 1), 0) + 1;
     FO_EACH_NODE (in, made.body)
         if (fo_node_is(in, "label"))
@@ -160,13 +159,12 @@ static bool is_recursive(const fo_py *py, const fo_node *code) {
     return depth > MOST_DEPTH || reentries > MOST_REENTRIES;
 }
 
-static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, bool in_library, size_t count,
+static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, size_t count,
                                const fo_py_argument *args) {
     const fo_node *index = origin->closure ? fo_node_at(origin->closure->instruction, 2)
                                            : fo_node_at(origin->constant, 1);
     function f = {origin,
-                  fo_node_at(fo_node_find(py->unit, "codes"), (size_t)fo_node_int(index, -2) + 1),
-                  in_library};
+                  fo_node_at(fo_node_find(py->unit, "codes"), (size_t)fo_node_int(index, -2) + 1)};
     if (!f.code) fo_py_fail(py, "its lifted form is malformed");
     if (!f.code || fo_py_has_failed(py)) return fo_py_dead_end(py);
     const char *name = fo_node_name(fo_node_at(f.code, 1));
@@ -198,11 +196,7 @@ static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, bool in_li
 
 fo_py_value fo_py_call_library(fo_py *py, const fo_node *constant, size_t count,
                                const fo_py_argument *args) {
-    fo_py_value callee = fo_py_constant(py, constant);
-    const fo_py_origin *origin = fo_py_sole_origin(py, &callee.type);
-    if (origin && fo_node_is(constant, "function"))
-        return inline_call(py, origin, true, count, args);
-    return fo_py_call(py, callee, count, args);
+    return fo_py_call(py, fo_py_constant(py, constant), count, args);
 }
 
 static fo_py_value call_bound_method(fo_py *py, fo_py_closure *method, size_t count,
@@ -238,7 +232,7 @@ static fo_py_value call_origin(fo_py *py, fo_py_value callee, const fo_py_origin
     if (closure && closure->kind == FO_PY_METHOD)
         return call_bound_method(py, closure, count, args);
     if (closure ? closure->kind == FO_PY_FUNCTION : fo_node_is(origin->constant, "function"))
-        return inline_call(py, origin, false, count, args);
+        return inline_call(py, origin, count, args);
     if (fo_node_is(origin->constant, "builtin")) return fo_py_call_named(py, name, count, args);
     if (fo_node_is(origin->constant, "exception")) return new_exception(py, name, count, args);
     fo_py_refuse(py, "calling %s is not supported", *name ? name : "an iterator");

@@ -2,8 +2,10 @@
 
 import dataclasses
 import functools
+import inspect
 import re
 import warnings
+from types import FunctionType
 from typing import Any
 
 from .. import registry
@@ -13,7 +15,7 @@ from ..lookup import Method
 from ..machine import Machine, action
 from ..notation import quoted
 from ..stack import FILLER, Attribute, Function, Sequence, Star, Value
-from ..steps import PURE, Const, Source, UnsupportedError
+from ..steps import PURE, Const, Register, Source, UnsupportedError
 from .displays import keywords_of
 from .operators import is_regex_flag
 
@@ -90,12 +92,39 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
         m.emit("defer")
         return FILLER
     name = library_name(callee)
+    is_one_star = [type(value) for value in arguments] == [Star] and not keywords
+    if is_one_star and f"{name}*" in registry.entries():
+        return m.op(f"{name}*", arguments[0].iterable)
+    if type(callee) is FunctionType:
+        arguments = _fitted(m, callee, arguments, keywords)
     if name and name.startswith("re."):
         arguments = [_flag_as_int(value) for value in arguments]
         keywords = {key: _flag_as_int(value) for key, value in keywords.items()}
         if callee is re.compile and (pattern := _compiled(arguments, keywords)):
             return pattern
     return m.compute("call", m.register(Const(callee)), *_operands(m, arguments, keywords))
+
+
+def _fitted(
+    m: Machine, callee: FunctionType, arguments: list[Value], keywords: Keywords
+) -> list[Value]:
+    """Unpacks a star whose length the callee's parameters decide, so that it may be a list."""
+    stars = [at for at, value in enumerate(arguments) if isinstance(value, Star)]
+    count = callee.__code__.co_argcount - len(arguments) + 1
+    is_open = callee.__defaults__ or callee.__code__.co_flags & inspect.CO_VARARGS
+    if len(stars) != 1 or count < 0 or is_open or keywords:
+        return arguments
+    items = tuple(Register() for _ in range(count))
+    given = (Const(_of_length), arguments[stars[0]].iterable, Const(count))
+    m.emit("unpack", m.compute("call", *map(m.register, given)), results=items)
+    return [*arguments[: stars[0]], *items, *arguments[stars[0] + 1 :]]
+
+
+def _of_length(iterable: Any, count: int) -> Any:
+    items = iterable if isinstance(iterable, tuple) else list(iterable)
+    if len(items) != count:
+        raise TypeError
+    return items
 
 
 def _flag_as_int(value: Value) -> Value:

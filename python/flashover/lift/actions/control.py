@@ -2,7 +2,7 @@
 
 from ..bytecode import VERSION, Handler, Instruction
 from ..machine import Machine, action
-from ..registry import defer
+from ..registry import builtin, defer
 from ..stack import FILLER, Handling, Value, plain
 from ..steps import Const, Register, UnsupportedError
 from .operators import is_same
@@ -164,7 +164,7 @@ def raise_varargs(m: Machine, i: Instruction) -> None:
 
 
 def _check_cause(cause: object) -> None:
-    if cause is not None and not isinstance(cause, BaseException):
+    if cause is not None and not isinstance(cause, builtin("exception")):
         defer()
 
 

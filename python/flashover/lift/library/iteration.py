@@ -85,14 +85,14 @@ def filter_(function: Any, iterable: Any, /) -> Iterator[Any]:
 
 @implements("reversed")
 def reversed_(sequence: Any, /) -> Iterator[Any]:
-    """reversed(sequence)"""
+    """reversed(sequence), of a list, tuple, range, str or bytes"""
     if sequence is None or isinstance(sequence, (int, float)):
         raise TypeError
     if isinstance(sequence, list):
         return _backwards(sequence, len(sequence))
-    if isinstance(sequence, (str, bytes, tuple, range)):
-        return iter(sequence[::-1])
-    defer()
+    if not isinstance(sequence, (str, bytes, tuple, range)):
+        defer()
+    return iter(sequence[::-1])
 
 
 def _backwards(items: list[Any], count: int) -> Iterator[Any]:

@@ -19,26 +19,20 @@ def max_(first: Any, /, *more: Any, key: Any = None, default: Any = ABSENT) -> A
 
 
 def _best(beats: Any, first: Any, more: Any, key: Any, default: Any) -> Any:
-    if not more:
-        return _best_of(beats, iter(first), key, default)
-    if default is not ABSENT:
+    if more and default is not ABSENT:
         raise TypeError
-    return _best_of(beats, iter((first, *more)), key, ABSENT)
-
-
-def _best_of(beats: Any, items: Any, key: Any, default: Any) -> Any:
-    for best in items:
-        best_rank = best if key is None else key(best)
-        break
-    else:
-        if default is ABSENT:
-            raise ValueError
-        return default
-    for item in items:
+    best: Any
+    best_rank: Any
+    found = False
+    for item in (first, *more) if more else first:
         rank = item if key is None else key(item)
-        if beats(rank, best_rank):
-            best, best_rank = item, rank
-    return best
+        if not found or beats(rank, best_rank):  # noqa: F821
+            found, best, best_rank = True, item, rank  # noqa: F841
+    if found:
+        return best
+    if default is ABSENT:
+        raise ValueError
+    return default
 
 
 @implements("sorted")
@@ -57,12 +51,11 @@ def sort(self: Any, /, *, key: Any = None, reverse: Any = False) -> None:
     if not isinstance(reverse, int):
         defer()
     items = self[:]
-    self.clear()  # as the key sees it in Python
+    self.clear()  # which is how the key sees it in Python
     try:
         keys = items if key is None else [key(item) for item in items]
     except BaseException:
-        self[:] = items
-        raise
+        defer()
     if self:
         defer()
     self.extend(builtin("sorted.by_keys")(items, keys, reverse))

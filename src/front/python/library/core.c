@@ -27,6 +27,7 @@ static const struct {
     CLASS("datetime.timedelta", PY_TIMEDELTA, 0),
     CLASS("decimal.Decimal", PY_DECIMAL, 0),
     CLASS("numbers.Number", 0, PY_BOOL | PY_INT | PY_FLOAT | PY_DECIMAL),
+    CLASS("exception", 0, PY_EXCEPTION),
     CLASS("bytearray", 0, 0),
     CLASS("complex", 0, 0),
 };
@@ -59,6 +60,12 @@ static bool is_builtin(const fo_py *py, fo_py_value value) {
     return fo_node_is(fo_py_constant_of(py, value), "builtin");
 }
 
+static bool share_an_origin(const fo_py_type *a, const fo_py_type *b) {
+    for (size_t i = 0; i < FO_COUNT(a->origins); i++)
+        if (a->origins[i] & b->origins[i]) return true;
+    return false;
+}
+
 /* Whether two equal numbers or strings are one object is CPython's own affair. */
 static fo_py_value lower_is(const fo_py_call_site *call) {
     fo_py *py = call->py;
@@ -74,6 +81,10 @@ static fo_py_value lower_is(const fo_py_call_site *call) {
                      fo_py_tags_name(shared & ~unique));
         return fo_py_dead_end(py);
     }
+    const fo_py_origin *left = fo_py_sole_origin(py, &a.type),
+                       *right = fo_py_sole_origin(py, &b.type);
+    if (left && left == right) return known_bool(py, true);
+    if (shared == PY_STATIC && !share_an_origin(&a.type, &b.type)) return known_bool(py, false);
     return fo_py_from_bool(py, fo_py_pure(py, "fo_py_is_same", FO_BOOL, FO_REGS(a.reg, b.reg)));
 }
 
@@ -86,7 +97,9 @@ static fo_py_value lower_isinstance(const fo_py_call_site *call) {
     const fo_node *named[MOST_CLASSES];
     size_t count = fo_py_alternatives(py, call->args[1].type, named, MOST_CLASSES);
     fo_py_tags tags = 0;
-    bool known = count > 0 && !(call->args[0].type.tags & PY_STATIC);
+    bool known = count > 0;
+    FO_EACH_ORIGIN (origin, py, &call->args[0].type)
+        known &= !fo_node_is(origin->constant, "object");
     for (size_t n = 0; known && n < count; n++) {
         size_t i = 0;
         while (i < FO_COUNT(classes) && !fo_node_is(fo_node_at(named[n], 1), classes[i].name)) i++;
