@@ -147,7 +147,7 @@ static void add_constants(scan *self, fo_batch *batch) {
             self->fields[i].is_stored ? batch->columns[--stored] : self->constants->columns[i];
 }
 
-static fo_status scan_step(fo_operator *op, fo_event *event, fo_error *err) {
+static fo_status advance(fo_operator *op, fo_event *event, fo_error *err) {
     scan *self = (scan *)op;
     if (self->path && !self->file.is_open)
         FO_TRY(fo_local_file_open(&self->file, fo_node_name(self->path),
@@ -173,6 +173,14 @@ static fo_status scan_step(fo_operator *op, fo_event *event, fo_error *err) {
     if (self->path) op->metrics[FO_METRIC_BYTES_READ] = self->file.bytes_read;
     op->metrics[FO_METRIC_INPUT_ROWS] += batch->rows;
     return fo_operator_emit(op, batch, event, err);
+}
+
+/* Spark's reader loops for ever on a page whose levels run out, so it must not get that file. */
+static fo_status scan_step(fo_operator *op, fo_event *event, fo_error *err) {
+    fo_status status = advance(op, event, err);
+    if (!((scan *)op)->group.state.levels_ran_out) return status;
+    *event = FO_EVENT_RAISE;
+    return FO_OK;
 }
 
 const fo_operator_kind fo_parquet_operator = {"parquet", sizeof(scan), scan_open, scan_step,

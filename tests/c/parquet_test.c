@@ -12,9 +12,6 @@
 
 enum { PLAIN = 0, RLE = 3, DELTAS = 5, LENGTHS = 6, PREFIXED = 7, INDICES = 8, STREAM_SPLIT = 9 };
 
-static const char *const codec_names[] = {"UNCOMPRESSED", "SNAPPY",  "GZIP",
-                                          "ZSTD",         "LZ4_RAW", "LZ4"};
-
 typedef struct outcome {
     fo_status status;
     fo_buf rows;
@@ -31,6 +28,10 @@ static outcome scan(fo_stream *stream, const fo_buf *description, const fo_buf *
     ASSERT_OK(fo_operator_open(stream, fo_buf_str(description), &op, &err));
     while ((result.status = fo_operator_step(op, &event, &err)) == FO_OK &&
            event != FO_EVENT_DONE) {
+        if (event == FO_EVENT_RAISE) {
+            fo_buf_printf(&result.rows, "raise");
+            break;
+        }
         if (event == FO_EVENT_READ) {
             assert_in_range(op->out.tag + op->out.count, 1, file->len);
             fo_bytes bytes = {(uint8_t *)file->data + op->out.tag, (size_t)op->out.count};
@@ -83,9 +84,10 @@ static const page_case page_cases[] = {
     PAGE("packed levels", "int int32 optional", PLAIN, 4, "\x03\x06", "\x07\0\0\0" ONES, "null;7;-1;null;"),
     PAGE("runs of levels", "int int32 optional", PLAIN, 3, "\x04\0\x02\x01", ONES, "null;null;-1;"),
     PAGE("only nulls", "string bytes optional", PLAIN, 2, "\x04\0", "", "null;null;"),
-    PAGE("too few levels", "int int32 optional", PLAIN, 3, "\x04\0", "", NULL),
+    PAGE("too few levels", "int int32 optional", PLAIN, 3, "\x04\0", "", "raise"),
+    PAGE("levels cut short", "int int32 optional", PLAIN, 3, "\x04\0\x03", "", NULL),
     PAGE("a level of 2", "int int32 optional", PLAIN, 1, "\x02\x02", ONES, NULL),
-    PAGE("an empty run", "int int32 optional", PLAIN, 1, "\0\0\x02\x01", ONES, NULL),
+    PAGE("an empty run", "int int32 optional", PLAIN, 1, "\0\0\x02\x01", ONES, "-1;"),
     PAGE("booleans", "boolean boolean", PLAIN, 9, "", "\x05\x01", "1;0;1;0;0;0;0;0;1;"),
     PAGE("runs of booleans", "boolean boolean", RLE, 4, "", "\x04\0\0\0\x04\x01\x03\x02", "1;1;0;1;"),
     PAGE("runs of ints", "int int32", RLE, 2, "", "\x02\0\0\0\x04\x01", NULL),
@@ -163,7 +165,7 @@ static void mutated_pages_agree(void **state) {
     fo_stream cpu;
     fo_device *device;
     fo_error err;
-    ASSERT_OK(fo_device_get(false, &device, &err));
+    ASSERT_OK(fo_device_get("cpu", &device, &err));
     ASSERT_OK(fo_stream_open(device, &cpu, &err));
     uint64_t seed = 4;
     int accepted = 0, rounds = 1500;

@@ -9,9 +9,11 @@
 
 enum { NEXT_I32 = 0x15, STRUCT = 12 };
 
+const char *const codec_names[] = {"UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD", "LZ4_RAW", "LZ4"};
+
 static void write_byte(fo_buf *out, unsigned byte) { fo_buf_append(out, &(uint8_t){byte}, 1); }
 
-void write_varint(fo_buf *out, uint64_t number) {
+static void write_varint(fo_buf *out, uint64_t number) {
     for (; number > 127; number >>= 7) write_byte(out, (number & 127) | 128);
     write_byte(out, (unsigned)number);
 }

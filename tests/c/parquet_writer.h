@@ -14,7 +14,8 @@ typedef struct test_page {
     fo_bytes values;
 } test_page;
 
-void write_varint(fo_buf *out, uint64_t number);
+extern const char *const codec_names[FO_CODEC_LZ4_HADOOP + 1];
+
 void write_page(fo_buf *chunk, fo_codec codec, test_page page);
 
 #endif

@@ -31,6 +31,13 @@ static fo_i128 power_of_ten(int64_t exponent) {
     return power;
 }
 
+static int64_t largest_integer(fo_rep rep) {
+    return rep == FO_I8    ? INT8_MAX
+           : rep == FO_I16 ? INT16_MAX
+           : rep == FO_I32 ? INT32_MAX
+                           : INT64_MAX;
+}
+
 static bool parse_stored_type(const fo_node *node, fo_conversion *how) {
     size_t i = 0;
     while (i < FO_COUNT(stored_types) && !fo_node_is(node, stored_types[i].name)) i++;
@@ -52,8 +59,7 @@ static bool parse_arithmetic(const fo_node *node, fo_sql_type type, fo_conversio
         __builtin_mul_overflow(power_of_ten(exponent), factor, &how->factor))
         return false;
     bool decimal = type.kind == FO_SQL_DECIMAL;
-    fo_i128 most = decimal ? power_of_ten(type.precision) - 1
-                           : (fo_i128)(~(fo_u128)0 >> (129 - 8 * fo_rep_width(how->rep)));
+    fo_i128 most = decimal ? power_of_ten(type.precision) - 1 : largest_integer(how->rep);
     how->most = most / how->factor;
     how->least = (least ? fo_node_int(least, 0) : decimal ? -most : -most - 1) / how->factor;
     how->same_bits = stored_types[how->stored].native == how->rep && how->rep != FO_TEXT &&

@@ -38,8 +38,8 @@ void fo_group_close(fo_group *group) {
         fo_region_release(group->readers[i].decoded.region);
         fo_region_release(group->readers[i].next.region);
     }
-    fo_buf_release(&group->buffers.stored);
-    fo_buf_release(&group->buffers.page);
+    fo_buf_release(&group->state.stored);
+    fo_buf_release(&group->state.page);
     fo_arena_release(&group->arena);
     *group = (fo_group){0};
 }
@@ -122,7 +122,7 @@ fo_status fo_group_read(fo_group *group, size_t extra, fo_batch **out, fo_error 
         count = want(group, count, &group->readers[i].dictionary);
         count = want(group, count, &group->readers[i].next);
     }
-    FO_TRY(fo_spans_decode(group->stream, group->wanted, count, &group->buffers, err));
+    FO_TRY(fo_spans_decode(group->stream, group->wanted, count, &group->state, err));
 
     fo_batch *batch = *out = fo_batch_new(group->stream, group->reader_count + extra, rows);
     for (size_t i = 0; batch && i < group->reader_count; i++) {

@@ -15,7 +15,7 @@ typedef struct fo_group {
     struct fo_column_reader *readers;
     size_t reader_count;
     fo_span **wanted;
-    fo_span_buffers buffers;
+    fo_span_state state;
     fo_arena arena;
 } fo_group;
 

@@ -24,7 +24,7 @@ FO_INLINE uint64_t fo_unpack64(const uint8_t *packed, int32_t index, int width) 
     return width == 64 ? bits : bits & ((1ULL << width) - 1);
 }
 
-/* Reads a run, cut to `wanted` values. Its count is 0 only once the cursor has failed. */
+/* Reads a run, cut to `wanted` values. Its count is 0 once the cursor has failed. */
 FO_INLINE fo_run fo_run_read(fo_cursor *in, int width, int32_t wanted) {
     fo_run run = {NULL, 0, wanted};
     if (width == 0) return run; /* Spark reads no bytes for these */
@@ -34,18 +34,20 @@ FO_INLINE fo_run fo_run_read(fo_cursor *in, int width, int32_t wanted) {
         count *= 8;
     } else {
         for (int bit = 0; bit < width; bit += 8) run.value |= (uint32_t)fo_cursor_byte(in) << bit;
-        if ((uint64_t)run.value >> width) in->failed = true;
     }
-    if (count == 0) in->failed = true;
     run.count = in->failed ? 0 : (int32_t)FO_MIN(count, (uint64_t)wanted);
     return run;
 }
 
-/* Expands runs of single bits to a byte each. Gives the number of ones, or -1. */
+enum { FO_BITS_DAMAGED = -1, FO_BITS_RUN_OUT = -2 };
+
+/* Expands runs of single bits to a byte each. Gives the number of ones, or one of the above. */
 FO_ROUTINE int32_t fo_expand_bits(fo_cursor in, uint8_t *out, int32_t count) {
-    uint32_t ones = 0;
+    uint32_t ones = 0, highest = 0;
     for (int32_t done = 0; done < count && !in.failed;) {
+        if (in.at == in.end) return FO_BITS_RUN_OUT;
         const fo_run run = fo_run_read(&in, 1, count - done);
+        highest = FO_MAX(highest, run.value);
         uint8_t *to = out + done;
         if (run.packed) {
             FO_EACH_LANE (i, run.count) ones += to[i] = run.packed[i / 8] >> i % 8 & 1;
@@ -56,7 +58,7 @@ FO_ROUTINE int32_t fo_expand_bits(fo_cursor in, uint8_t *out, int32_t count) {
         done += run.count;
     }
     fo_warp_sync();
-    return in.failed ? -1 : (int32_t)fo_warp_sum(ones);
+    return in.failed || highest > 1 ? FO_BITS_DAMAGED : (int32_t)fo_warp_sum(ones);
 }
 
 /* Adds up one miniblock from `last` on, and gives its last value. */

@@ -208,13 +208,14 @@ FO_INLINE bool fo_decode_values(const fo_page *page, fo_cursor in, int32_t count
 }
 
 FO_INLINE fo_page_result fo_decode_page(const fo_page *page) {
-    fo_page_result result = {0, true, false};
+    fo_page_result result = {0, true, false, false};
     fo_cursor in = fo_cursor_of(page->data, page->size);
     int32_t count = page->rows;
     if (page->valid) {
         fo_cursor levels = page->levels ? fo_cursor_of(page->levels, page->levels_size)
                                         : fo_cursor_split_sized(&in);
         count = fo_expand_bits(levels, page->valid, page->rows);
+        result.levels_run_out = count == FO_BITS_RUN_OUT;
         if (count < 0) return result;
     }
     result.failed = fo_ballot(!fo_decode_values(page, in, count, &result.text_wanted)) != 0;

@@ -33,6 +33,7 @@ typedef struct fo_page {
 typedef struct fo_page_result {
     int64_t text_wanted; /* if not 0, decode the page again with that much room in `text` */
     bool failed, has_nulls;
+    bool levels_run_out; /* one way to fail: they end, between two runs, before the rows do */
 } fo_page_result;
 
 #endif

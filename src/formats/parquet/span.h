@@ -19,10 +19,11 @@ typedef struct fo_span {
     bool has_nulls;
 } fo_span;
 
-/* Host buffers that are kept from one batch to the next. Zero is empty. */
-typedef struct fo_span_buffers {
-    fo_buf stored, page;
-} fo_span_buffers;
+/* What is kept from one batch to the next. Zero is empty. */
+typedef struct fo_span_state {
+    fo_buf stored, page; /* for the host's codecs */
+    bool levels_ran_out; /* in a page, which was the last failure */
+} fo_span_state;
 
 /* Whether the device needs the chunk's pages decompressed already. Those then take up its memory
  * while the task is outside the gate. */
@@ -31,10 +32,10 @@ bool fo_span_arrives_whole(const fo_device *device, const fo_chunk *chunk);
 /* Reads and decompresses the spans, and points `pages`, one for each of theirs in order, at the
  * bytes. Those that no string will point at go in `scratch`. A card sets `*damaged` later. */
 fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, fo_page *pages,
-                        fo_span_buffers *buffers, fo_region *scratch, bool *damaged, fo_error *err);
+                        fo_span_state *state, fo_region *scratch, bool *damaged, fo_error *err);
 
 /* Loads and decodes the spans. */
 fo_status fo_spans_decode(fo_stream *stream, fo_span *const *spans, size_t count,
-                          fo_span_buffers *buffers, fo_error *err);
+                          fo_span_state *state, fo_error *err);
 
 #endif

@@ -6,6 +6,7 @@ typedef struct decoding {
     fo_stream *stream;
     fo_span *const *spans;
     size_t span_count;
+    fo_span_state *state;
     fo_region *scratch;
     fo_page *pages;
     size_t page_count;
@@ -69,6 +70,8 @@ static fo_status run_decoder(decoding *self, fo_error *err) {
     if (self->results[self->page_count].failed)
         return fo_fail(err, FO_CORRUPT, "a page's snappy data is damaged");
     for (size_t i = 0; i < self->page_count; i++)
+        self->state->levels_ran_out |= self->results[i].levels_run_out;
+    for (size_t i = 0; i < self->page_count; i++)
         if (self->results[i].failed)
             return fo_fail(err, FO_CORRUPT,
                            "a page is damaged, or has a value that only Spark converts, such as "
@@ -92,12 +95,12 @@ static fo_status grant_text(decoding *self, bool *granted, fo_error *err) {
     return FO_OK;
 }
 
-static fo_status decode(decoding *self, fo_span_buffers *buffers, fo_error *err) {
+static fo_status decode(decoding *self, fo_error *err) {
     self->pages = fo_region_host(self->scratch, self->page_count * sizeof *self->pages);
     self->results = fo_region_host(self->scratch, (self->page_count + 1) * sizeof *self->results);
     self->device_results = FO_ZEROS(self->scratch, fo_page_result, self->page_count + 1);
     FO_TRY(fo_stream_check(self->stream, err));
-    FO_TRY(fo_spans_load(self->stream, self->spans, self->span_count, self->pages, buffers,
+    FO_TRY(fo_spans_load(self->stream, self->spans, self->span_count, self->pages, self->state,
                          self->scratch, &self->device_results[self->page_count].failed, err));
     for (size_t i = 0, page = 0; i < self->span_count; page += self->spans[i++]->page_count)
         lay_out(self, self->spans[i], &self->pages[page]);
@@ -112,12 +115,15 @@ static fo_status decode(decoding *self, fo_span_buffers *buffers, fo_error *err)
 }
 
 fo_status fo_spans_decode(fo_stream *stream, fo_span *const *spans, size_t count,
-                          fo_span_buffers *buffers, fo_error *err) {
+                          fo_span_state *state, fo_error *err) {
     if (count == 0) return FO_OK;
-    decoding self = {
-        .stream = stream, .spans = spans, .span_count = count, .scratch = fo_region_new(stream)};
+    decoding self = {.stream = stream,
+                     .spans = spans,
+                     .span_count = count,
+                     .state = state,
+                     .scratch = fo_region_new(stream)};
     for (size_t i = 0; i < count; i++) self.page_count += spans[i]->page_count;
-    fo_status status = decode(&self, buffers, err);
+    fo_status status = decode(&self, err);
     fo_region_release(self.scratch);
     return status;
 }

@@ -9,7 +9,7 @@ typedef struct load {
     const fo_span *span;
     fo_page *pages;
     fo_region *lasting, *scratch; /* the first is where strings may point */
-    fo_span_buffers *buffers;
+    fo_span_state *state;
     int64_t position; /* of the span in the file */
     size_t size;
 
@@ -65,7 +65,7 @@ static fo_status decompress_page(const load *self, uint8_t *to, fo_error *err) {
 
 /* For a page that lies across two pieces of an upload. */
 static fo_status copy_part_of_page(load *self, uint8_t *to, size_t size, fo_error *err) {
-    fo_buf *page = &self->buffers->page;
+    fo_buf *page = &self->state->page;
     if (self->page_offset == 0) {
         page->len = 0;
         uint8_t *whole = fo_buf_extend(page, whole_size(&self->span->headers[self->page]));
@@ -95,7 +95,7 @@ static fo_status fill_decompressed(void *context, void *to, size_t offset, size_
 
 static fo_status upload_decompressed(fo_stream *stream, load *self, fo_error *err) {
     const fo_span *span = self->span;
-    FO_TRY(fo_chunk_view(span->chunk, self->position, self->size, &self->buffers->stored,
+    FO_TRY(fo_chunk_view(span->chunk, self->position, self->size, &self->state->stored,
                          &self->stored, err));
     size_t size = 0;
     for (size_t i = 0; i < span->page_count; i++) size += whole_size(&span->headers[i]);
@@ -126,8 +126,7 @@ static fo_snappy_job *add_snappy_jobs(const load *self, fo_snappy_job *jobs) {
 }
 
 fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, fo_page *pages,
-                        fo_span_buffers *buffers, fo_region *scratch, bool *damaged,
-                        fo_error *err) {
+                        fo_span_state *state, fo_region *scratch, bool *damaged, fo_error *err) {
     load *loads = fo_region_host(scratch, count * sizeof *loads);
     if (!loads) return fo_stream_check(stream, err);
     size_t page_count = 0;
@@ -140,7 +139,7 @@ fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, 
             .pages = pages + page_count,
             .lasting = span->chunk->field->how.rep == FO_TEXT ? span->region : scratch,
             .scratch = scratch,
-            .buffers = buffers,
+            .state = state,
             .position = position,
             .size = (size_t)(fo_page_end(&span->headers[span->page_count - 1]) - position),
         };

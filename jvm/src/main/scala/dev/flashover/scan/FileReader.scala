@@ -39,6 +39,7 @@ private final class FileReader(
       if (native.isEmpty) native = Some(NativeFileReader.open(request, file, conf, context))
       native.exists(_.hasNext)
     } catch {
+      case damage: ShortPageException => throw damage
       case NonFatal(cause) if isAboutFile(cause) =>
         Log.info(s"Flashover leaves ${file.urlEncodedPath} to Spark's reader: ${cause.getMessage}")
         close()

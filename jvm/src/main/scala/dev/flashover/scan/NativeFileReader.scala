@@ -1,6 +1,6 @@
 package dev.flashover.scan
 
-import java.io.Closeable
+import java.io.{Closeable, IOException}
 
 import scala.jdk.CollectionConverters._
 
@@ -56,10 +56,16 @@ private final class NativeFileReader(
     operator.giveBytes(buffer, size.toInt, 0)
   }
 
+  override protected def raise(): Unit = throw new ShortPageException
+
   override def close(): Unit =
     try operator.close()
     finally stream.close()
 }
+
+/** Damage on which Spark's reader would never return. */
+private final class ShortPageException
+    extends IOException("A Parquet page is damaged: it has fewer definition levels than rows")
 
 private object NativeFileReader {
 

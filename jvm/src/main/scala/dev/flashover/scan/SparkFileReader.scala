@@ -4,6 +4,7 @@ import java.io.Closeable
 
 import scala.util.control.NonFatal
 
+import org.apache.spark.SparkException
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{BoundReference, UnsafeProjection}
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat
@@ -35,15 +36,24 @@ private final class SparkFileReader(
 
   private def nextRow(): InternalRow =
     try {
-      source.find(_.getLong(indexColumn) >= firstRow).map(withoutIndex(_)).orNull
+      source.find(_.getLong(indexColumn) >= firstRow).orNull
     } catch {
       case cause @ (NonFatal(_) | _: InternalError) =>
         failure = Some(cause)
         null
+      case cause: OutOfMemoryError =>
+        // A damaged size does this. As a cause, the error would end the executor.
+        failure = Some(new SparkException(s"Spark's Parquet reader failed with $cause"))
+        null
     }
 
-  private lazy val batches: Iterator[ColumnarBatch] =
-    Rows.toBatches(context, request.types, Iterator.continually(nextRow()).takeWhile(_ != null))
+  /** Spark's reader looks values up in a dictionary only when they are used. A failure there is
+    * outside the reader, and so is not one that `ignoreCorruptFiles` hides.
+    */
+  private lazy val batches: Iterator[ColumnarBatch] = {
+    val rows = Iterator.continually(nextRow()).takeWhile(_ != null).map(withoutIndex(_))
+    Rows.toBatches(context, request.types, rows)
+  }
 
   override def hasNext: Boolean = {
     val more =
