@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OLDEST_CAPABILITY = 75, MOST_TASKS = 6 };
+enum { OLDEST_CAPABILITY = 75, MOST_TASKS = 4 };
 
 /* Java neither fuses a multiplication with an addition nor flushes tiny floats to zero. */
 #define NVRTC_OPTIONS "--std=c++17", "--fmad=false", "--ftz=false", "--device-int128", "-w"
