@@ -3,9 +3,9 @@
 A query is SQL text, or a function that builds a new DataFrame each time it is called.
 """
 
-import math
 import re
-from contextlib import contextmanager
+
+from flashover.testing import assert_same_rows, settings
 
 # Plan nodes that are ours, or that do none of the query's work.
 NEUTRAL = re.compile(
@@ -24,11 +24,7 @@ def assert_same(spark, query, *, native=True, ordered=False, tolerance=0.0, conf
     ours, got = _collect(spark, query, conf, enabled=True)
     assert not any(node.nodeName().startswith("Flashover") for node in operators(stock))
     assert ours.schema == stock.schema
-    if not ordered:
-        want, got = sorted(want, key=repr), sorted(got, key=repr)
-    assert len(got) == len(want), f"want {len(want)} rows, got {len(got)}"
-    for wanted, row in zip(want, got, strict=True):
-        assert _same(wanted, row, tolerance), f"want {wanted!r}, got {row!r}"
+    assert_same_rows(want, got, ordered=ordered, tolerance=tolerance)
     if native is not None:
         left = left_to_spark(ours)
         assert bool(left) != native, f"left to Spark: {left or 'nothing'}"
@@ -40,19 +36,6 @@ def assert_same_error(spark, query, *, conf=None):
     stock, ours = (_failure(spark, query, conf, enabled) for enabled in (False, True))
     assert _condition(ours) == _condition(stock), str(ours)[:2000]
     return _condition(ours), ours
-
-
-@contextmanager
-def settings(spark, conf):
-    """Changes the session's settings for the length of a `with`."""
-    before = {key: spark.conf.get(key, None) for key in conf}
-    try:
-        for key, value in conf.items():
-            spark.conf.set(key, value)
-        yield
-    finally:
-        for key, old in before.items():
-            spark.conf.unset(key) if old is None else spark.conf.set(key, old)
 
 
 def operators(frame):
@@ -104,16 +87,6 @@ def _condition(error):
     if not (found := named or thrown):
         raise error
     return found[1]
-
-
-def _same(a, b, tolerance):
-    if isinstance(a, float) and isinstance(b, float):
-        return repr(a) == repr(b) or (tolerance > 0 and math.isclose(a, b, rel_tol=tolerance))
-    if isinstance(a, dict) and isinstance(b, dict):
-        return _same(sorted(a.items(), key=repr), sorted(b.items(), key=repr), tolerance)
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        return len(a) == len(b) and all(_same(x, y, tolerance) for x, y in zip(a, b, strict=True))
-    return repr(a) == repr(b)
 
 
 def _below(node):

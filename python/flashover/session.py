@@ -38,13 +38,18 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
 
 def explain(df: DataFrame, *, code: bool = False) -> None:
     """Prints where each operator of `df` runs and why; with `code`, each stage's IR and C."""
+    print(explanation(df, code=code))
+
+
+def explanation(df: DataFrame, *, code: bool = False) -> str:
+    """What `explain` prints."""
     jvm: Any = df.sparkSession._jvm
     if PLUGIN not in df.sparkSession.sparkContext.getConf().get(PLUGINS, ""):
         raise RuntimeError(
             "this session has no Flashover: make it with flashover.configure(builder)"
         )
     plugin = jvm.dev.flashover.Flashover
-    print(plugin.show(df._jdf) if code else plugin.explain(df._jdf))
+    return str(plugin.show(df._jdf) if code else plugin.explain(df._jdf))
 
 
 def _join_running_jvm() -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Lifts UDFs for the plugin, in a worker of Spark's PythonPlannerRunner.
 
 The jar holds this file and the lifter as the package pyspark_flashover. A request is some words and
-some pickled commands. The answer is a list of strings, whose first says what went wrong or is empty.
+pickled commands. The answer is a list of strings, whose first says what went wrong or is empty.
 
     lift [zone]      the unit of the chained commands, then each fact that it assumes and its value
     check FACT...    each fact and its value on this machine
@@ -15,6 +15,7 @@ from pyspark import worker_util
 from pyspark.serializers import SpecialLengths, read_int, write_int, write_with_length
 
 from .lift import fingerprint, lift
+from .lift.zone import local_zone, reads_zone, with_zone
 
 MAX_SECONDS = 20
 MAX_UNIT_BYTES = 32 << 20
@@ -44,17 +45,17 @@ def _answer(infile: IO[bytes]) -> list[str]:
     verb, *words = (worker_util.utf8_deserializer.loads(infile) for _ in range(read_int(infile)))
     commands = range(read_int(infile))
     if verb == "check":
-        return _facts(words)
+        return [text for name in words for text in (name, _fact(name))]
 
     unit = lift(*(worker_util.read_command(worker_util.pickleSer, infile)[0] for _ in commands))
     if len(unit.text) > MAX_UNIT_BYTES:
         raise ValueError(f"its code and constants take more than {MAX_UNIT_BYTES >> 20} MB")
-    return [unit.text, *_facts([MODULE + name for name in unit.modules] + [ZONE] * len(words))]
-
-
-def _facts(names: list[str]) -> list[str]:
-    return [text for name in names for text in (name, _fact(name))]
+    facts = [text for name, digest in unit.modules.items() for text in (MODULE + name, digest)]
+    if not words and not reads_zone(unit.text):
+        return [unit.text, *facts]
+    zone = local_zone()
+    return [with_zone(unit.text, zone), *facts, ZONE, zone]
 
 
 def _fact(name: str) -> str:
-    return fingerprint(name.removeprefix(MODULE))
+    return local_zone() if name == ZONE else fingerprint(name.removeprefix(MODULE))

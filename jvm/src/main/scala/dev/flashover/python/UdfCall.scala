@@ -28,7 +28,6 @@ private[flashover] final class UdfCall(
     list("java", Lifter.javaFact._2),
     list("keywords", arguments.flatMap(_._2).map(quote)),
     list("shared", shared),
-    lifted.facts.get("time zone"),
     lifted.unit
   )
 
