@@ -4,6 +4,7 @@
 #include "device/settings.h"
 #include "exec/operator.h"
 #include "exec/program.h"
+#include "front/python/library.h"
 #include "front/sql/function.h"
 
 #include <stdlib.h>
@@ -93,5 +94,11 @@ void fo_prepare(const char *name, const char *description) {
 int fo_list_functions(fo_report *report) {
     fo_buf text = {0};
     fo_sql_list_functions(&text);
+    return fo_report_status(report, FO_OK, NULL, &text);
+}
+
+int fo_list_python_functions(fo_report *report) {
+    fo_buf text = {0};
+    fo_py_list_functions(&text);
     return fo_report_status(report, FO_OK, NULL, &text);
 }

@@ -45,6 +45,8 @@ FO_API int fo_show(const char *description, fo_report *report);
 FO_API void fo_prepare(const char *device, const char *description);
 /* Reports the table of SQL functions, a line for each row, with tabs between the columns. */
 FO_API int fo_list_functions(fo_report *report);
+/* The same for Python's library: each row's family and signature. */
+FO_API int fo_list_python_functions(fo_report *report);
 
 typedef struct fo_stream fo_task;
 typedef struct fo_operator fo_operator;
