@@ -48,7 +48,9 @@ def _fuse(routine: Routine, call: Step, divisions: list[Step]) -> None:
     at = routine.steps.index(call)
     routine.steps[at : at + 1] = [
         replace(call, name="const", results=(one,), operands=(Const(1),)),
-        replace(call, name="op", results=(Register(),), operands=(_REMAINDER, *call.operands[1:], one)),
+        replace(
+            call, name="op", results=(Register(),), operands=(_REMAINDER, *call.operands[1:], one)
+        ),
         replace(call, name="move", results=(text,), operands=call.operands[1:2]),
         replace(call, name="move", results=(base,), operands=call.operands[2:3]),
     ]

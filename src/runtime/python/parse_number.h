@@ -58,8 +58,8 @@ FO_ROUTINE fo_object fo_py_read_int(fo_row *row, fo_object text, int64_t base, u
         uint32_t digit = fo_py_digit_value(fo_scan_peek(&s));
         if (digit >= radix) return fo_py_reject_number(row, text);
         s.at++;
-        if (modulus && value >> 57) value %= modulus;
         fo_u128 next = (fo_u128)value * radix + digit;
+        if (modulus && next >> 64) next -= fo_long_quotient(next, modulus) * modulus;
         is_too_large |= next >> 64 != 0;
         value = (uint64_t)next;
     } while (fo_scan_byte(&s, '_') || !fo_scan_ended(&s));
