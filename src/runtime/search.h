@@ -1,4 +1,4 @@
-/* search.h: finds one run of bytes in another. Long near misses spend the row's fuel. */
+/* search.h: finds one run of bytes in another, a word at a time. */
 #ifndef FO_RUNTIME_SEARCH_H
 #define FO_RUNTIME_SEARCH_H
 
@@ -6,15 +6,8 @@
 #include "runtime/text.h"
 
 /* `at` is not negative. */
-FO_INLINE bool fo_matches_at(fo_text text, int64_t at, fo_text wanted) {
-    return at + wanted.size <= text.size &&
-           fo_equal_text(fo_slice(text, at, at + wanted.size), wanted);
-}
-
-FO_INLINE bool fo_starts_with(fo_text text, fo_text start) { return fo_matches_at(text, 0, start); }
-
-FO_INLINE bool fo_ends_with(fo_text text, fo_text end) {
-    return text.size >= end.size && fo_matches_at(text, text.size - end.size, end);
+FO_INLINE bool fo_occurs_at(fo_text text, fo_text part, int64_t at) {
+    return at + part.size <= text.size && fo_equal_text(fo_slice(text, at, at + part.size), part);
 }
 
 /* The high bit of each byte that is zero. */
@@ -22,9 +15,9 @@ FO_INLINE uint64_t fo_zero_bytes(uint64_t word) {
     return ~(((word & ~FO_HIGH_BITS) + ~FO_HIGH_BITS) | word) & FO_HIGH_BITS;
 }
 
-/* Where `part` first occurs at or after `from`, or -1.
+/* Where `part` first occurs at or after `from`, or -1. Near misses of a long part cost fuel.
  * It looks for the first two bytes in aligned words, each of which a card loads once. */
-FO_INLINE int32_t fo_find(fo_row *row, fo_text text, fo_text part, int64_t from) {
+FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t from) {
     int64_t last = text.size - part.size;
     if (from > last || part.size == 0) return from > last ? -1 : (int32_t)from;
     uint64_t first = FO_EACH_BYTE(part.data[0]), second = FO_EACH_BYTE(part.data[part.size > 1]);
@@ -38,7 +31,7 @@ FO_INLINE int32_t fo_find(fo_row *row, fo_text text, fo_text part, int64_t from)
         for (uint64_t hits = fo_zero_bytes(misses) & wanted; hits; hits &= hits - 1) {
             int64_t at = base + (fo_trailing_zeros(hits) >> 3);
             if (at > last) return -1;
-            if (part.size <= 2 || fo_matches_at(text, at, part)) return (int32_t)at;
+            if (part.size <= 2 || fo_occurs_at(text, part, at)) return (int32_t)at;
             if (part.size > 64 && !fo_row_spend(row, part.size >> 6)) return -1;
         }
         word = next, wanted = UINT64_MAX;
@@ -46,22 +39,14 @@ FO_INLINE int32_t fo_find(fo_row *row, fo_text text, fo_text part, int64_t from)
     return -1;
 }
 
-/* The last place up to `from`, or -1. */
-FO_INLINE int32_t fo_find_last(fo_row *row, fo_text text, fo_text wanted, int64_t from) {
-    for (; from >= 0 && fo_row_spend(row, wanted.size / 16); from--)
-        if (fo_matches_at(text, from, wanted)) return (int32_t)from;
+/* Where it last occurs, or -1. */
+FO_ROUTINE int32_t fo_search_back(fo_row *row, fo_text text, fo_text part) {
+    for (int32_t at = text.size - part.size; at >= 0; at--) {
+        if (part.size > 0 && text.data[at] != part.data[0]) continue;
+        if (fo_occurs_at(text, part, at)) return at;
+        if (part.size > 64 && !fo_row_spend(row, part.size >> 6)) break;
+    }
     return -1;
-}
-
-FO_INLINE bool fo_contains(fo_row *row, fo_text text, fo_text wanted) {
-    return fo_find(row, text, wanted, 0) >= 0;
-}
-
-/* Of places that do not overlap; `wanted` is not empty. */
-FO_INLINE int32_t fo_count_matches(fo_row *row, fo_text text, fo_text wanted) {
-    int32_t count = 0;
-    for (int32_t at = 0; (at = fo_find(row, text, wanted, at)) >= 0; at += wanted.size) count++;
-    return count;
 }
 
 #endif

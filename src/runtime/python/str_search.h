@@ -6,11 +6,11 @@
 #include "runtime/search.h"
 
 FO_ROUTINE int32_t fo_py_search(fo_row *row, fo_object s, fo_object part, int64_t from) {
-    return fo_find(row, fo_py_text(s), fo_py_text(part), from);
+    return fo_search(row, fo_py_text(s), fo_py_text(part), from);
 }
 
-FO_ROUTINE int32_t fo_py_search_back(fo_row *row, fo_object s, fo_object part) {
-    return fo_find_last(row, fo_py_text(s), fo_py_text(part), s.size - part.size);
+FO_INLINE int32_t fo_py_search_back(fo_row *row, fo_object s, fo_object part) {
+    return fo_search_back(row, fo_py_text(s), fo_py_text(part));
 }
 
 FO_INLINE fo_object fo_py_str_contains(fo_row *row, fo_object s, fo_object part) {
@@ -66,7 +66,7 @@ FO_ROUTINE fo_object fo_py_str_count(fo_row *row, fo_object s, fo_object part, f
 
 FO_ROUTINE bool fo_py_has_affix(fo_object s, fo_object affix, bool at_end) {
     return affix.size <= s.size &&
-           fo_matches_at(fo_py_text(s), at_end ? s.size - affix.size : 0, fo_py_text(affix));
+           fo_occurs_at(fo_py_text(s), fo_py_text(affix), at_end ? s.size - affix.size : 0);
 }
 
 /* `affixes` is one, or a tuple of them. */
