@@ -125,7 +125,8 @@ def test_templates():
         "f'{s:<10}|{n:>4d}|{x:.2f}|{n:,.1f}|{x:.1%}|{x:g}|{n:#06x}|{x}|{s!r:>9}'",
         "'{} {{{}}} {:>5}'.format(s, n, x), '{1}{0!r}{1}{k:{w}.{p}f}'.format(s, n, k=x, w=9, p=2)",
         "('{}!' if n else '<{}>').format(s), ''.format(), list(map('{:03}'.format, [1, 22]))",
-        "'%s|%5s|%-5.1s|%05s|%r|%a|100%%' % (s, s, s, n, 'é', s), '%s' % s, '%s' % [n], '%s' % (x,)",
+        "'%s|%5s|%-5.1s|%05s|%r|%a|100%%' % (s, s, s, n, 'é', s)",
+        "'%s' % s, '%s' % [n], '%s' % (x,)",
         "'%d|%5i|%-5d|%+05d|% d|%x|%#X|%#06o|%ld|%.1f' % (n, n, n, n, n, n, n, n, True, n)",
         "'%f|%.f|%08.2f|%-+9.3e|%G|%.3g' % (x, x, x, x, x, x)",
         "'%d' % (x % 1e9)",
@@ -143,7 +144,7 @@ def test_templates():
     [
         (lambda s: s.format(1), "a format string must be a constant"),
         (lambda s: s % 1, "a format string must be a constant"),
-        (lambda s: "{0.real}".format(s), '"{0.real}" is not supported'),  # noqa: UP032
+        (lambda s: "{0.real}".format(s), '"{0.real}" is not supported'),  # noqa: UP030, UP032
         (lambda s: "{} {0}".format(s), '"{} {0}" is not supported'),  # noqa: F525
         (lambda s: "%*d" % (1, 2), '"%*d" is not supported'),  # noqa: UP031
         (lambda s: f"{len(s):n}", "the format n is not supported"),

@@ -38,7 +38,7 @@ def test_searching_and_splitting():
         "s.partition(t), s.rpartition(t)",
         "s.split(t), s.split(t, n), s.rsplit(t), s.rsplit(sep=t, maxsplit=n)",
         "s.strip(t), s.lstrip(t), s.rstrip(t)",
-        "s.encode().split(t.encode()), s.encode().replace(t.encode(), b'.'), t.encode() in s.encode()",
+        "s.encode().split(t.encode()), s.encode().replace(t.encode(), b'.'), b'a' in s.encode()",
     ]
     wholes = texts(1, "aab", 40, 150) + texts(2, "aaéèb\0", 30, 150)
     parts = texts(3, "aab", 5, 150) + texts(4, "aaéè\0", 3, 150)

@@ -1,4 +1,4 @@
-"""A pass for `int(digest, 16) % n`, in which the int outgrows 64 bits and the remainder does not."""
+"""A pass for `int(digest, 16) % n`, where the int outgrows 64 bits and the remainder does not."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace

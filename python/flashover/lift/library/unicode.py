@@ -1,4 +1,4 @@
-"""Case, classes and normal forms. Their tables come from this Python, so they are of its version."""
+"""Case, classes and normal forms. This Python makes their tables, so they match its version."""
 
 import functools
 import itertools
@@ -18,7 +18,7 @@ _JAMO = range(0x1100, 0x1200)  # Hangul's letters join up, though they are not m
 def _pack(answer: Callable[[str], Any], end: int) -> bytes:
     """`answer` gives a str; a bool for a class; or None where the neighbours matter."""
     characters = "".join(map(chr, range(end)))
-    answers = [
+    answers: list[Any] = [
         _UNCHANGED if text == c else text
         for c, text in zip(characters, map(answer, characters), strict=True)
     ]

@@ -40,9 +40,7 @@ def _split(url: str) -> tuple[str, str, str, str, str]:
 def urlsplit(url: str) -> Any:
     """IPv6 addresses, hosts that are not ASCII, and stray spaces defer."""
     scheme, netloc, path, query, fragment = _split(url)
-    return builtin("url.record")(
-        scheme=scheme, netloc=netloc, path=path, query=query, fragment=fragment
-    )
+    return builtin("Row")(scheme=scheme, netloc=netloc, path=path, query=query, fragment=fragment)
 
 
 @implements("urllib.parse.urlparse")
@@ -54,7 +52,7 @@ def urlparse(url: str) -> Any:
         at = path.find(";", path.rfind("/") + 1)
         if at >= 0:
             path, params = path[:at], path[at + 1 :]
-    return builtin("url.record")(
+    return builtin("Row")(
         scheme=scheme, netloc=netloc, path=path, params=params, query=query, fragment=fragment
     )
 

@@ -1,21 +1,5 @@
-/* codecs.c: encodings, URLs and digests. Rows that are not Python's own serve lift/library/. */
+/* codecs.c: encodings and digests. Rows that are not Python's own serve lift/library/. */
 #include "front/python/library/str.h"
-
-enum { MOST_URL_PARTS = 6 };
-
-static bool take_named_parts(fo_py *py, size_t count, const fo_py_argument *args,
-                             fo_py_value *out) {
-    static const char key;
-    fo_py_value parts[MOST_URL_PARTS];
-    fo_str names[MOST_URL_PARTS];
-    for (size_t i = 0; i < count; i++) {
-        if (i == MOST_URL_PARTS || !args[i].keyword) return false;
-        parts[i] = args[i].value;
-        names[i] = fo_str_of(args[i].keyword);
-    }
-    *out = fo_py_build(py, &key, FO_PY_RECORD, count, parts, names);
-    return true;
-}
 
 // clang-format off
 static const fo_py_function codecs[] = {
@@ -25,7 +9,6 @@ static const fo_py_function codecs[] = {
     FO_PY_RUNS("str(x: bytes, /, encoding: str, errors: str|missing) -> str", fo_py_bytes_decode),
     FO_PY_RUNS("bytes.hex(self: bytes) -> str", fo_py_bytes_hex),
     FO_PY_RUNS("bytes.fromhex(s: str) -> bytes", fo_py_bytes_fromhex),
-    FO_PY_TAKES("url.record(**parts: str) -> record", take_named_parts),
     FO_PY_RUNS("percent.encode(s: str|bytes, safe: str) -> str", fo_py_percent_encode),
     FO_PY_RUNS("percent.decode(s: str) -> bytes", fo_py_percent_decode),
     FO_PY_RUNS("base64.encode_with(s: bytes, last: bytes) -> bytes", fo_py_base64_encode),
