@@ -5,7 +5,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.bridge.Library
-import dev.flashover.plan.{Explanation, Planner}
+import dev.flashover.plan.{Explanation, FlashoverColumnarRule, Planner}
 
 /** Answers questions about a query, before or after it has run. Neither method runs it. */
 object Flashover {
@@ -32,10 +32,9 @@ object Flashover {
 
   private def unlessOff(frame: Dataset[_])(answer: => String): String = SQLPlugin.obstacle
     .orElse {
-      val conf = Shim.conf(frame)
-      if (!conf.getConfString(SQLPlugin.ExtensionsKey, "").contains(SQLPlugin.Extension)) {
+      if (!Shim.columnarRules(frame).contains(FlashoverColumnarRule)) {
         Some(s"spark.plugins does not name ${classOf[SQLPlugin].getName}")
-      } else if (!Settings(conf).enabled) Some("spark.flashover.enabled is false")
+      } else if (!Settings(Shim.conf(frame)).enabled) Some("spark.flashover.enabled is false")
       else None
     }
     .fold(answer)(why => s"Spark runs everything: $why.")

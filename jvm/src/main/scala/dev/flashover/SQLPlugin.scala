@@ -15,8 +15,6 @@ final class SQLPlugin extends SparkPlugin {
 }
 
 private object SQLPlugin {
-  val ExtensionsKey = "spark.sql.extensions"
-  val Extension = "dev.flashover.plan.Extension"
 
   /** Why Flashover cannot run in this JVM. Ask before touching a class that builds on Spark SQL. */
   lazy val obstacle: Option[String] =
@@ -25,10 +23,11 @@ private object SQLPlugin {
 }
 
 private final class OnDriver extends DriverPlugin {
-  import SQLPlugin._
+  private val ExtensionsKey = "spark.sql.extensions"
+  private val Extension = "dev.flashover.plan.Extension"
 
   override def init(spark: SparkContext, context: PluginContext): JavaMap[String, String] = {
-    obstacle match {
+    SQLPlugin.obstacle match {
       case Some(why) => Log.warn(s"Flashover stands aside, so Spark runs everything: $why")
       case None =>
         val settings = Settings(context.conf)

@@ -40,7 +40,7 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
   }
 }
 
-private object FlashoverColumnarRule extends ColumnarRule {
+private[flashover] object FlashoverColumnarRule extends ColumnarRule {
   private object ConvertToFlashover extends Rule[SparkPlan] {
     override def apply(plan: SparkPlan): SparkPlan = {
       val planner = new Planner(plan)

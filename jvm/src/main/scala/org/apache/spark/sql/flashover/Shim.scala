@@ -8,7 +8,7 @@ import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.Dataset
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{NumericEvalContext, UnsafeRow}
-import org.apache.spark.sql.execution.{EmptyRelationExec, SparkPlan, UnsafeRowSerializer}
+import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 import org.apache.spark.sql.execution.metric.SQLMetric
@@ -60,6 +60,9 @@ object Shim {
   def executedPlan(frame: Dataset[_]): SparkPlan = frame.queryExecution.executedPlan
 
   def conf(frame: Dataset[_]): SQLConf = frame.sparkSession.sessionState.conf
+
+  def columnarRules(frame: Dataset[_]): Seq[ColumnarRule] =
+    frame.sparkSession.sessionState.columnarRules
 
   def isFinal(plan: AdaptiveSparkPlanExec): Boolean = plan.isFinalPlan
 
