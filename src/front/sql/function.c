@@ -1,16 +1,20 @@
 #include "front/sql/function.h"
 
+#include "front/zone.h"
 #include "runtime/decimal.h"
+#include "runtime/zone.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define FAMILIES(FAMILY)                                                                           \
-    FAMILY(conditional)                                                                            \
-    FAMILY(comparison)                                                                             \
-    FAMILY(arithmetic)                                                                             \
-    FAMILY(decimal) FAMILY(cast) FAMILY(decimal_cast) FAMILY(real_cast) FAMILY(parse_integer)      \
-        FAMILY(string) FAMILY(regex) FAMILY(nested) FAMILY(python)
+// clang-format off
+#define FAMILIES(F) \
+    F(conditional) F(comparison) F(arithmetic) F(decimal) F(math) F(round) F(bitwise) F(hash) \
+    F(cast) F(decimal_cast) F(real_cast) F(parse_integer) F(parse_float) F(parse_decimal) \
+    F(print_number) F(time_cast) F(parse_time) F(print_time) \
+    F(string) F(search) F(string_build) F(regex) F(date) F(timestamp) F(time_pattern) \
+    F(nested) F(python)
+// clang-format on
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;
 #define ADDRESS(name) &fo_sql_##name##_family,
@@ -90,7 +94,7 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
     find_function(&call, fo_node_name(name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
-    return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call);
+    return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call, 0, NULL);
 }
 
 static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {
@@ -120,8 +124,9 @@ void fo_sql_list_functions(fo_buf *out) {
                 if (a) fo_buf_printf(out, ", ");
                 list_kinds(function->args[a], out);
             }
-            fo_buf_printf(out, "%s\t%s\n", has_flag(function, FO_VARIADIC) ? "..." : "",
-                          function->summary);
+            fo_buf_printf(out, "%s\t", has_flag(function, FO_VARIADIC) ? "..." : "");
+            list_kinds(function->result, out);
+            fo_buf_printf(out, "\t%s\n", function->summary);
         }
     }
 }
@@ -177,25 +182,44 @@ fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, s
     return fo_sql_apply(call, routine, valid, call->arg_count + extra_count, args);
 }
 
-fo_sql_value fo_sql_apply_routine(const fo_sql_call *call) {
+/* A call that involves no instant, but only dates and TIMESTAMP_NTZ, comes without a zone. */
+static fo_reg zone_of(const fo_sql_call *call) {
+    static const fo_zone_change utc = {INT64_MIN, 0};
+    const fo_node *zone = fo_node_find(call->options, "zone");
+    return zone ? fo_zone_param(call->ir, zone)
+                : fo_ir_text_param(call->ir, (fo_bytes){(const uint8_t *)&utc, sizeof utc});
+}
+
+fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count,
+                                  const fo_reg *extra) {
     const fo_sql_function *function = call->function;
-    fo_reg extra[FO_MOST_LISTED_ARGS + 3];
+    fo_reg more[FO_MOST_EXTRA_ARGS + FO_MOST_LISTED_ARGS + 3];
     size_t count = 0;
+    for (; count < extra_count; count++) more[count] = extra[count];
     for (size_t i = 0; has_flag(function, FO_WITH_DECIMALS) && i <= call->arg_count; i++) {
         fo_sql_type type =
             i < call->arg_count ? fo_sql_type_of(call->sql, &call->args[i]) : call->type;
         if (type.kind == FO_SQL_DECIMAL)
-            extra[count++] =
+            more[count++] =
                 fo_ir_const(call->ir, FO_I32, FO_DECIMAL_TYPE(type.precision, type.scale));
     }
     if (has_flag(function, FO_WITH_BITS))
-        extra[count++] =
+        more[count++] =
             fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(call->type)));
+    if (has_flag(function, FO_WITH_ZONE)) more[count++] = zone_of(call);
     fo_routine routine = fo_sql_routine(call, function->routine);
     if (has_flag(function, FO_BY_REP))
         routine = fo_sql_routine_for(call, function->routine,
                                      fo_sql_type_rep(fo_sql_type_of(call->sql, call->args)));
-    return fo_sql_apply_to_args(call, routine, count, extra);
+    return fo_sql_apply_to_args(call, routine, count, more);
+}
+
+fo_sql_value fo_sql_apply_routine_to(const fo_sql_call *call, size_t index, size_t extra_count,
+                                     const fo_reg *extra) {
+    fo_sql_call narrowed = *call;
+    narrowed.args += index;
+    narrowed.arg_count = 1;
+    return fo_sql_apply_routine(&narrowed, extra_count, extra);
 }
 
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what) {

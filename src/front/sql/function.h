@@ -38,6 +38,7 @@ enum {
     /* Constants that the routine takes after the arguments, in this order. */
     FO_WITH_DECIMALS = 1 << 7, /* the fo_decimal_type of each decimal argument, and of the result */
     FO_WITH_BITS = 1 << 8,     /* the width of the result */
+    FO_WITH_ZONE = 1 << 9,     /* the table of runtime/zone.h: the call's time zone, or else UTC */
 };
 
 typedef enum fo_sql_mode { FO_MODE_ANSI, FO_MODE_LEGACY, FO_MODE_TRY } fo_sql_mode;
@@ -61,7 +62,7 @@ typedef struct fo_sql_function {
     unsigned flags;
     const char *routine;
     fo_sql_value (*lower)(const fo_sql_call *call);
-    const char *summary;
+    const char *summary; /* empty for another form of the row above, and for Spark's internals */
 } fo_sql_function;
 
 #define FO_KIND_LIST(...) {__VA_ARGS__}
@@ -69,6 +70,9 @@ typedef struct fo_sql_function {
     {name, sql_name, result, FO_KIND_LIST args, flags, #routine, NULL, summary}
 #define FO_LOWERS(name, sql_name, result, args, lower, flags, summary)                             \
     {name, sql_name, result, FO_KIND_LIST args, flags, NULL, lower, summary}
+/* For a `lower` that prepares arguments, and then uses fo_sql_apply_routine. */
+#define FO_ADAPTS(name, sql_name, result, args, lower, routine, flags, summary)                    \
+    {name, sql_name, result, FO_KIND_LIST args, flags, #routine, lower, summary}
 
 typedef struct fo_sql_family {
     const char *title, *file; /* the file in runtime/ that has its routines */
@@ -81,7 +85,8 @@ typedef struct fo_sql_family {
     const fo_sql_family fo_sql_##name##_family = {title, file, rows, FO_COUNT(rows)}
 
 fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression);
-/* A line for each row: family, SQL name, argument types and summary, with tabs between. */
+/* A line for each row: family, SQL name, argument types, result type and summary, with tabs
+ * between. */
 void fo_sql_list_functions(fo_buf *out);
 
 /* What a row's `lower` builds on. */
@@ -99,8 +104,13 @@ fo_sql_value fo_sql_apply(const fo_sql_call *call, fo_routine routine, fo_reg va
 /* Lowers every argument, and applies the routine to them and then `extra`. */
 fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, size_t extra_count,
                                   const fo_reg *extra);
-/* What a row with a routine and no `lower` does. */
-fo_sql_value fo_sql_apply_routine(const fo_sql_call *call);
+/* Applies the row's routine to every argument, `extra`, and the constants that its flags ask for.
+ */
+enum { FO_MOST_EXTRA_ARGS = 2 };
+fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count, const fo_reg *extra);
+/* The same, as if argument `index` were the call's only one. */
+fo_sql_value fo_sql_apply_routine_to(const fo_sql_call *call, size_t index, size_t extra_count,
+                                     const fo_reg *extra);
 /* The argument's VALUE if it is a literal. Otherwise refuses the call, naming `what`, with NULL. */
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what);
 

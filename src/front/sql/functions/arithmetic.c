@@ -1,5 +1,4 @@
-/* arithmetic.c: operators on integers, floats and intervals. A row without a summary is another
- * form of the one above it. */
+/* arithmetic.c: operators on integers, floats and intervals. */
 #include "front/sql/function.h"
 
 enum { CHECKED = FO_NULL_UNLESS_ANSI | FO_WITH_BITS, ALWAYS_CHECKED = FO_FALLIBLE | FO_WITH_BITS };

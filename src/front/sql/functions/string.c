@@ -66,6 +66,15 @@ static const fo_sql_function functions[] = {
     FO_LOWERS("Concat",         "concat",       T_TEXT,   (T_TEXT),                 lower_concat,        FO_VARIADIC,  "Null if any part is."),
     FO_LOWERS("ConcatWs",       "concat_ws",    T_STRING, (T_STRING, T_STRING),     lower_concat_ws,     FO_VARIADIC,  "Skips nulls."),
 };
+
+static const fo_sql_function builders[] = {
+    FO_CALLS("StringLPad",      "lpad",      T_STRING, (T_STRING, T_INT, T_STRING),    fo_lpad,      FO_ALLOCATES, "Pads or cuts to a number of code points."),
+    FO_CALLS("StringRPad",      "rpad",      T_STRING, (T_STRING, T_INT, T_STRING),    fo_rpad,      FO_ALLOCATES, "Pads or cuts to a number of code points."),
+    FO_CALLS("StringRepeat",    "repeat",    T_STRING, (T_STRING, T_INT),              fo_repeat,    FO_ALLOCATES, "Joins copies."),
+    FO_CALLS("Reverse",         "reverse",   T_STRING, (T_STRING),                     fo_reverse,   FO_ALLOCATES, "By code points."),
+    FO_CALLS("StringTranslate", "translate", T_STRING, (T_STRING, T_STRING, T_STRING), fo_translate, FO_ALLOCATES, "Swaps or deletes code points."),
+};
 // clang-format on
 
 FO_FAMILY(string, "Strings", "runtime/strings.h", functions);
+FO_FAMILY(string_build, "Strings", "runtime/string_build.h", builders);

@@ -1,0 +1,82 @@
+/* search.c: functions that look for one string in another. */
+#include "front/sql/function.h"
+
+#include "runtime/string_search.h"
+
+#include <string.h>
+
+/* Resolves the escapes, into `out`, which has room. False if Spark rejects one. */
+static bool compile_like(fo_str pattern, uint8_t escape, fo_text *out) {
+    for (size_t i = 0; i < pattern.len; i++) {
+        uint8_t byte = (uint8_t)pattern.data[i];
+        if (byte == escape) {
+            if (++i == pattern.len) return false;
+            byte = (uint8_t)pattern.data[i];
+            if (byte != escape && byte != '%' && byte != '_') return false;
+        } else if (byte == '%' || byte == '_') {
+            byte = byte == '%' ? FO_LIKE_ANY : FO_LIKE_ONE;
+        }
+        fo_text_put(out, byte);
+    }
+    return true;
+}
+
+static fo_sql_value lower_like(const fo_sql_call *call) {
+    const fo_node *pattern = fo_sql_constant_arg(call, 1, "pattern");
+    const fo_node *escape = fo_node_value(call->options, "escapeChar");
+    /* The check of UTF-8 loads whole words. */
+    uint8_t *bytes = pattern ? fo_sql_alloc(call, pattern->atom.len + FO_PADDING) : NULL;
+    if (!bytes) return fo_sql_variable(call->sql, call->type);
+    fo_text compiled = fo_text_of(bytes, 0);
+    memcpy(bytes, pattern->atom.data, pattern->atom.len);
+    if (!escape || escape->atom.len != 1)
+        fo_sql_refuse(call->sql, "like needs an ASCII escape character");
+    else if (!fo_utf8_is_valid(fo_text_of(bytes, (int32_t)pattern->atom.len)) ||
+             !compile_like(pattern->atom, (uint8_t)escape->atom.data[0], &compiled))
+        fo_sql_refuse(call->sql, "the pattern of like is malformed");
+    return fo_sql_apply_routine_to(
+        call, 0, FO_REGS(fo_ir_text_param(call->ir, (fo_bytes){bytes, (size_t)compiled.size})));
+}
+
+/* A null start gives 0, whatever the strings are. */
+static fo_sql_value lower_locate(const fo_sql_call *call) {
+    fo_sql_value found = fo_sql_apply_routine(call, 0, NULL), start = fo_sql_arg(call, 2);
+    if (start.valid)
+        found.valid = fo_ir_test(call->ir, FO_IR_OR, found.valid, fo_ir_not(call->ir, start.valid));
+    return found;
+}
+
+/* Spark takes an element of the array of parts. No other function makes a StringSplitSQL. */
+static fo_sql_value lower_split_part(const fo_sql_call *call) {
+    const fo_node *split = &call->args[0];
+    if (!fo_node_is(fo_node_at(split, 1), "StringSplitSQL") || split->count < 2) {
+        fo_sql_refuse(call->sql, "the function %s is not supported", call->sql_name);
+        return fo_sql_variable(call->sql, call->type);
+    }
+    fo_sql_value text = fo_sql_lower(call->sql, &split->items[split->count - 2]);
+    fo_sql_value delimiter = fo_sql_lower(call->sql, &split->items[split->count - 1]);
+    fo_sql_value number = fo_sql_arg(call, 1);
+    fo_reg valid =
+        fo_sql_both(call->sql, fo_sql_both(call->sql, text.valid, delimiter.valid), number.valid);
+    return fo_sql_apply(call, fo_sql_routine(call, "fo_split_part"), valid,
+                        FO_REGS(text.value, delimiter.value, number.value));
+}
+
+// clang-format off
+static const fo_sql_function functions[] = {
+    FO_CALLS("Contains",        "contains",        T_BOOLEAN, (T_STRING, T_STRING),           fo_contains,             FO_FALLIBLE,  "Compares bytes."),
+    FO_CALLS("StartsWith",      "startswith",      T_BOOLEAN, (T_STRING, T_STRING),           fo_starts_with,          0,            "Compares bytes."),
+    FO_CALLS("EndsWith",        "endswith",        T_BOOLEAN, (T_STRING, T_STRING),           fo_ends_with,            0,            "Compares bytes."),
+    FO_ADAPTS("Like",           "like",            T_BOOLEAN, (T_STRING, T_STRING),           lower_like, fo_like,     FO_FALLIBLE,  "The pattern is a constant; also ilike."),
+    FO_CALLS("StringInstr",     "instr",           T_INT,     (T_STRING, T_STRING),           fo_instr,                FO_FALLIBLE,  "Counts code points from 1."),
+    FO_ADAPTS("StringLocate",   "locate",          T_INT,     (T_STRING, T_STRING, T_INT),    lower_locate, fo_locate, FO_FALLIBLE,  "Also position."),
+    FO_CALLS("SubstringIndex",  "substring_index", T_STRING,  (T_STRING, T_STRING, T_INT),    fo_substring_index,      FO_FALLIBLE,  "Copies nothing."),
+    FO_LOWERS("ElementAt",      "split_part",      T_STRING,  (T_NESTED, T_INT),              lower_split_part,        FO_FALLIBLE,  "Takes a string, a delimiter and a number, and builds no array."),
+    FO_CALLS("StringReplace",   "replace",         T_STRING,  (T_STRING, T_STRING, T_STRING), fo_replace,              FO_ALLOCATES, "Replaces every match."),
+    FO_CALLS("StringTrim",      "trim",            T_STRING,  (T_STRING, T_STRING),           fo_trim_set_both,        FO_FALLIBLE,  "Removes the given characters."),
+    FO_CALLS("StringTrimLeft",  "ltrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_left,        FO_FALLIBLE,  "Removes the given characters."),
+    FO_CALLS("StringTrimRight", "rtrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_right,       FO_FALLIBLE,  "Removes the given characters."),
+};
+// clang-format on
+
+FO_FAMILY(search, "Strings", "runtime/string_search.h", functions);
