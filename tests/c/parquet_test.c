@@ -160,6 +160,17 @@ static void pages_decode_or_are_refused(void **state) {
     }
 }
 
+static void lz4_distances_are_checked(void **state) {
+    for (int distance = 0; distance < 2; distance++) {
+        uint8_t out[18], block[] = "\x10z?\0\xd0thirteen more";
+        block[2] = (uint8_t)distance;
+        fo_error err;
+        fo_status status = fo_codec_decompress(
+            FO_CODEC_LZ4_RAW, (fo_bytes){block, sizeof block - 1}, out, sizeof out, &err);
+        assert_int_equal(status, distance ? FO_OK : FO_CORRUPT);
+    }
+}
+
 /* Neither device may crash, and they must agree. */
 static void mutated_pages_agree(void **state) {
     fo_stream cpu;
@@ -350,6 +361,7 @@ static void local_files_are_checked(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(pages_decode_or_are_refused),
+        cmocka_unit_test(lz4_distances_are_checked),
         ON_BOTH_DEVICES(batches_are_bounded_where_pages_do_not_line_up),
         ON_BOTH_DEVICES(a_rehearsal_holds_back_a_damaged_group),
         ON_BOTH_DEVICES(large_pages_arrive_in_pieces),

@@ -44,8 +44,26 @@ static int lz4_block(const uint8_t *block, size_t size, uint8_t *to, size_t room
     return LZ4_decompress_safe((const char *)block, (char *)to, (int)size, (int)room);
 }
 
+static size_t lz4_length(fo_cursor *in, size_t nibble) {
+    size_t length = nibble;
+    for (size_t more = nibble == 15 ? 255 : 0; more == 255; length += more)
+        more = fo_cursor_byte(in);
+    return length;
+}
+
+/* liblz4 lets a match at distance 0 pass, where Spark's decompressor reports the damage. */
+static bool has_empty_distance(fo_bytes block) {
+    for (fo_cursor in = fo_cursor_of(block.data, (int64_t)block.len);;) {
+        uint8_t token = fo_cursor_byte(&in);
+        fo_cursor_take(&in, lz4_length(&in, token >> 4));
+        const uint8_t *distance = fo_cursor_take(&in, 2);
+        if (!distance || (distance[0] | distance[1]) == 0) return distance != NULL;
+        lz4_length(&in, token & 15);
+    }
+}
+
 static bool from_lz4_raw(fo_bytes stored, uint8_t *to, size_t size) {
-    return lz4_block(stored.data, stored.len, to, size) == (int)size;
+    return lz4_block(stored.data, stored.len, to, size) == (int)size && !has_empty_distance(stored);
 }
 
 static size_t big_endian_size(fo_cursor *in) {
