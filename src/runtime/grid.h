@@ -45,6 +45,7 @@ typedef struct fo_builtin {
 #define FO_WARP FO_GPU_WARP
 #define FO_BLOCK FO_GPU_BLOCK
 #define FO_SHARED __shared__
+#define FO_ROLLED _Pragma("unroll 1") /* unrolling would double the time to compile */
 
 FO_INLINE int fo_block_thread(void) { return (int)threadIdx.x; }
 FO_INLINE int64_t fo_block(void) { return blockIdx.x; }
@@ -76,6 +77,7 @@ FO_INLINE uint64_t fo_atomic_swap_if64(uint64_t *at, uint64_t expected, uint64_t
 #define FO_WARP 1
 #define FO_BLOCK 1
 #define FO_SHARED
+#define FO_ROLLED
 
 FO_INLINE int fo_block_thread(void) { return 0; }
 FO_INLINE int64_t fo_block(void) { return 0; }
@@ -118,7 +120,7 @@ FO_INLINE int64_t fo_threads(void) { return fo_blocks() * FO_BLOCK; }
 #define FO_EACH_WARP(i, n)                                                                         \
     for (int64_t i = fo_thread() / FO_WARP; i < (n); i += fo_threads() / FO_WARP)
 #define FO_EACH_BLOCK(i, n) for (int64_t i = fo_block(); i < (n); i += fo_blocks())
-#define FO_EACH_LANE(i, n) for (int32_t i = fo_lane(); i < (n); i += FO_WARP)
+#define FO_EACH_LANE(i, n) FO_ROLLED for (int32_t i = fo_lane(); i < (n); i += FO_WARP)
 #define FO_EACH_IN_BLOCK(i, n) for (int32_t i = fo_block_thread(); i < (n); i += FO_BLOCK)
 
 /* How many of `lanes` come before this one. */
