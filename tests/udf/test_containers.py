@@ -1,10 +1,15 @@
 """Sequences, dicts and sets against CPython."""
 
+import bisect
+import datetime
+import enum
 import itertools
 import json
 import math
 import random
 from collections import Counter, defaultdict
+
+from pyspark.sql import Row
 
 from udf.native import DEFERRED, assert_native, refusal, run
 
@@ -49,6 +54,16 @@ def test_indices_and_slices():
     assert_native(cut, "int, int, bigint, bigint, bigint", rows)
 
 
+def test_fields_of_tuples_and_rows():
+    def read(n, text):
+        row, pair = Row(size=n, name=text), (text, n)
+        named = [row[name] for name in ("name", "size")], text in row
+        return row["size"] + 1, row[-1] * 2, pair[1] // 2, pair[n % 2], named, row[:1], row == pair
+
+    assert_native(read, "int, string", [(0, "a"), (7, "é"), (1, "size")])
+    assert "no field" in refusal(lambda n: Row(size=n)["name"], "int")
+
+
 def test_list_methods():
     def change(a, b):
         items = alias = list(a)
@@ -84,6 +99,23 @@ def test_comparison_of_any_values():
     assert_native(compare, "string, string", itertools.product(odd, repeat=2), share=0.75)
 
 
+def test_dates_compare_and_hash():
+    def compare(i, j):
+        a, b = days[i], days[j]
+        return a == b, a < b, (a, 1) >= (b, 1), len({a, b}), sorted([a, b]).index(a), a == "a"
+
+    days = [datetime.date(1969, 12, 31), datetime.date(1970, 1, 1), datetime.date(2024, 2, 29)]
+    assert_native(compare, "int, int", itertools.product(range(3), repeat=2))
+
+
+def test_what_only_looks_supported_is_refused():
+    class Colour(str, enum.Enum):
+        RED = "red"
+
+    assert refusal(lambda a: "yes" if a == Colour.RED else "no", "string")
+    assert refusal(lambda a: str({}.fromkeys(a)), "string")
+
+
 def test_sorting():
     def order(text, reverse):
         items = json.loads(text)
@@ -92,13 +124,14 @@ def test_sorting():
         except TypeError:
             return None
         items.sort()
-        return ordered, items
+        found = [(bisect.bisect(items, x), bisect.bisect_left(items, x)) for x in ordered[:3]]
+        return ordered, items, found
 
     draw = random.Random(2)
     pools = [[0, 1, 1.0, True, 2, 2.0, -0.0, 7.5], ["", "b", "ab", "é"], [1, 2, 3, None, "a"]]
     pools += [[[1, "a"], [1.0, "a"], [0], [], [1, "b"]]]
     lists = [draw.choices(pool, k=size) for pool in pools for size in range(40)]
-    lists += [[3.0, math.nan, 1.0], [[1, 2], [1, None]]]
+    lists += [None, [3.0, math.nan, 1.0], [[1, 2], [1, None]]]
     rows = itertools.product(map(json.dumps, lists), (False, True))
     assert_native(order, "string, boolean", rows, share=0.98)
 
@@ -119,9 +152,9 @@ def test_dict_methods():
             last = other.popitem(), other["b"], other.pop("c")
         except KeyError:
             last = None
-        copy = other.copy()
+        copy, keys = other.copy(), seen.keys()
         copy |= dict.fromkeys(a)
-        tests = copy == other, "a" in seen.keys(), ("extra", 1) in copy.items(), 2 in copy.values()
+        tests = copy == other, "a" in keys, ("extra", 1) in copy.items(), 2 in copy.values()
         return seen | other, popped, last, list(copy.items()), len(seen), tests, not seen
 
     assert_native(change, "string, string", words(3))
@@ -175,8 +208,8 @@ def test_sets():
 
 
 def test_the_order_of_a_set_is_never_shown():
-    assert refusal(lambda a: list(set(a))[0], "string")
-    assert refusal(lambda a: list(dict.fromkeys(set(a)))[0], "string")
+    assert refusal(lambda a: "".join(set(a)), "string")
+    assert refusal(lambda a: "".join(dict.fromkeys(set(a))), "string")
 
 
 def test_counter_and_defaultdict():

@@ -93,7 +93,12 @@ def test_bits_and_powers_of_ints():
                 return a**b if b >= 0 or a == 0 else a**2
             if case == 4:
                 return pow(a, abs(b), 1000003), pow(a, 5, 2**62 + 1), math.isqrt(a)
-            return round(a, b), math.factorial(b % 20)
+            return (
+                round(a, b),
+                math.factorial(b % 20),
+                math.lcm(a % 99, b),
+                math.comb(a % 50, b % 9),
+            )
         except (TypeError, ZeroDivisionError, ValueError) as error:
             return name_of(error)
 
@@ -158,7 +163,7 @@ def test_sums():
         items = [a, b, c, 0.1, -a, b]
         try:
             total = sum(items), sum([n, n, a, n, b], 1), sum(x for x in range(n)), math.prod(items)
-            return total, math.fsum(items), sum([[a], [n]], []), a.is_integer()
+            return total, math.fsum(items), sum(items, 0.5), a.is_integer(), math.modf(b)
         except TypeError:
             return None
 

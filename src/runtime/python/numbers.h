@@ -15,20 +15,37 @@ FO_INLINE fo_object fo_py_int_unless(fo_row *row, bool overflowed, int64_t x) {
 FO_INLINE bool fo_py_is_finite(double x) { return FO_LIBM(fabs)(x) < FO_INFINITY; }
 FO_INLINE uint64_t fo_py_magnitude(int64_t x) { return (uint64_t)fo_abs_wrapping(x); }
 
+#if FO_GPU
+
 FO_INLINE fo_object fo_py_add_ints(fo_row *row, fo_object a, fo_object b) {
     int64_t sum = fo_add_wrapping(a.word, b.word);
-    return fo_py_int_unless(row, (sum < a.word) != (b.word < 0), sum);
+    return fo_py_int_unless(row, ((a.word ^ sum) & (b.word ^ sum)) < 0, sum);
 }
 
 FO_INLINE fo_object fo_py_sub_ints(fo_row *row, fo_object a, fo_object b) {
     int64_t difference = fo_subtract_wrapping(a.word, b.word);
-    return fo_py_int_unless(row, (difference > a.word) != (b.word < 0), difference);
+    return fo_py_int_unless(row, ((a.word ^ b.word) & (a.word ^ difference)) < 0, difference);
 }
 
 FO_INLINE fo_object fo_py_mul_ints(fo_row *row, fo_object a, fo_object b) {
     int64_t product = fo_multiply_wrapping(a.word, b.word);
     return fo_py_int_unless(row, (fo_i128)a.word * b.word != product, product);
 }
+
+#else
+
+/* A CPU has a flag for overflow. */
+#define FO_PY_CHECKED(name)                                                                        \
+    FO_INLINE fo_object fo_py_##name##_ints(fo_row *row, fo_object a, fo_object b) {               \
+        int64_t result;                                                                            \
+        bool overflowed = __builtin_##name##_overflow(a.word, b.word, &result);                    \
+        return fo_py_int_unless(row, overflowed, result);                                          \
+    }
+FO_PY_CHECKED(add)
+FO_PY_CHECKED(sub)
+FO_PY_CHECKED(mul)
+
+#endif
 
 /* By long division to 56 bits, the last of which says whether anything was left over. */
 FO_ROUTINE double fo_py_long_ratio(uint64_t a, uint64_t b) {

@@ -51,6 +51,11 @@ FO_INLINE bool fo_py_is_exact_real(fo_object x) {
     return x.tag == FO_PY_FLOAT || (x.word > -(1LL << 53) && x.word < 1LL << 53);
 }
 
+/* Choosing between words needs no branch. */
+FO_INLINE fo_object fo_py_choose_int(fo_row *row, bool first, fo_object a, fo_object b) {
+    return fo_py_int(first ? a.word : b.word);
+}
+
 FO_PY_NUMBER_TESTS(eq, ==, FO_PY_EQUAL)
 FO_PY_NUMBER_TESTS(ne, !=, ~FO_PY_EQUAL)
 FO_PY_ORDER_TESTS(lt, <, FO_PY_LESS)

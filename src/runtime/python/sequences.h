@@ -24,6 +24,11 @@ FO_INLINE fo_object fo_py_sequence_item(fo_row *row, fo_object self, fo_object i
     return fo_py_locate(row, self, &index) ? fo_py_items(self)[index.word] : fo_py_missing();
 }
 
+/* The C compiler may not know the tag, and would test it twice. */
+FO_INLINE fo_object fo_py_list_item(fo_row *row, fo_object self, fo_object index) {
+    return fo_py_sequence_item(row, fo_object_of(FO_PY_LIST, self.word, 0, 0), index);
+}
+
 FO_INLINE fo_object fo_py_range_item(fo_row *row, fo_object self, fo_object index) {
     if (!fo_py_locate(row, self, &index)) return fo_py_missing();
     return fo_py_int(fo_add_wrapping(self.word, index.word * self.extra));

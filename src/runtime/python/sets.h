@@ -30,7 +30,8 @@ enum { FO_PY_LEFT_ONLY = 1, FO_PY_SHARED = 2, FO_PY_RIGHT_ONLY = 4 };
 FO_ROUTINE fo_object fo_py_combine_sets(fo_row *row, fo_object left, fo_object right,
                                         int32_t kept) {
     fo_object a = fo_py_as_set(row, left), b = fo_py_as_set(row, right);
-    fo_object result = fo_py_gave_up(row) ? a : fo_py_new_table(row, FO_PY_SET, a.extra);
+    bool is_frozen = a.extra && right.tag != FO_PY_VIEW;
+    fo_object result = fo_py_gave_up(row) ? a : fo_py_new_table(row, FO_PY_SET, is_frozen);
     if (fo_py_gave_up(row)) return result;
     /* Of two equal items, such as 1 and 1.0, an intersection keeps the one that it walked over. */
     if (kept == FO_PY_SHARED && fo_py_table(b)->count <= fo_py_table(a)->count) {

@@ -1,4 +1,4 @@
-"""Sums, Counter's methods, and the updates that must take an iterator's items one at a time."""
+"""Sums and other arithmetic, searching, Counter, and updates that take items one at a time."""
 
 import math
 import sys
@@ -71,6 +71,56 @@ def fsum(iterable: Any, /) -> float:
     return total
 
 
+@implements("math.lcm")
+def lcm(a: Any, b: Any, /) -> int:
+    """Of two integers."""
+    divisor = math.gcd(a, b)
+    return int(abs(a // divisor * b)) if divisor else 0
+
+
+@implements("math.comb")
+def comb(n: Any, k: Any, /) -> int:
+    """The number of ways to choose `k` of `n` items."""
+    if not isinstance(n, int) or not isinstance(k, int) or n < 0 or k < 0:
+        defer()
+    ways = int(k <= n)
+    for taken in range(min(k, n - k)):
+        ways = ways * (n - taken) // (taken + 1)
+    return ways
+
+
+@implements("math.modf")
+def modf(x: Any, /) -> tuple[float, float]:
+    """The fraction and the whole part of a finite number."""
+    if not math.isfinite(x):
+        defer()
+    fraction = math.fmod(x, 1.0)
+    return fraction, math.copysign(x - fraction, x)
+
+
+@implements("bisect.bisect_left")
+def bisect_left(a: Any, x: Any) -> int:
+    """The first place in a sorted sequence at which `x` could be inserted."""
+    return _first_place(len(a), lambda at: not a[at] < x)
+
+
+@implements("bisect.bisect_right", "bisect.bisect")
+def bisect_right(a: Any, x: Any) -> int:
+    """The last such place."""
+    return _first_place(len(a), lambda at: x < a[at])
+
+
+def _first_place(high: int, is_past: Any) -> int:
+    low = 0
+    while low < high:
+        middle = (low + high) // 2
+        if is_past(middle):
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
 @implements("dict.most_common")
 def most_common(self: Any, n: Any = None) -> Any:
     """Of a Counter: its items from the most frequent down, with ties in their first order."""
@@ -121,7 +171,4 @@ def count(self: Any, items: Any) -> None:
 
 @implements("lazily.search", reached_by=("operator.contains",))
 def search(items: Any, wanted: Any) -> bool:
-    for item in items:
-        if wanted in (item,):
-            return True
-    return False
+    return any(wanted in (item,) for item in items)

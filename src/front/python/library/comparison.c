@@ -8,8 +8,12 @@ static bool fold_extreme(fo_py *py, const char *beats, size_t count, const fo_py
     fo_py_argument best = args[0];
     for (size_t i = 1; i < count; i++) {
         fo_reg is_better = fo_py_truth(py, FO_PY_OP(py, beats, args[i], best));
-        best.value.reg = fo_ir_select(fo_py_ir(py), is_better, args[i].value.reg, best.value.reg);
         best.value.type = fo_py_union(best.value.type, args[i].value.type);
+        best.value.reg =
+            best.value.type.tags == PY_INT
+                ? fo_py_run(py, "runtime/python/operators.h", "fo_py_choose_int", FO_OBJECT,
+                            FO_REGS(is_better, args[i].value.reg, best.value.reg))
+                : fo_ir_select(fo_py_ir(py), is_better, args[i].value.reg, best.value.reg);
     }
     /* Nothing can be ordered with None. */
     *out = (fo_py_value){best.value.reg, fo_py_only(py, best.value.type, PY_ANY & ~PY_NONE)};
@@ -24,19 +28,24 @@ static bool take_max(fo_py *py, size_t count, const fo_py_argument *args, fo_py_
     return fold_extreme(py, "operator.gt", count, args, out);
 }
 
+/* Any value but an object of the user's, which may compare in its own way. */
+#define DATA                                                                                       \
+    "None|int|float|str|bytes|tuple|list|dict|set|view|range|date|datetime|time|timedelta|"        \
+    "Decimal|Match"
+
 #define TEST(name, operands, kind)                                                                 \
     FO_PY_RUNS("operator." #name "(a: " operands ", b: " operands ") -> bool",                     \
                fo_py_##name##_##kind)
 
 #define EQUALITY(name)                                                                             \
     TEST(name, "int", ints), TEST(name, "int|float", numbers), TEST(name, "bytes", texts),         \
-        FO_PY_RUNS("operator." #name "(a: None|str, b: any) -> bool", fo_py_##name##_texts),       \
-        FO_PY_RUNS("operator." #name "(a: any, b: None|str) -> bool", fo_py_##name##_texts)
+        FO_PY_RUNS("operator." #name "(a: None|str, b: " DATA ") -> bool", fo_py_##name##_texts),  \
+        FO_PY_RUNS("operator." #name "(a: " DATA ", b: None|str) -> bool", fo_py_##name##_texts)
 
 #define ORDER(name)                                                                                \
     TEST(name, "int", ints), TEST(name, "int|float", numbers), TEST(name, "str", texts),           \
-        FO_PY_RAISES("operator." #name "(a: None, b: any) -> raises TypeError"),                   \
-        FO_PY_RAISES("operator." #name "(a: any, b: None) -> raises TypeError")
+        FO_PY_RAISES("operator." #name "(a: None, b: " DATA ") -> raises TypeError"),              \
+        FO_PY_RAISES("operator." #name "(a: " DATA ", b: None) -> raises TypeError")
 
 static const fo_py_function functions[] = {
     EQUALITY(eq),
@@ -57,12 +66,12 @@ const fo_py_family fo_py_comparison_family = {"Comparison", "runtime/python/oper
 #define PLAIN "None|int|float|str|tuple|list"
 
 static const fo_py_function fallbacks[] = {
-    TEST(eq, "any", values),
-    TEST(ne, "any", values),
-    TEST(lt, "any", values),
-    TEST(le, "any", values),
-    TEST(gt, "any", values),
-    TEST(ge, "any", values),
+    TEST(eq, DATA, values),
+    TEST(ne, DATA, values),
+    TEST(lt, DATA, values),
+    TEST(le, DATA, values),
+    TEST(gt, DATA, values),
+    TEST(ge, DATA, values),
     MISMATCH(add, PLAIN, PLAIN),
     MISMATCH(sub, PLAIN, PLAIN),
     MISMATCH(mul, PLAIN, PLAIN),

@@ -17,11 +17,12 @@ static fo_py_value lower_tuple_item(const fo_py_call_site *call) {
                          type};
 }
 
-/* The position at which all these records have the field, or SIZE_MAX. */
+/* The position at which all these Rows have the field, or SIZE_MAX. A record with `facts` is a
+ * named tuple, which no name indexes. */
 static size_t find_field(const fo_py *py, const fo_py_type *records, fo_str name) {
     size_t found = SIZE_MAX;
     FO_EACH_ORIGIN (record, py, records) {
-        size_t count = record->names ? record->field_count : 0, at = 0;
+        size_t count = record->names && !record->facts ? record->field_count : 0, at = 0;
         while (at < count && !fo_str_equal(record->names[at], name)) at++;
         if (at == count || (found != SIZE_MAX && at != found)) return SIZE_MAX;
         found = at;
@@ -46,6 +47,12 @@ static fo_py_value lower_named_field(const fo_py_call_site *call) {
         fo_py_then(&choice, fo_py_item_of(py, call->args[0], at));
     }
     return fo_py_chosen(&choice);
+}
+
+/* A Row looks among the names of its fields. */
+static fo_py_value lower_has_field(const fo_py_call_site *call) {
+    fo_py_value fields = FO_PY_OP(call->py, "record.asDict", {call->args[0], NULL});
+    return FO_PY_OP(call->py, "operator.contains", {fields, NULL}, {call->args[1], NULL});
 }
 
 static fo_py_value lower_lazy_search(const fo_py_call_site *call) {
@@ -81,10 +88,11 @@ static fo_py_value lower_iadd(const fo_py_call_site *call) {
 
 static const fo_py_function functions[] = {
     FO_PY_RUNS("len(x: tuple|list|range) -> int", fo_py_sequence_len),
-    FO_PY_RUNS("operator.getitem(self: list, index: int) -> self.item", fo_py_sequence_item),
+    FO_PY_RUNS("operator.getitem(self: list, index: int) -> self.item", fo_py_list_item),
     FO_PY_LOWERS("operator.getitem(self: tuple, index: int) -> self.item", lower_tuple_item),
     FO_PY_LOWERS("operator.getitem(self: record, name: str) -> self.item", lower_named_field),
     FO_PY_RUNS("operator.getitem(self: range, index: int) -> int", fo_py_range_item),
+    FO_PY_LOWERS("operator.contains(self: record, name: str) -> bool", lower_has_field),
     FO_PY_RUNS("operator.contains(self: tuple|list, item: any) -> bool", fo_py_sequence_contains),
     FO_PY_RUNS("operator.contains(self: range, item: int|None) -> bool", fo_py_range_contains),
     FO_PY_LOWERS("operator.contains(self: static, item: any) -> bool", lower_lazy_search),
@@ -104,6 +112,7 @@ static const fo_py_function functions[] = {
     FO_PY_LOWERS("list.extend(self: list, items: static) -> None", lower_lazy_extend),
     FO_PY_RUNS("list.extend(self: list, items: iterable) -> None; self.item += items.item",
                fo_py_list_extend),
+    FO_PY_RAISES("list.extend(self: list, items: None|int|float) -> raises TypeError"),
     FO_PY_RUNS("list.insert(self: list, index: int, item: any) -> None; self.item += item",
                fo_py_list_insert),
     FO_PY_RUNS("list.pop(self: list, index: int|missing) -> self.item; self changes",
@@ -121,6 +130,8 @@ static const fo_py_function sorting[] = {
     FO_PY_RUNS("sorted(items: iterable, *, key: None|missing, reverse: int|missing) -> "
                "list[items.item]",
                fo_py_sorted),
+    FO_PY_RAISES("sorted(items: None|int|float, *, key: None|missing, reverse: int|missing) -> "
+                 "raises TypeError"),
     FO_PY_RUNS("list.sort(self: list, *, key: None|missing, reverse: int|missing) -> None; "
                "self changes",
                fo_py_sort),

@@ -27,6 +27,7 @@ static fo_py_value lower_lazy_update(const fo_py_call_site *call) {
 static const fo_py_function functions[] = {
     FO_PY_RUNS("set() -> set[never]", fo_py_new_set),
     OF_ITEMS("set(items: ", ") -> set[items.item]", fo_py_set_of),
+    FO_PY_RAISES("set(items: None|int|float) -> raises TypeError"),
     FO_PY_RUNS("frozenset(items: missing) -> set[never]", fo_py_frozenset_of),
     OF_ITEMS("frozenset(items: ", ") -> set[items.item]", fo_py_frozenset_of),
     FO_PY_RUNS("set.add(self: set, item: any) -> None; self.item += item", fo_py_set_insert),
