@@ -18,6 +18,10 @@ static qualified qualify(const char *mark, const char *owner, const fo_node *nam
  */
 static qualified member(const fo_py *py, const char *mark, fo_py_tag tag, const fo_node *name) {
     qualified q = qualify(mark, fo_py_tag_name(tag), name);
+    /* A class method's rows do not take the instance through which it is reached. */
+    static const char *const of_classes[] = {"fromkeys", "fromhex", "maketrans", "from_bytes"};
+    for (size_t i = 0; i < FO_COUNT(of_classes); i++)
+        if (fo_node_is(name, of_classes[i])) return (qualified){""};
     if (fo_py_is_known(py, q.text)) return q;
     if (tag == FO_PY_BOOL || tag == FO_PY_RECORD)
         return member(py, mark, tag == FO_PY_BOOL ? FO_PY_INT : FO_PY_TUPLE, name);
