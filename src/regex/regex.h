@@ -1,4 +1,4 @@
-/* regex.h: compiles a java.util.regex pattern to a program for the matchers in runtime/.
+/* regex.h: compiles a Java or Python pattern to a program for the matchers in runtime/.
  *
  * Patterns are untrusted, and the time and memory that one takes to compile are bounded.
  * docs/regex.md lists what compiles and the limits. */
@@ -26,6 +26,7 @@ typedef struct fo_regex {
     fo_bytes program;    /* holds no pointer; a copy must start on a 16-byte boundary */
     int32_t group_count; /* in the pattern, as Matcher.groupCount gives it */
     const fo_regex_matcher *matcher;
+    const fo_str *group_names; /* from group 0; only for Python */
 } fo_regex;
 
 /* `out` lives in `arena` and keeps nothing of `pattern`. FO_UNSUPPORTED for a pattern that Java
@@ -36,5 +37,18 @@ fo_status fo_regex_compile(fo_str pattern, fo_regex_groups wanted, fo_arena *are
 /* The same, but never an automaton, so that each matcher can be checked on every pattern. */
 fo_status fo_regex_compile_backtracker(fo_str pattern, fo_regex_groups wanted, fo_arena *arena,
                                        fo_regex *out, fo_error *err);
+
+/* What Python's search, match, fullmatch and finditer look for. */
+typedef enum fo_regex_use {
+    FO_REGEX_FIRST,
+    FO_REGEX_PREFIX,
+    FO_REGEX_WHOLE,
+    FO_REGEX_EVERY
+} fo_regex_use;
+
+/* The same for a pattern of Python's `re`, from 3.10 to 3.14, with its flags. All groups are
+ * wanted. */
+fo_status fo_regex_compile_python(fo_str pattern, int64_t flags, fo_regex_use use, fo_arena *arena,
+                                  fo_regex *out, fo_error *err);
 
 #endif

@@ -43,6 +43,7 @@ typedef enum fo_anchor {
     FO_ANCHOR_LINE_END,
     FO_ANCHOR_LAST_LINE_END,
     FO_ANCHOR_UNIX_LINE_START,
+    FO_ANCHOR_AFTER_LF, /* the same, but at the end of the text too, as Python has it */
     FO_ANCHOR_UNIX_LINE_END,
     FO_ANCHOR_UNIX_LAST_LINE_END,
     FO_ANCHOR_BOUNDARY,
@@ -66,6 +67,7 @@ FO_INLINE fo_answer fo_anchor_holds(fo_anchor anchor, fo_side before, fo_side af
     case FO_ANCHOR_LINE_END: yes = (right & (edge | line)) && !in_crlf; break;
     case FO_ANCHOR_LAST_LINE_END: yes = (right & (edge | last)) && !in_crlf; break;
     case FO_ANCHOR_UNIX_LINE_START: yes = (left & (edge | lf)) && right != edge; break;
+    case FO_ANCHOR_AFTER_LF: yes = left & (edge | lf); break;
     case FO_ANCHOR_UNIX_LINE_END: yes = right & (edge | lf); break;
     case FO_ANCHOR_UNIX_LAST_LINE_END: yes = right & (edge | last_lf); break;
     default:
