@@ -217,3 +217,8 @@ def assert_native(function, types, rows, result=None, share=1.0, same=None):
     message = f"{len(deferred)} of {answered} rows were deferred, such as {deferred[:5]!r}"
     assert answered - len(deferred) >= share * answered, message
     return results
+
+
+def compile_without_optimizing():
+    """For a process that tests the front end, where the C compiler would take most of the time."""
+    call("fo_configure", b"compiler", b'sh\n-c\nexec cc "$@" -O0\ncc')

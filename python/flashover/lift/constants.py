@@ -8,7 +8,7 @@ from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from .identity import describe, effect_of, home_of, is_class, library_name
-from .lookup import DATA, Getter, Lookup, Method, Refusal, in_fixed_order
+from .lookup import DATA, Getter, Lookup, Method, Refusal
 from .notation import Node, quoted
 from .registry import Computed
 from .scalars import SCALARS
@@ -67,7 +67,7 @@ class Constants:
             raise UnsupportedError(f"a constant is nested more than {MAX_DEPTH} deep")
         if kind in SCALARS:
             return SCALARS[kind](value)
-        if kind in (tuple, list, set, dict):
+        if kind in (tuple, list, set, frozenset, dict):
             return kind.__name__, *(self._convert(item, depth + 1) for item in _parts(value))
         if kind is Computed:
             return self._convert(value.make(), depth)
@@ -106,7 +106,7 @@ class Constants:
             raise UnsupportedError(f"the method {function.__qualname__} has no self parameter")
         self._lookup.note(function.__globals__)
         cells = tuple(map(_captured, code.co_freevars, function.__closure__ or ()))
-        namespaces = Const(function.__globals__), Const(function.__builtins__)
+        namespaces = Const(function.__globals__), Const(function.__builtins__)  # type: ignore[attr-defined]
         names = reversed(code.co_varnames[bool(receiver) : code.co_argcount])
         defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
         defaults |= function.__kwdefaults__ or {}
@@ -145,7 +145,15 @@ def _is_special(kind: type) -> bool:
 def _parts(container: Any) -> Iterable[Any]:
     if type(container) is dict:
         return (part for pair in container.items() for part in pair)
-    return in_fixed_order(container) if type(container) is set else container
+    # A set's order changes from one process to the next, which would defeat the caches.
+    is_ordered = type(container) in (tuple, list)
+    return list(container) if is_ordered else sorted(container, key=_sort_key)
+
+
+def _sort_key(item: Any) -> str:
+    if type(item) is tuple:
+        return ",".join(map(_sort_key, item))
+    return repr(item) if type(item) in SCALARS else ""
 
 
 def _captured(name: str, cell: Any) -> tuple[str, Const]:

@@ -105,6 +105,23 @@ def _member_name(owner: type, name: str) -> str | None:
     return owner_name and f"{owner_name}.{name}"
 
 
+def named_tuple_fields(kind: Any) -> tuple[str, ...]:
+    """Empty unless this is a class that namedtuple made, with no behaviour of the user's."""
+    if type(kind) is not type or kind.__bases__ != (tuple,) or "_fields" not in vars(kind):
+        return ()
+    makers = ("collections", f"namedtuple_{kind.__name__}")
+    methods = {
+        name: getattr(member, "__func__", member)
+        for name, member in vars(kind).items()
+        if name.startswith("__") and type(member) in (FunctionType, staticmethod)
+    }
+    # Pickling a class by value copies its functions, which keep the name of their module.
+    if any(home_of(m) not in makers for name, m in methods.items() if "annotate" not in name):
+        return ()
+    is_hidden = not {"count", "index", "asDict"}.isdisjoint(vars(kind))  # by a record's methods
+    return () if is_hidden else tuple(vars(kind)["_fields"])
+
+
 def effect_of(name: str) -> str | None:
     """Why a standard name, such as "random.choice", must be left to Python."""
     parts = name.split(".")

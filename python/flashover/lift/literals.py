@@ -5,7 +5,6 @@
 
 which would otherwise be built again for every row."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -39,7 +38,9 @@ def freeze_tables(routine: Routine, translate: Callable[[Source], Routine]) -> N
 
 
 def _is_immutable(value: Any) -> bool:
-    return all(map(_is_immutable, value)) if type(value) is tuple else type(value) in _SCALARS
+    if type(value) in (tuple, frozenset):
+        return all(map(_is_immutable, value))
+    return type(value) in _SCALARS
 
 
 def _start(step: Step, constants: dict[Register, Const]) -> Any:
@@ -61,8 +62,7 @@ def _fill(table: Any, steps: list[Step], constants: dict[Register, Const]) -> se
         if not all(register in constants for register in step.operands[2:]):
             break
         values = [constants[register].value for register in step.operands[2:]]
-        items = values[0] if len(values) == 1 and type(values[0]) is set else values
-        if not _is_immutable(tuple(items)):
+        if not _is_immutable(tuple(values)):
             break
         try:
             _FILLERS[step.operands[0]](table, *values)
@@ -75,11 +75,7 @@ def _fill(table: Any, steps: list[Step], constants: dict[Register, Const]) -> se
 class _Uses:
     def __init__(self, routine: Routine, translate: Callable[[Source], Routine]) -> None:
         self._routine, self._translate = routine, translate
-        self.constants = {s.results[0]: s.operands[0] for s in routine.steps if s.name == "const"}
-        self._readers: dict[Register, list[Step]] = defaultdict(list)
-        for step in routine.steps:
-            for register in step.reads():
-                self._readers[register].append(step)
+        self.constants, self._readers = routine.constants(), routine.readers()
 
     def only_read(self, register: Register, checked: set[Step]) -> bool:
         """Whether nothing changes the value, or takes it where that cannot be seen."""

@@ -66,6 +66,13 @@ class Refusal:
     reason: str
 
 
+@dataclass(frozen=True, eq=False)
+class TypeHint:
+    """Such as list[int]; or a union of classes, which isinstance accepts."""
+
+    classes: tuple[Any, ...] = ()
+
+
 class Lookup:
     def __init__(self, functions: Iterable[Any]) -> None:
         """The packages that `functions` come from are the user's, even if they are installed."""
@@ -81,7 +88,8 @@ class Lookup:
 
     def has_plain_attributes(self, kind: type) -> bool:
         is_namespace = kind is SimpleNamespace or library_name(kind) == "argparse.Namespace"
-        return is_namespace or (self.is_users(kind.__module__) and not issubclass(kind, type))
+        is_users = self.is_users(kind.__module__) and not is_ours(kind.__module__)
+        return is_namespace or (is_users and not issubclass(kind, type))
 
     def note(self, namespace: dict[str, Any]) -> None:
         """Code or data is taken from these globals."""
@@ -93,18 +101,20 @@ class Lookup:
 
     def is_itself(self, value: Any) -> bool:
         """Whether this is the object that Python would see, and not a stand-in or a fresh copy."""
-        return type(value) not in (Method, Refusal, Builtin, MethodType)
+        return type(value) not in (Method, Refusal, TypeHint, Builtin, MethodType)
 
     def reason(self, value: Any) -> str:
         """Why a value of no known kind is not compiled."""
         name, home = describe(value), home_of(value)
+        if type(value) is TypeHint:
+            return "a type hint is not compiled as a value"
         if name == "pyspark.accumulators.Accumulator":
             return "an accumulator keeps state between rows"
         if is_standard(home) and (effect := effect_of(name)):
             return effect
         if is_class(value) and self.is_users(home):
             return f"making an instance of {name} is not compiled"
-        base = next((kind for kind in type(value).__mro__ if kind in DATA), None)
+        base = next((kind for kind in type(value).__mro__[1:] if kind in DATA), None)
         if base:
             return f"{name} does not behave like a plain {base.__name__}: convert it to one first"
         if is_standard(home) or self.is_users(home):
@@ -224,17 +234,6 @@ class Lookup:
                 except AttributeError:
                     return _ABSENT
         return member if _in_classes(type(member), "__get__") is _ABSENT else _ABSENT
-
-
-def in_fixed_order(items: Iterable[Any]) -> tuple[Any, ...]:
-    """A set's order changes from one process to the next, which would defeat the kernel cache."""
-    return tuple(sorted(items, key=_sort_key))
-
-
-def _sort_key(item: Any) -> str:
-    if type(item) is tuple:
-        return ",".join(map(_sort_key, item))
-    return repr(item) if type(item) in DATA else ""
 
 
 def is_ours(module: str) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .bytecode import VERSION, Handler, Instruction
-from .lookup import Lookup, in_fixed_order
+from .lookup import Lookup
 from .notation import quoted
 from .stack import FILLER, Handling, Held, Shadow, Value, Variable, plain
 from .steps import ENDS, NEVER_RAISE, Const, Register, Source, Step, UnsupportedError
@@ -178,10 +178,6 @@ class Machine:
         return self.compute("op", quoted(name), *map(self.register, arguments))
 
     def register(self, value: Value) -> Register:
-        if isinstance(value, Const) and type(value.value) is frozenset:
-            made = self.op("frozenset", Const(in_fixed_order(value.value)))
-            self.steps[-1].fills = made
-            return made
         if isinstance(value, Const):
             return self.compute("const", value)
         if not isinstance(value, Register | Held):

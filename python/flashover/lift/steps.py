@@ -1,5 +1,6 @@
 """The neutral form's instructions, while a function is being lifted."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType
@@ -68,6 +69,16 @@ class Routine:
     is_generator: bool = False
     is_library: bool = False  # so messages name the user's line that led here
     steps: list[Step] = field(default_factory=list)
+
+    def constants(self) -> dict[Register, Const]:
+        return {step.results[0]: step.operands[0] for step in self.steps if step.name == "const"}
+
+    def readers(self) -> dict[Register, list[Step]]:
+        found = defaultdict(list)
+        for step in self.steps:
+            for register in step.reads():
+                found[register].append(step)
+        return found
 
 
 # These neither raise nor do anything but set their results.

@@ -6,13 +6,12 @@ from collections.abc import Callable
 
 from .literals import freeze_tables
 from .long_remainder import fuse_long_remainders
+from .loops import open_loops
 from .steps import ENDS, PURE, Const, Register, Routine, Source, Step
 from .variables import separate
 
 
-def tidy(
-    routine: Routine, absorbed: set[Register], translate: Callable[[Source], Routine]
-) -> None:
+def tidy(routine: Routine, absorbed: set[Register], translate: Callable[[Source], Routine]) -> None:
     for step in routine.steps:
         if step.operands[:1] == (b"list.extend",) and step.fills not in absorbed:
             step.fills = None  # it may raise, even if the list is never read
@@ -21,6 +20,7 @@ def tidy(
     _forward_copies(routine)
     _drop_unused(routine)
     _fuse_methods(routine, absorbed)
+    open_loops(routine)
     freeze_tables(routine, translate)
     _skip_empty_handlers(routine)
     if routine.is_generator:
@@ -119,7 +119,7 @@ def _skip_empty_handlers(routine: Routine) -> None:
 def _check_generator(routine: Routine) -> None:
     """Python runs the handlers around a yield when it drops an unfinished generator."""
     positions = _label_positions(routine)
-    constants = {s.results[0]: s.operands[0] for s in routine.steps if s.name == "const"}
+    constants = routine.constants()
     sees_exit = any(constant in _CATCH_EXIT for constant in constants.values())
     for step in routine.steps:
         reason = None

@@ -17,6 +17,7 @@ typedef struct builder {
 
 fo_py_tag fo_py_constant_tag(const fo_node *constant) {
     if (fo_node_is(constant, "none")) return FO_PY_NONE;
+    if (fo_node_is(constant, "frozenset")) return FO_PY_SET;
     const fo_node *name = fo_node_is(constant, "raw") ? fo_node_at(constant, 1) : constant;
     for (fo_py_tag tag = FO_PY_BOOL; tag < FO_PY_EXCEPTION; tag++)
         if (fo_node_is(name, fo_py_tag_name(tag))) return tag;
@@ -61,6 +62,7 @@ static fo_object build_table(builder *b, const fo_node *constant, fo_py_tag tag)
         else
             fo_py_set_add(&b->row, made, key);
     }
+    if (fo_node_is(constant, "frozenset")) made.extra = 1;
     return made;
 }
 

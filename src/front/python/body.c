@@ -83,24 +83,34 @@ static bool add_argument(fo_py *py, arguments *args, fo_py_value value, const ch
     return value.type.tags != 0;
 }
 
-static bool add_starred(fo_py *py, arguments *args, fo_py_value tuple) {
-    const fo_py_origin *origin = fo_py_sole_origin(py, &tuple.type);
-    if (!origin || !origin->fields) {
-        if (tuple.type.tags) fo_py_refuse(py, "* in a call needs a tuple whose length is known");
+/* `count` is how many items the callee has room for, or negative if it does not say. */
+static bool add_starred(fo_py *py, arguments *args, const fo_node *star, int64_t count) {
+    fo_py_value items = operand(py, star, 1);
+    const fo_py_origin *origin = fo_py_sole_origin(py, &items.type);
+    if (origin && origin->fields) {
+        count = (int64_t)origin->field_count;
+    } else if (count >= 0) {
+        items = fo_py_collect(py, star, items, PY_SEQUENCE, true);
+        fo_routine check = {FO_PY_CORE, "fo_py_check_count", FO_FALLIBLE};
+        fo_ir_call(py->ir, check, FO_BOOL, 0,
+                   FO_REGS(items.reg, fo_ir_const(py->ir, FO_I32, count)));
+    } else {
+        if (items.type.tags) fo_py_refuse(py, "* in this call needs a tuple whose length is known");
         return false;
     }
-    for (size_t i = 0; i < origin->field_count; i++)
-        if (!add_argument(py, args, fo_py_item_of(py, tuple, i), NULL)) return false;
+    for (int64_t i = 0; i < count; i++)
+        if (!add_argument(py, args, fo_py_item_of(py, items, (size_t)i), NULL)) return false;
     return true;
 }
 
-/* False if the call cannot be reached. */
-static bool add_arguments(fo_py *py, arguments *args, const fo_node *in, size_t first) {
+/* False if the call cannot be reached. `arity` is the callee's, or -1. */
+static bool add_arguments(fo_py *py, arguments *args, const fo_node *in, size_t first,
+                          int64_t arity) {
     bool alive = true;
     for (size_t i = first; alive && i < in->count; i++) {
         const fo_node *arg = &in->items[i];
         if (fo_node_is(arg, "star"))
-            alive = add_starred(py, args, operand(py, arg, 1));
+            alive = add_starred(py, args, arg, arity - (int64_t)(args->count + in->count - i - 1));
         else if (fo_node_is(arg, "keyword"))
             alive = add_argument(py, args, operand(py, arg, 2), fo_node_name(fo_node_at(arg, 1)));
         else
@@ -111,20 +121,21 @@ static bool add_arguments(fo_py *py, arguments *args, const fo_node *in, size_t 
 
 static bool do_op(fo_py *py, const fo_node *in) {
     arguments args = {0};
-    return add_arguments(py, &args, in, 3) &&
+    return add_arguments(py, &args, in, 3, -1) &&
            assign(py, in,
                   fo_py_call_named(py, fo_node_name(fo_node_at(in, 2)), args.count, args.items));
 }
 
 static bool do_call(fo_py *py, const fo_node *in) {
     arguments args = {0};
-    return add_arguments(py, &args, in, 3) &&
+    return add_arguments(py, &args, in, 3, fo_py_arity(py, operand(py, in, 2))) &&
            assign(py, in, fo_py_call(py, operand(py, in, 2), args.count, args.items));
 }
 
 static bool do_method(fo_py *py, const fo_node *in) {
     arguments args = {0};
-    return add_argument(py, &args, operand(py, in, 2), NULL) && add_arguments(py, &args, in, 4) &&
+    return add_argument(py, &args, operand(py, in, 2), NULL) &&
+           add_arguments(py, &args, in, 4, -1) &&
            assign(py, in, fo_py_call_method(py, fo_node_at(in, 3), args.count, args.items));
 }
 

@@ -159,12 +159,31 @@ static bool is_recursive(const fo_py *py, const fo_node *code) {
     return depth > MOST_DEPTH || reentries > MOST_REENTRIES;
 }
 
-static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, size_t count,
-                               const fo_py_argument *args) {
+static const fo_node *code_of(const fo_py *py, const fo_py_origin *origin) {
     const fo_node *index = origin->closure ? fo_node_at(origin->closure->instruction, 2)
                                            : fo_node_at(origin->constant, 1);
-    function f = {origin,
-                  fo_node_at(fo_node_find(py->unit, "codes"), (size_t)fo_node_int(index, -2) + 1)};
+    return fo_node_at(fo_node_find(py->unit, "codes"), (size_t)fo_node_int(index, -2) + 1);
+}
+
+static bool is_function(const fo_py_origin *origin) {
+    return origin->closure ? origin->closure->kind == FO_PY_FUNCTION
+                           : fo_node_is(origin->constant, "function");
+}
+
+int64_t fo_py_arity(const fo_py *py, fo_py_value callee) {
+    const fo_py_origin *origin = fo_py_sole_origin(py, &callee.type);
+    const fo_node *code = origin && is_function(origin) ? code_of(py, origin) : NULL;
+    if (!code) return -1;
+    if (origin->closure ? origin->closure->instruction->count > 4 : origin->constant->count > 2)
+        return -1; /* it has defaults */
+    FO_EACH_NODE (parameter, part_of(code, "parameters"))
+        if (fo_node_is(fo_node_at(parameter, 1), "star")) return -1;
+    return (int64_t)fo_node_arity(part_of(code, "parameters"));
+}
+
+static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, size_t count,
+                               const fo_py_argument *args) {
+    function f = {origin, code_of(py, origin)};
     if (!f.code) fo_py_fail(py, "its lifted form is malformed");
     if (!f.code || fo_py_has_failed(py)) return fo_py_dead_end(py);
     const char *name = fo_node_name(fo_node_at(f.code, 1));
@@ -231,8 +250,7 @@ static fo_py_value call_origin(fo_py *py, fo_py_value callee, const fo_py_origin
     if (closure) fo_py_check_instance(py, callee, closure);
     if (closure && closure->kind == FO_PY_METHOD)
         return call_bound_method(py, closure, count, args);
-    if (closure ? closure->kind == FO_PY_FUNCTION : fo_node_is(origin->constant, "function"))
-        return inline_call(py, origin, count, args);
+    if (is_function(origin)) return inline_call(py, origin, count, args);
     if (fo_node_is(origin->constant, "builtin")) return fo_py_call_named(py, name, count, args);
     if (fo_node_is(origin->constant, "exception")) return new_exception(py, name, count, args);
     fo_py_refuse(py, "calling %s is not supported", *name ? name : "an iterator");

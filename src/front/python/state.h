@@ -142,6 +142,8 @@ enum { FO_PY_NOT_STARTED = 0, FO_PY_RUNNING = -1, FO_PY_FINISHED = -2 };
 fo_py_closure *fo_py_closure_here(fo_py *py, const void *key, fo_py_closure_kind kind,
                                   fo_py_value *made);
 void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure);
+/* How many arguments the callee must be given, if it is one function and that is fixed; or -1. */
+int64_t fo_py_arity(const fo_py *py, fo_py_value callee);
 fo_py_value fo_py_call_library(fo_py *py, const fo_node *function, size_t count,
                                const fo_py_argument *args);
 

@@ -2,20 +2,18 @@
 
 import dataclasses
 import functools
-import inspect
 import re
 import warnings
-from types import FunctionType
 from typing import Any
 
 from .. import registry
 from ..bytecode import VERSION, Instruction
-from ..identity import library_name
-from ..lookup import Method
+from ..identity import library_name, named_tuple_fields
+from ..lookup import Method, TypeHint
 from ..machine import Machine, action
 from ..notation import quoted
 from ..stack import FILLER, Attribute, Function, Sequence, Star, Value
-from ..steps import PURE, Const, Register, Source, UnsupportedError
+from ..steps import PURE, Const, Source, UnsupportedError
 from .displays import keywords_of
 from .operators import is_regex_flag
 
@@ -95,8 +93,10 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
     is_one_star = [type(value) for value in arguments] == [Star] and not keywords
     if is_one_star and f"{name}*" in registry.entries():
         return m.op(f"{name}*", arguments[0].iterable)
-    if type(callee) is FunctionType:
-        arguments = _fitted(m, callee, arguments, keywords)
+    if fields := named_tuple_fields(callee):
+        return _named_tuple(m, callee, fields, arguments, keywords)
+    if callee is isinstance:
+        arguments = [_union_as_tuple(value) for value in arguments]
     if name and name.startswith("re."):
         arguments = [_flag_as_int(value) for value in arguments]
         keywords = {key: _flag_as_int(value) for key, value in keywords.items()}
@@ -105,26 +105,21 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
     return m.compute("call", m.register(Const(callee)), *_operands(m, arguments, keywords))
 
 
-def _fitted(
-    m: Machine, callee: FunctionType, arguments: list[Value], keywords: Keywords
-) -> list[Value]:
-    """Unpacks a star whose length the callee's parameters decide, so that it may be a list."""
-    stars = [at for at, value in enumerate(arguments) if isinstance(value, Star)]
-    count = callee.__code__.co_argcount - len(arguments) + 1
-    is_open = callee.__defaults__ or callee.__code__.co_flags & inspect.CO_VARARGS
-    if len(stars) != 1 or count < 0 or is_open or keywords:
-        return arguments
-    items = tuple(Register() for _ in range(count))
-    given = (Const(_of_length), arguments[stars[0]].iterable, Const(count))
-    m.emit("unpack", m.compute("call", *map(m.register, given)), results=items)
-    return [*arguments[: stars[0]], *items, *arguments[stars[0] + 1 :]]
+def _named_tuple(
+    m: Machine, kind: Any, fields: tuple[str, ...], arguments: list[Value], keywords: Keywords
+) -> Value:
+    given = dict(zip(fields, arguments, strict=False)) | keywords
+    values = {name: Const(value) for name, value in kind._field_defaults.items()} | given
+    has_star = any(isinstance(value, Star) for value in arguments)
+    if has_star or len(given) != len(arguments) + len(keywords) or set(values) != set(fields):
+        raise UnsupportedError(f"{kind.__name__} is not compiled with these arguments")
+    in_order = {name: values[name] for name in fields}
+    return m.compute("op", b"collections.namedtuple.new", *_operands(m, [], in_order))
 
 
-def _of_length(iterable: Any, count: int) -> Any:
-    items = iterable if isinstance(iterable, tuple) else list(iterable)
-    if len(items) != count:
-        raise TypeError
-    return items
+def _union_as_tuple(value: Value) -> Value:
+    is_union = isinstance(value, Const) and type(value.value) is TypeHint and value.value.classes
+    return Const(value.value.classes) if is_union else value
 
 
 def _flag_as_int(value: Value) -> Value:

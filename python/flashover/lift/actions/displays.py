@@ -6,7 +6,6 @@ from ..bytecode import Instruction
 from ..machine import Machine, action
 from ..stack import Cells, Mapping, Sequence, Star, Value, plain
 from ..steps import Const, Register, UnsupportedError
-from .operators import thawed
 
 
 @action("BUILD_TUPLE", "BUILD_LIST")
@@ -47,8 +46,8 @@ def build_set(m: Machine, i: Instruction) -> None:
 
 @action("SET_ADD", "SET_UPDATE")
 def add_to_set(m: Machine, i: Instruction) -> None:
-    name, item = ("set.add", m.pop()) if i.name == "SET_ADD" else ("set.update", thawed(m.pop()))
-    m.op(name, m.stack[-i.operand], item)
+    item = m.pop()
+    m.op("set.add" if i.name == "SET_ADD" else "set.update", m.stack[-i.operand], item)
 
 
 @action("BUILD_MAP")

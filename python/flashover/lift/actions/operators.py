@@ -1,11 +1,12 @@
 """Operators, subscripts and formatted strings."""
 
-import functools
 import re
 
 from ..bytecode import Instruction
+from ..identity import home_of, is_class, is_standard
+from ..lookup import TypeHint
 from ..machine import Machine, action
-from ..stack import Slice, Value
+from ..stack import Sequence, Slice, Value
 from ..steps import Const
 
 _ARITHMETIC = {
@@ -26,7 +27,12 @@ _ARITHMETIC = {
 _BINARY = {
     **_ARITHMETIC,
     **{f"{symbol}=": f"i{name.rstrip('_')}" for symbol, name in _ARITHMETIC.items()},
-    "<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">": "gt", ">=": "ge",
+    "<": "lt",
+    "<=": "le",
+    "==": "eq",
+    "!=": "ne",
+    ">": "gt",
+    ">=": "ge",
 }
 _UNARY = {
     "UNARY_INVERT": "invert",
@@ -40,12 +46,35 @@ _CONVERSIONS = (None, "str", "repr", "ascii")
 @action("BINARY_OP", "COMPARE_OP")
 def binary(m: Machine, i: Instruction) -> None:
     left, right = m.pop_many(2)
-    if i.operand == "[]":
+    if i.operand in ("[]", "|") and (hint := _type_hint(i.operand, left, right)):
+        m.push(hint)
+    elif i.operand == "[]":
         m.push(_subscript(m, "get", left, right))
     elif i.operand == "|" and is_regex_flag(left) and is_regex_flag(right):
         m.push(Const(left.value | right.value))
     else:
         m.push(m.op(f"operator.{_BINARY[i.operand]}", left, right))
+
+
+def _type_hint(symbol: str, left: Value, right: Value) -> Const | None:
+    """A nested function's annotations are computed, and then never used."""
+    parts = (left, *right.items) if isinstance(right, Sequence) else (left, right)
+    if not all(isinstance(part, Const) for part in parts) or not _is_type(left.value):
+        return None
+    if symbol == "[]" or not isinstance(right, Const):
+        return Const(TypeHint())
+    return Const(TypeHint(_classes(left.value) + _classes(right.value)))
+
+
+def _classes(value: object) -> tuple[object, ...]:
+    if type(value) is TypeHint:
+        return value.classes or (value,)
+    return (type(None) if value is None else value,)
+
+
+def _is_type(value: object) -> bool:
+    is_standard_class = is_class(value) and is_standard(home_of(value))
+    return is_standard_class or type(value) is TypeHint or home_of(value) == "typing"
 
 
 def is_regex_flag(value: Value) -> bool:
@@ -65,7 +94,8 @@ def to_bool(m: Machine, i: Instruction) -> None:
 
 @action("IS_OP")
 def identity(m: Machine, i: Instruction) -> None:
-    m.push(is_same(m, *m.pop_many(2), negated=bool(i.operand)))
+    left, right = m.pop_many(2)
+    m.push(is_same(m, left, right, negated=bool(i.operand)))
 
 
 def is_same(m: Machine, left: Value, right: Value, negated: bool = False) -> Value:
@@ -77,14 +107,8 @@ def is_same(m: Machine, left: Value, right: Value, negated: bool = False) -> Val
 @action("CONTAINS_OP")
 def contains(m: Machine, i: Instruction) -> None:
     item, container = m.pop_many(2)
-    found = m.op("operator.contains", thawed(container), item)
+    found = m.op("operator.contains", container, item)
     m.push(m.op("operator.not_", found) if i.operand else found)
-
-
-def thawed(value: Value) -> Value:
-    """For a use that cannot tell a frozenset from a set."""
-    is_frozen = isinstance(value, Const) and type(value.value) is frozenset
-    return Const(set(value.value)) if is_frozen else value
 
 
 @action("BUILD_SLICE")
@@ -125,5 +149,4 @@ def format_value(m: Machine, i: Instruction) -> None:
 
 @action("BUILD_STRING")
 def build_string(m: Machine, i: Instruction) -> None:
-    parts = m.pop_many(i.operand) or [Const("")]
-    m.push(functools.reduce(functools.partial(m.op, "operator.add"), parts))
+    m.push(m.op("operator.concat_all", *m.pop_many(i.operand) or [Const("")]))

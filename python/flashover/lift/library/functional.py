@@ -8,7 +8,7 @@ from ..registry import ABSENT, defer, implements
 
 @implements("functools.reduce")
 def reduce(function: Any, iterable: Any, initial: Any = ABSENT, /) -> Any:
-    """functools.reduce(function, iterable, initial=...)"""
+    """Takes `(function, iterable, initial=...)`."""
     started = initial is not ABSENT
     if initial is not ABSENT:
         total = initial
@@ -22,7 +22,7 @@ def reduce(function: Any, iterable: Any, initial: Any = ABSENT, /) -> Any:
 
 @implements("operator.itemgetter")
 def itemgetter(a: Any, b: Any = ABSENT, c: Any = ABSENT, /) -> Any:
-    """operator.itemgetter(*keys), of one to three"""
+    """Takes `(*keys)`, of one to three."""
     if b is ABSENT:
         return lambda value, /: value[a]
     if c is ABSENT:
@@ -32,19 +32,19 @@ def itemgetter(a: Any, b: Any = ABSENT, c: Any = ABSENT, /) -> Any:
 
 @implements("itertools.chain")
 def chain(*iterables: Any) -> Iterator[Any]:
-    """itertools.chain(*iterables)"""
+    """Takes `(*iterables)`."""
     return chain_from_iterable(iterables)
 
 
 @implements("itertools.chain.from_iterable")
 def chain_from_iterable(iterables: Any, /) -> Iterator[Any]:
-    """itertools.chain.from_iterable(iterables)"""
+    """Takes `(iterables)`."""
     return (item for iterable in iterables for item in iterable)
 
 
 @implements("itertools.count")
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    """itertools.count(start=0, step=1)"""
+    """Takes `(start=0, step=1)`."""
     if type(start) is bool or not isinstance(start, (int, float)):
         defer()
     if not isinstance(step, (int, float)):
@@ -60,13 +60,13 @@ def _count(number: Any, step: Any) -> Iterator[Any]:
 
 @implements("itertools.repeat")
 def repeat(object: Any, times: Any = ABSENT) -> Iterator[Any]:
-    """itertools.repeat(object, times=...)"""
+    """Takes `(object, times=...)`."""
     return (object for _ in (_count(0, 0) if times is ABSENT else range(times)))
 
 
 @implements("itertools.cycle")
 def cycle(iterable: Any, /) -> Iterator[Any]:
-    """itertools.cycle(iterable)"""
+    """Takes `(iterable)`."""
     return _cycle(iter(iterable))
 
 
@@ -81,7 +81,7 @@ def _cycle(items: Any) -> Iterator[Any]:
 
 @implements("itertools.islice")
 def islice(iterable: Any, first: Any, stop: Any = ABSENT, step: Any = None, /) -> Iterator[Any]:
-    """itertools.islice(iterable, [start,] stop, step=1)"""
+    """Takes `(iterable, [start,] stop, step=1)`."""
     start, end = (None, first) if stop is ABSENT else (first, stop)
     for bound in (start, end, step):
         if bound is not None and not isinstance(bound, int):
@@ -93,21 +93,20 @@ def islice(iterable: Any, first: Any, stop: Any = ABSENT, step: Any = None, /) -
 
 def _slice(items: Any, wanted: int, stop: Any, step: int) -> Iterator[Any]:
     """Draws exactly as many items as Python does."""
-    position, limit = 0, -1 if stop is None else max(wanted, stop)
+    limit = -1 if stop is None else max(wanted, stop)
     if limit == 0:
         return
-    for item in items:
+    for position, item in enumerate(items):
         if position == wanted:
             yield item
             wanted += step
-        position += 1
-        if position == limit:
+        if position + 1 == limit:
             return
 
 
 @implements("itertools.accumulate")
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    """itertools.accumulate(iterable, func=None, initial=None)"""
+    """Takes `(iterable, func=None, initial=None)`."""
     return _accumulate(iter(iterable), func, initial)
 
 
@@ -126,7 +125,7 @@ def _accumulate(items: Any, function: Any, initial: Any) -> Iterator[Any]:
 
 @implements("itertools.takewhile")
 def takewhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
-    """itertools.takewhile(predicate, iterable)"""
+    """Takes `(predicate, iterable)`."""
     return _takewhile(predicate, iter(iterable))
 
 
@@ -139,32 +138,32 @@ def _takewhile(predicate: Any, items: Any) -> Iterator[Any]:
 
 @implements("itertools.dropwhile")
 def dropwhile(predicate: Any, iterable: Any, /) -> Iterator[Any]:
-    """itertools.dropwhile(predicate, iterable)"""
+    """Takes `(predicate, iterable)`."""
     dropping = True
     return (item for item in iterable if not (dropping := dropping and bool(predicate(item))))
 
 
 @implements("itertools.filterfalse")
 def filterfalse(predicate: Any, iterable: Any, /) -> Iterator[Any]:
-    """itertools.filterfalse(predicate, iterable)"""
+    """Takes `(predicate, iterable)`."""
     return (item for item in iterable if not (item if predicate is None else predicate(item)))
 
 
 @implements("itertools.starmap")
 def starmap(function: Any, iterable: Any, /) -> Iterator[Any]:
-    """itertools.starmap(function, iterable)"""
+    """Takes `(function, iterable)`."""
     return (function(*arguments) for arguments in iterable)
 
 
 @implements("itertools.compress")
 def compress(data: Any, selectors: Any) -> Iterator[Any]:
-    """itertools.compress(data, selectors)"""
+    """Takes `(data, selectors)`."""
     return (item for item, selected in zip(data, selectors) if selected)  # noqa: B905
 
 
 @implements("itertools.pairwise")
 def pairwise(iterable: Any, /) -> Iterator[Any]:
-    """itertools.pairwise(iterable)"""
+    """Takes `(iterable)`."""
     return _pairwise(iter(iterable))
 
 
@@ -174,12 +173,12 @@ def _pairwise(items: Any) -> Iterator[Any]:
     for item in items:
         if started:
             yield previous, item  # noqa: F821
-        previous, started = item, True  # noqa: F841
+        previous, started = item, True
 
 
 @implements("itertools.zip_longest")
 def zip_longest(a: Any, b: Any, /, *, fillvalue: Any = None) -> Iterator[Any]:
-    """itertools.zip_longest(a, b, fillvalue=None)"""
+    """Takes `(a, b, fillvalue=None)`."""
     return _zip_longest(iter(a), iter(b), fillvalue)
 
 
@@ -192,7 +191,7 @@ def _zip_longest(left: Any, right: Any, fill: Any) -> Iterator[Any]:
 
 @implements("itertools.product")
 def product(a: Any, b: Any, c: Any = ABSENT, /) -> Iterator[Any]:
-    """itertools.product(*iterables), of two or three"""
+    """Takes `(*iterables)`, of two or three."""
     xs, ys = list(a), list(b)
     if c is ABSENT:
         return ((x, y) for x in xs for y in ys)
@@ -202,7 +201,7 @@ def product(a: Any, b: Any, c: Any = ABSENT, /) -> Iterator[Any]:
 
 @implements("itertools.combinations")
 def combinations(iterable: Any, r: Any) -> Iterator[Any]:
-    """itertools.combinations(iterable, r)"""
+    """Takes `(iterable, r)`."""
     if not isinstance(r, int) or r < 0:
         defer()
     return _combinations(list(iterable), r)

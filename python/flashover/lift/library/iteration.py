@@ -11,10 +11,16 @@ from ..registry import ABSENT, defer, implements
 
 @implements("enumerate")
 def enumerate_(iterable: Any, start: Any = 0) -> Iterator[Any]:
-    """enumerate(iterable, start=0)"""
+    """Takes `(iterable, start=0)`."""
+    first = first_count(start)
+    return _counted(iter(iterable), first)
+
+
+@implements("enumerate.start")
+def first_count(start: Any = 0) -> int:
     if not isinstance(start, int):
         raise TypeError
-    return _counted(iter(iterable), start + 0)  # which makes an int of a bool
+    return start + 0  # which makes an int of a bool
 
 
 def _counted(items: Any, count: int) -> Iterator[Any]:
@@ -27,7 +33,7 @@ def _counted(items: Any, count: int) -> Iterator[Any]:
 def zip_(
     a: Any, b: Any = ABSENT, c: Any = ABSENT, d: Any = ABSENT, /, *, strict: Any = None
 ) -> Iterator[Any]:
-    """zip(*iterables, strict=False), of one to four"""
+    """Takes `(*iterables, strict=False)`, of one to four."""
     if b is ABSENT:
         return ((w,) for w in a)
     pairs = _pairs(a, b, strict)
@@ -67,7 +73,7 @@ def _strictly_paired(left: Any, right: Any) -> Iterator[Any]:
 
 @implements("map")
 def map_(function: Any, a: Any, b: Any = ABSENT, c: Any = ABSENT, /) -> Iterator[Any]:
-    """map(function, *iterables), of one to three"""
+    """Takes `(function, *iterables)`, of one to three."""
     if b is ABSENT:
         return (function(x) for x in a)
     if c is ABSENT:
@@ -77,7 +83,7 @@ def map_(function: Any, a: Any, b: Any = ABSENT, c: Any = ABSENT, /) -> Iterator
 
 @implements("filter")
 def filter_(function: Any, iterable: Any, /) -> Iterator[Any]:
-    """filter(function, iterable)"""
+    """Takes `(function, iterable)`."""
     if function is None:
         return (item for item in iterable if item)
     return (item for item in iterable if function(item))
@@ -85,7 +91,7 @@ def filter_(function: Any, iterable: Any, /) -> Iterator[Any]:
 
 @implements("reversed")
 def reversed_(sequence: Any, /) -> Iterator[Any]:
-    """reversed(sequence), of a list, tuple, range, str or bytes"""
+    """Takes `(sequence)`, of a list, tuple, range, str or bytes."""
     if sequence is None or isinstance(sequence, (int, float)):
         raise TypeError
     if isinstance(sequence, list):
@@ -103,7 +109,7 @@ def _backwards(items: list[Any], count: int) -> Iterator[Any]:
 
 @implements("any")
 def any_(iterable: Any, /) -> bool:
-    """any(iterable)"""
+    """Takes `(iterable)`."""
     for item in iterable:  # noqa: SIM110
         if item:
             return True
@@ -112,7 +118,7 @@ def any_(iterable: Any, /) -> bool:
 
 @implements("all")
 def all_(iterable: Any, /) -> bool:
-    """all(iterable)"""
+    """Takes `(iterable)`."""
     for item in iterable:  # noqa: SIM110
         if not item:
             return False

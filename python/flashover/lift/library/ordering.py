@@ -8,13 +8,13 @@ from ..registry import ABSENT, builtin, defer, implements
 
 @implements("min")
 def min_(first: Any, /, *more: Any, key: Any = None, default: Any = ABSENT) -> Any:
-    """min(iterable, key=None, default=...), min(*values, key=None)"""
+    """Of one iterable, or of several arguments; with `key` and `default`."""
     return _best(operator.lt, first, more, key, default)
 
 
 @implements("max")
 def max_(first: Any, /, *more: Any, key: Any = None, default: Any = ABSENT) -> Any:
-    """max(iterable, key=None, default=...), max(*values, key=None)"""
+    """Of one iterable, or of several arguments; with `key` and `default`."""
     return _best(operator.gt, first, more, key, default)
 
 
@@ -27,7 +27,7 @@ def _best(beats: Any, first: Any, more: Any, key: Any, default: Any) -> Any:
     for item in (first, *more) if more else first:
         rank = item if key is None else key(item)
         if not found or beats(rank, best_rank):  # noqa: F821
-            found, best, best_rank = True, item, rank  # noqa: F841
+            found, best, best_rank = True, item, rank
     if found:
         return best
     if default is ABSENT:
@@ -37,7 +37,7 @@ def _best(beats: Any, first: Any, more: Any, key: Any, default: Any) -> Any:
 
 @implements("sorted")
 def sorted_(iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
-    """sorted(iterable, key=None, reverse=False)"""
+    """Takes `(iterable, key=None, reverse=False)`."""
     items = list(iterable)
     if not isinstance(reverse, int):
         defer()  # versions differ
@@ -47,7 +47,7 @@ def sorted_(iterable: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
 
 @implements("list.sort")
 def sort(self: Any, /, *, key: Any = None, reverse: Any = False) -> None:
-    """list.sort(key=None, reverse=False)"""
+    """Takes `(key=None, reverse=False)`."""
     if not isinstance(reverse, int):
         defer()
     items = self[:]

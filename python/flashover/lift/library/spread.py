@@ -10,7 +10,7 @@ from ..registry import defer, implements
 
 @implements("zip*")
 def transposed(iterables: Any) -> Iterator[Any]:
-    """zip(*sequences)"""
+    """Takes `(*sequences)`."""
     rows = list(iterables)
     for row in rows:
         if not isinstance(row, (tuple, list, str)):

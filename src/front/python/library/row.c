@@ -17,6 +17,15 @@ static bool take_row(fo_py *py, size_t count, const fo_py_argument *args, fo_py_
     return true;
 }
 
+/* Its `facts` say that, unlike a Row, it has no asDict and is not indexed by name. */
+static bool take_named_tuple(fo_py *py, size_t count, const fo_py_argument *args,
+                             fo_py_value *out) {
+    static char is_no_row;
+    if (!take_row(py, count, args, out)) return false;
+    FO_EACH_ORIGIN (origin, py, &out->type) origin->facts = &is_no_row;
+    return true;
+}
+
 static fo_py_value name_as_constant(fo_py *py, const fo_str *name) {
     fo_node *nodes = fo_py_memo(py, name, 3 * sizeof *nodes);
     nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
@@ -37,8 +46,8 @@ static fo_py_value lower_as_dict(const fo_py_call_site *call) {
     fo_py_value row = call->args[0];
     const fo_py_origin *first = fo_py_next_origin(py, &row.type, NULL);
     FO_EACH_ORIGIN (origin, py, &row.type) {
-        if (have_same_names(first, origin)) continue;
-        fo_py_refuse(py, "asDict() is called on Rows with different fields");
+        if (have_same_names(first, origin) && !origin->facts) continue;
+        fo_py_refuse(py, "asDict() is called on a named tuple, or on Rows with different fields");
         return fo_py_dead_end(py);
     }
     fo_py_value dict = fo_py_call_named(py, "dict", 0, NULL);
@@ -52,6 +61,7 @@ static fo_py_value lower_as_dict(const fo_py_call_site *call) {
 
 static const fo_py_function functions[] = {
     FO_PY_TAKES("Row(**fields) -> record", take_row),
+    FO_PY_TAKES("collections.namedtuple.new(**fields) -> record", take_named_tuple),
     FO_PY_LOWERS("record.asDict(self: record) -> dict[str, self.item]", lower_as_dict),
 };
 
