@@ -12,6 +12,6 @@ endfunction()
 # Looks for the program that the environment variable names, as CMake is about to.
 function(fo_require_compiler variable default)
   string(REGEX MATCH "[^ ]+" program "$ENV{${variable}} ${default}")
-  find_program(FO_${variable} ${program})
+  find_program(FO_${variable} ${program} NO_CMAKE_SYSTEM_PATH)
   fo_require(FO_${variable} "the compiler ${program}" build-essential)
 endfunction()
