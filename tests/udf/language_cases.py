@@ -178,6 +178,17 @@ def closures(n, s):
     )
 
 
+@case
+def nonlocal_given_one_constant(n, s):
+    def reset():
+        nonlocal n
+        if s:
+            n = -1
+        return n
+
+    return reset()
+
+
 def countdown(n):
     while n > 0:
         yield n

@@ -49,7 +49,8 @@ def store(m: Machine, i: Instruction) -> None:
 def assign(m: Machine, name: str, value: Value) -> None:
     variable = _writable(m, name)
     m.emit("move", m.register(value), results=(variable.register,))
-    if isinstance(value, Const) and m.writes[name] == 1:
+    is_only_write = m.writes[name] == 1 and name not in m.source.code.co_freevars
+    if isinstance(value, Const) and is_only_write:
         variable.known = value
 
 
