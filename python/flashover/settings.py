@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flashover.installation import compilers, jar_path, spark_home
+from flashover.properties import parse_properties
 
 PLUGIN = "dev.flashover.SQLPlugin"
 PLUGINS = "spark.plugins"
@@ -62,7 +63,7 @@ class SubmitArguments:
         """What Spark would start with, from these options and its properties files."""
         settings: dict[str, str] = {}
         for file in self._properties_files():
-            settings |= _read_properties(file)
+            settings |= parse_properties(file.read_text(encoding="utf-8", errors="replace"))
         for name, value in self.options:
             if name in ("--conf", "-c"):
                 key, _, setting = value.partition("=")
@@ -83,10 +84,3 @@ class SubmitArguments:
         if "--properties-file" in given:
             files.append(Path(given["--properties-file"]))
         return [file for file in files if file.is_file()]
-
-
-def _read_properties(file: Path) -> dict[str, str]:
-    import javaproperties  # here, since most machines have no such file
-
-    properties = javaproperties.loads(file.read_text(encoding="utf-8", errors="replace"))
-    return {key: value.strip() for key, value in properties.items()}

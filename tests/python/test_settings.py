@@ -4,6 +4,7 @@ import pytest
 
 from flashover import installation, jar_path
 from flashover.cli import submit_command
+from flashover.properties import parse_properties
 from flashover.settings import CLASS_PATH, JARS, PLUGIN, PLUGINS, SubmitArguments, with_flashover
 
 
@@ -48,6 +49,21 @@ def test_submit_keeps_the_users_lists(options, key, kept):
     submitted = SubmitArguments.parse(command)
     assert submitted.application == application
     assert submitted.settings()[key] == kept + (PLUGIN if key == PLUGINS else jar_path())
+
+
+@pytest.mark.parametrize(
+    ("text", "properties"),
+    [
+        ("a 1\r\nb=2\r  c\t: 3 \nd", {"a": "1", "b": "2", "c": "3", "d": ""}),
+        ("a = =x:y z", {"a": "=x:y z"}),
+        ("# a 1 \\\nb 2\n ! c 3\n\n", {"b": "2"}),
+        ("a 1,\\\n   #2\\", {"a": "1,#2"}),
+        ("a C:\\\\\nb 2", {"a": "C:\\", "b": "2"}),
+        (r"a\ b\=c zig\ncc\u00e9\ud83d\ude00\q", {"a b=c": "zig\ncc\u00e9\U0001f600q"}),
+    ],
+)
+def test_properties_are_read_as_java_reads_them(text, properties):
+    assert parse_properties(text) == properties
 
 
 def test_an_option_without_its_value_stays_last_for_spark_to_report():
