@@ -9,6 +9,7 @@ import functools
 import itertools
 import math
 import operator
+import os.path
 import typing
 from collections import namedtuple
 
@@ -16,7 +17,7 @@ from udf.native import assert_native, compile_without_optimizing
 
 ROWS = list(itertools.product((None, -3, 0, 1, 2, 7), (None, "", "a", "42", "héllo wo")))
 CASES = []
-CASES_PER_KERNEL = 18
+CASES_PER_KERNEL = 14
 
 
 def case(function):
@@ -283,6 +284,7 @@ DOUBLE = functools.partial(operator.mul, 2)
 NAMES = {1: "one", 2: "two"}
 name_of = NAMES.get
 VERBOSE = False
+SIZES = {1024, 8, 17, 512}
 VOWELS = frozenset("aeiou")
 
 
@@ -433,6 +435,30 @@ def combining_iterators(n, s):
         list(itertools.product(s[:2], range(n))),
         list(itertools.combinations(s[:4], n)),
     )
+
+
+@case
+def grouping_iterators(n, s):
+    runs = [(key, "".join(run)) for key, run in itertools.groupby(s)]
+    firsts = [next(run) for _, run in itertools.groupby(range(n), lambda i: i // 3)]
+    return runs, firsts, list(itertools.permutations(s[:3], n))
+
+
+@case
+def paths(n, s):
+    names = (s, f"/{s}", f"a.b//{s}.gz", f"//.{s}", f"{s}/..{n}.c.d", f"{s}.")
+    return [(os.path.split(name), os.path.splitext(name)) for name in names]
+
+
+@case
+def class_names_and_starred_formats(n, s):
+    return type(n).__name__, type(s).__name__ == "str", "{}-{:>3}".format(*[s or "", n or 0, 1])
+
+
+@case
+def loops_over_constant_sets(n, s):
+    local = {40, 8, 16, 3, -1}
+    return [k + n for k in local], [k for k in {64, 1, 32}], [k for k in SIZES]
 
 
 def check(cases):

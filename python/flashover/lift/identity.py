@@ -24,6 +24,7 @@ _EFFECTS = {
 _EFFECT_OF = {name: effect for effect, names in _EFFECTS.items() for name in names.split()}
 _STANDARD_FOLDER = PurePath(sysconfig.get_path("stdlib"))
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
+_PREFIXES = {"builtins": "", "posixpath": "os.path."}
 _OUTSIDE = {"pyspark.sql.types.Row": "Row"}
 
 
@@ -92,7 +93,7 @@ def library_name(value: Any) -> str | None:
         return _OUTSIDE.get(f"{home}.{name}") if is_installed(home) else None
     for module in (home.lstrip("_"), home):  # an accelerator goes by its public module's name
         if is_standard(module) and vars(importlib.import_module(module)).get(name) is value:
-            return name if module == "builtins" else f"{module}.{name}"
+            return _PREFIXES.get(module, f"{module}.") + name
     return None
 
 
@@ -124,6 +125,8 @@ def named_tuple_fields(kind: Any) -> tuple[str, ...]:
 
 def effect_of(name: str) -> str | None:
     """Why a standard name, such as "random.choice", must be left to Python."""
+    if name.startswith("os.path."):  # the compiler has only those that look at nothing but text
+        return None
     parts = name.split(".")
     prefixes = (".".join(parts[:count]) for count in range(1, len(parts) + 1))
     effect = next((_EFFECT_OF[prefix] for prefix in prefixes if prefix in _EFFECT_OF), None)

@@ -108,6 +108,8 @@ class Lookup:
         name, home = describe(value), home_of(value)
         if type(value) is TypeHint:
             return "a type hint is not compiled as a value"
+        if name == "functools._lru_cache_wrapper":
+            return "a function under functools.cache or lru_cache keeps state between rows"
         if name == "pyspark.accumulators.Accumulator":
             return "an accumulator keeps state between rows"
         if is_standard(home) and (effect := effect_of(name)):

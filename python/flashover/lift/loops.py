@@ -1,11 +1,33 @@
-"""Opens up `for i, x in enumerate(...)` and `for x, y in zip(...)`, which then make no tuples."""
+"""Passes over a Routine's loops."""
 
+import sys
 from dataclasses import replace
 
 from .steps import Const, Register, Routine, Step
 
 
+def order_sets(routine: Routine) -> None:
+    """Loops over a constant set in the order that it has here.
+
+    Spark gives every worker the same hash seed, and each builds the set in the same way."""
+    constants, steps = routine.constants(), []
+    for step in routine.steps:
+        source = constants.get(step.operands[0]) if step.name == "iter" else None
+        if source and type(source.value) in (set, frozenset) and _has_one_order(source.value):
+            items = Register()
+            steps.append(Step("const", (items,), (Const(tuple(source.value)),), line=step.line))
+            step.operands = (items,)
+        steps.append(step)
+    routine.steps = steps
+
+
+def _has_one_order(items: set[object]) -> bool:
+    kinds = (int,) if sys.flags.hash_randomization else (int, str)
+    return all(type(item) in kinds for item in items)
+
+
 def open_loops(routine: Routine) -> None:
+    """`for i, x in enumerate(...)` and `for x, y in zip(...)` then make no tuples."""
     constants = routine.constants()
     readers = routine.readers()
     replacements: dict[Step, list[Step]] = {}

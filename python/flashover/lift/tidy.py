@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from .literals import freeze_tables
 from .long_remainder import fuse_long_remainders
-from .loops import open_loops
+from .loops import open_loops, order_sets
 from .steps import ENDS, PURE, Const, Register, Routine, Source, Step
 from .variables import separate
 
@@ -22,6 +22,7 @@ def tidy(routine: Routine, absorbed: set[Register], translate: Callable[[Source]
     _fuse_methods(routine, absorbed)
     open_loops(routine)
     freeze_tables(routine, translate)
+    order_sets(routine)
     _skip_empty_handlers(routine)
     if routine.is_generator:
         _check_generator(routine)

@@ -28,23 +28,33 @@ static qualified member(const fo_py *py, const char *mark, fo_py_tag tag, const 
     return (qualified){""};
 }
 
-/* The constant (builtin "a.b.name"), for the builtin "a.b". */
+/* The constant (KIND "text"), which is the same for this owner on every walk. */
+static fo_py_value named_constant(fo_py *py, const fo_py_origin *owner, const char *kind,
+                                  const char *text) {
+    fo_node *nodes = fo_py_memo(py, owner, 3 * sizeof *nodes);
+    const char *kept = fo_arena_cstr(fo_py_arena(py), fo_str_of(text));
+    if (!kept) fo_py_fail(py, "there is no memory to compile it");
+    if (!kept) return fo_py_dead_end(py);
+    nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
+    nodes[1].atom = fo_str_of(kind);
+    nodes[2].atom = fo_str_of(kept);
+    return fo_py_constant(py, nodes);
+}
+
 static fo_py_value builtin_member(fo_py *py, const fo_py_origin *owner, const fo_node *name) {
-    const fo_node **made = fo_py_memo(py, owner, sizeof(fo_node *));
-    if (!*made) {
-        qualified q = qualify("", fo_node_name(fo_node_at(owner->constant, 1)), name);
-        fo_node *nodes = fo_py_allocate(py, 3, sizeof *nodes);
-        char *text = fo_py_allocate(py, 1, sizeof q.text);
-        if (fo_py_has_failed(py)) return fo_py_dead_end(py);
-        nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
-        nodes[1].atom = fo_str_of("builtin");
-        nodes[2].atom = fo_str_of(memcpy(text, q.text, sizeof q.text));
-        *made = nodes;
-    }
+    const char *owner_name = fo_node_name(fo_node_at(owner->constant, 1));
     /* A class may have a plain value too, such as datetime.min. */
-    qualified value = qualify("@", fo_node_name(fo_node_at(owner->constant, 1)), name);
-    return fo_py_is_known(py, value.text) ? fo_py_call_named(py, value.text, 0, NULL)
-                                          : fo_py_constant(py, *made);
+    qualified value = qualify("@", owner_name, name), function = qualify("", owner_name, name);
+    if (fo_py_is_known(py, value.text)) return fo_py_call_named(py, value.text, 0, NULL);
+    if (fo_py_is_known(py, function.text))
+        return named_constant(py, owner, "builtin", function.text);
+    /* hashlib's functions have names of OpenSSL's. */
+    if (fo_node_is(name, "__name__") && !strstr(owner_name, "hashlib.")) {
+        const char *dot = strrchr(owner_name, '.');
+        return named_constant(py, owner, "str", dot ? dot + 1 : owner_name);
+    }
+    fo_py_refuse(py, "%s is not supported", function.text);
+    return fo_py_dead_end(py);
 }
 
 static fo_py_value bind_method(fo_py *py, fo_py_value subject, const fo_node *name) {

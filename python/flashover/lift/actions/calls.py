@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import re
+import string
 import warnings
 from typing import Any
 
@@ -80,6 +81,8 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
             m, Const(callee.func), [*map(Const, callee.args), *arguments], given | keywords
         )
     if type(callee) is Method:
+        if callee.name == "format" and _is_one_star(arguments, keywords):
+            arguments = _format_arguments(m, callee.owner, arguments[0])
         owner = m.register(Const(callee.owner))
         return m.compute("method", owner, quoted(callee.name), *_operands(m, arguments, keywords))
     if callee is registry.builtin:
@@ -90,8 +93,7 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
         m.emit("defer")
         return FILLER
     name = library_name(callee)
-    is_one_star = [type(value) for value in arguments] == [Star] and not keywords
-    if is_one_star and f"{name}*" in registry.entries():
+    if _is_one_star(arguments, keywords) and f"{name}*" in registry.entries():
         return m.op(f"{name}*", arguments[0].iterable)
     if fields := named_tuple_fields(callee):
         return _named_tuple(m, callee, fields, arguments, keywords)
@@ -103,6 +105,30 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
         if callee is re.compile and (pattern := _compiled(arguments, keywords)):
             return pattern
     return m.compute("call", m.register(Const(callee)), *_operands(m, arguments, keywords))
+
+
+def _is_one_star(arguments: list[Value], keywords: Keywords) -> bool:
+    return [type(value) for value in arguments] == [Star] and not keywords
+
+
+def _format_arguments(m: Machine, template: str, star: Star) -> list[Value]:
+    """As many items as the template's plain fields need, so that the star may be a list."""
+    try:
+        fields = [part[1:3] for part in string.Formatter().parse(template) if part[1] is not None]
+    except ValueError:
+        return [star]
+    if any("{" in str(spec) or not re.fullmatch("[0-9]?", str(name)) for name, spec in fields):
+        return [star]
+    count = max((int(name or at) + 1 for at, (name, _) in enumerate(fields)), default=0)
+    items = m.compute("call", *map(m.register, (Const(_enough), star.iterable, Const(count))))
+    return [m.op("operator.getitem", items, Const(at)) for at in range(count)]
+
+
+def _enough(iterable: Any, count: int) -> Any:
+    items = iterable if isinstance(iterable, tuple) else list(iterable)
+    if len(items) < count:
+        registry.defer()
+    return items
 
 
 def _named_tuple(

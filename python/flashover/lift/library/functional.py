@@ -187,35 +187,3 @@ def _zip_longest(left: Any, right: Any, fill: Any) -> Iterator[Any]:
         yield x, next(right, fill)
     for y in right:
         yield fill, y
-
-
-@implements("itertools.product")
-def product(a: Any, b: Any, c: Any = ABSENT, /) -> Iterator[Any]:
-    """Takes `(*iterables)`, of two or three."""
-    xs, ys = list(a), list(b)
-    if c is ABSENT:
-        return ((x, y) for x in xs for y in ys)
-    zs = list(c)
-    return ((x, y, z) for x in xs for y in ys for z in zs)
-
-
-@implements("itertools.combinations")
-def combinations(iterable: Any, r: Any) -> Iterator[Any]:
-    """Takes `(iterable, r)`."""
-    if not isinstance(r, int) or r < 0:
-        defer()
-    return _combinations(list(iterable), r)
-
-
-def _combinations(pool: list[Any], size: int) -> Iterator[Any]:
-    slack, chosen = len(pool) - size, list(range(size))
-    while slack >= 0:
-        yield tuple([pool[index] for index in chosen])
-        last = size - 1
-        while last >= 0 and chosen[last] == last + slack:
-            last -= 1
-        if last < 0:
-            return
-        first = chosen[last] + 1 - last
-        for position in range(last, size):
-            chosen[position] = first + position
