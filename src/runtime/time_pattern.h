@@ -8,15 +8,9 @@
 
 #include "runtime/parse_time.h"
 #include "runtime/print_time.h"
+#include "runtime/time_names.h"
 
 enum { FO_LONGEST_FIELD = 9 }; /* bytes, as in September or nine digits of a fraction */
-
-FO_TABLE char fo_month_names[12][10] = {"January",   "February", "March",    "April",
-                                        "May",       "June",     "July",     "August",
-                                        "September", "October",  "November", "December"};
-FO_TABLE char fo_day_names[7][10] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
-                                     "Friday", "Saturday", "Sunday"};
-FO_TABLE char fo_half_day_names[2][10] = {"AM", "PM"};
 
 /* Four letters ask for a whole name, and fewer for its first three. */
 FO_INLINE bool fo_name_goes_on(const char *name, int32_t at, int32_t count) {

@@ -37,6 +37,25 @@ def _range(value: range) -> Node:
     return "raw", "range", value.start, len(value), value.step
 
 
+def _micros(span: datetime.timedelta) -> int:
+    micros = span // datetime.timedelta(microseconds=1)
+    _int(micros)
+    return micros
+
+
+def _datetime(value: datetime.datetime) -> Node:
+    if value.fold or not (value.tzinfo is None or value.tzinfo is datetime.timezone.utc):
+        raise UnsupportedError("a constant datetime must be naive, or in UTC")
+    local = _micros(value.replace(tzinfo=None) - _EPOCH)
+    return "raw", "datetime", local, 0, int(value.tzinfo is not None)
+
+
+def _time(value: datetime.time) -> Node:
+    if value.fold or value.tzinfo:
+        raise UnsupportedError("a constant time must be naive")
+    return "raw", "time", _micros(datetime.datetime.combine(_EPOCH, value) - _EPOCH), 0, 0
+
+
 SCALARS: dict[type, Callable[[Any], Node]] = {
     type(None): lambda _: ("none",),
     bool: lambda value: ("bool", int(value)),
@@ -47,4 +66,7 @@ SCALARS: dict[type, Callable[[Any], Node]] = {
     range: _range,
     re.Pattern: _pattern,
     datetime.date: lambda value: ("raw", "date", (value - _EPOCH.date()).days, 0, 0),
+    datetime.datetime: _datetime,
+    datetime.time: _time,
+    datetime.timedelta: lambda value: ("raw", "timedelta", _micros(value), 0, 0),
 }
