@@ -134,14 +134,14 @@ fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
     emit_includes(ir, out);
     fo_buf_printf(out, "\nFO_KERNEL(" FO_SEGMENT_KERNEL ") {\n");
     emit_bindings(ir, out);
-    fo_buf_printf(out, "    fo_tally tally = {0, 0, 0, 0};\n"
+    fo_buf_printf(out, "    fo_tally tally = {0, 0, 0, 0, 0};\n"
                        "    FO_EACH (turn, args.count) {\n"
                        "        const int64_t i = args.rows ? args.rows[turn] : turn;\n"
-                       "        fo_row row = fo_row_start(&args);\n");
+                       "        fo_row row = fo_row_start(&args, &tally);\n");
     emit_registers(ir, out);
     emit_instructions(ir, out);
     fo_buf_printf(out, "    done:\n"
-                       "        fo_row_finish(&args, i, row.verdict, &tally);\n"
+                       "        fo_row_finish(&args, i, &row, &tally);\n"
                        "    }\n"
                        "    fo_tally_report(&args, &tally);\n"
                        "}\n");

@@ -6,10 +6,10 @@
 #include <string.h>
 
 enum {
-    FIRST_SCRATCH = 512,
-    SCRATCH_GROWTH = 16,
+    FIRST_CPU_SCRATCH = 128 << 10,
+    FIRST_GPU_SCRATCH = 512, /* for each of some hundred thousand threads */
+    SCRATCH_GROWTH = 4,
     LARGEST_SCRATCH = 32 << 20, /* a row that needs more defers */
-    ALL_SCRATCH = 64 << 20,     /* a launch has only as many threads as this serves */
     FIRST_HEAP_PER_ROW = 32,
     LARGE_HEAP = 256 << 20, /* rather than pass this, a batch is evaluated in parts */
 };
@@ -32,11 +32,12 @@ static fo_text upload_text(const fo_evaluator *evaluator, const fo_ir_param *par
 void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program) {
     const fo_ir *ir = &program->plan.ir;
     bool allocates = fo_ir_calls(ir, FO_ALLOCATES);
+    int64_t first_scratch = stream->device->is_gpu ? FIRST_GPU_SCRATCH : FIRST_CPU_SCRATCH;
     *evaluator = (fo_evaluator){
         .stream = stream,
         .program = program,
         .constants = fo_region_new(stream),
-        .scratch_size = allocates ? FIRST_SCRATCH : 0,
+        .scratch_size = allocates ? first_scratch : 0,
         .heap_per_row = allocates ? FIRST_HEAP_PER_ROW : 0,
     };
     fo_param *params = fo_region_host(evaluator->constants, ir->param_count * sizeof *params);
@@ -65,20 +66,23 @@ static fo_batch *new_outputs(const fo_evaluator *evaluator, const fo_batch *inpu
     return outputs;
 }
 
-static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args, fo_region *results) {
+/* A launch has only as many threads as this serves. */
+static int64_t all_scratch(const fo_stream *stream) {
+    return FO_MAX(2 * stream->device->batch_bytes, LARGEST_SCRATCH);
+}
+
+static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args) {
     fo_stream *stream = evaluator->stream;
     int64_t block = stream->device->block;
     int64_t threads = FO_MIN(args.count, stream->device->resident_threads);
-    if (args.scratch_size) threads = FO_MIN(threads, ALL_SCRATCH / args.scratch_size);
-
-    fo_region *scratch = fo_region_new(stream);
-    /* A launch is whole blocks. If scratch serves less than one, as many rows are taken at a time.
-     */
+    if (args.scratch_size) threads = FO_MIN(threads, all_scratch(stream) / args.scratch_size);
+    /* A launch is whole blocks. With less than one, only as many rows are taken at a time. */
     bool few = threads < block;
     if (!few) threads = threads / block * block;
-    args.scratch =
-        args.scratch_size ? FO_ALLOC(scratch, uint8_t, threads *args.scratch_size) : NULL;
-    args.heap = args.heap_size ? FO_ALLOC(results, uint8_t, args.heap_size) : NULL;
+
+    fo_region *scratch = fo_region_new(stream);
+    if (args.scratch_size)
+        args.scratch = fo_region_alloc(scratch, (size_t)(threads * args.scratch_size));
     args.tally = FO_ZEROS(scratch, fo_tally, 1);
     for (int64_t left = args.count; left > 0; left -= args.count) {
         args.count = few ? FO_MIN(threads, left) : left;
@@ -89,6 +93,19 @@ static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args, fo_r
     fo_stream_download(stream, &tally, args.tally, sizeof tally);
     fo_region_release(scratch);
     return tally;
+}
+
+static void new_heap(fo_segment_args *args, fo_region *results, int64_t size) {
+    args->heap = size ? FO_ALLOC(results, uint8_t, size) : NULL;
+    args->heap_size = (uint64_t)size;
+}
+
+/* The larger size is kept for later batches only if many rows need it. */
+static void grow_scratch(fo_evaluator *evaluator, fo_segment_args *args, int64_t rows) {
+    const fo_stream *stream = evaluator->stream;
+    args->scratch_size *= SCRATCH_GROWTH;
+    if (args->count > rows / 8 && args->scratch_size * stream->device->block <= all_scratch(stream))
+        evaluator->scratch_size = args->scratch_size;
 }
 
 static void defer_rows(fo_stream *stream, fo_region *scratch, uint8_t *verdicts,
@@ -110,32 +127,28 @@ static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_
         .count = outputs->rows,
         .verdicts = out->verdicts,
         .scratch_size = evaluator->scratch_size,
-        .heap_size = (uint64_t)FO_MIN(outputs->rows * evaluator->heap_per_row, LARGE_HEAP),
     };
+    new_heap(&args, outputs->region, FO_MIN(outputs->rows * evaluator->heap_per_row, LARGE_HEAP));
     bool fits = true;
-    for (uint64_t heap_used = 0;;) {
-        fo_tally tally = launch(evaluator, args, outputs->region);
+    for (int64_t all_wanted = 0;;) {
+        fo_tally tally = launch(evaluator, args);
         out->kept += (int64_t)tally.kept;
         out->deferred += (int64_t)tally.deferred;
-        if (tally.retries == 0) break;
-        fits = outputs->rows == 1 || heap_used + tally.heap_wanted <= LARGE_HEAP;
-        if (!fits) break;
-        heap_used += FO_MIN(tally.heap_wanted, args.heap_size);
+        all_wanted += (int64_t)tally.heap_wanted;
+        fits = tally.retries == 0 || outputs->rows == 1 || all_wanted <= LARGE_HEAP;
+        if (tally.retries == 0 || !fits) break;
 
         args.count = (int64_t)tally.retries;
         args.rows =
             fo_select_rows(stream, scratch, out->verdicts, outputs->rows, FO_ROW_RETRY, args.count);
         if (tally.heap_wanted > args.heap_size) {
-            args.heap_size = tally.heap_wanted;
+            new_heap(&args, outputs->region, (int64_t)tally.heap_wanted);
             int64_t per_row = (int64_t)tally.heap_wanted / outputs->rows;
-            evaluator->heap_per_row = FO_MAX(evaluator->heap_per_row, per_row + per_row / 4);
+            evaluator->heap_per_row = FO_MAX(evaluator->heap_per_row, per_row + per_row / 4 + 1);
         } else if (args.scratch_size < LARGEST_SCRATCH) {
-            args.scratch_size *= SCRATCH_GROWTH;
-            args.heap_size =
-                (uint64_t)FO_MIN((int64_t)args.heap_size, args.count * args.scratch_size);
-            bool common = args.count > outputs->rows / 8;
-            if (common && args.scratch_size * stream->device->block <= ALL_SCRATCH)
-                evaluator->scratch_size = args.scratch_size;
+            args.heap += tally.heap_wanted;
+            args.heap_size -= tally.heap_wanted;
+            grow_scratch(evaluator, &args, outputs->rows);
         } else {
             defer_rows(stream, scratch, out->verdicts, args.rows, args.count);
             out->deferred += args.count;

@@ -25,16 +25,29 @@ typedef struct fo_row {
     uint32_t raised; /* in a UDF, the exception with which a routine failed */
 } fo_row;
 
+/* Tells a CPU's compiler that this path is rare. It would take each way out of a row for a coin
+ * toss, and so think that a loop with many of them hardly runs. */
+#if FO_GPU
+FO_INLINE void fo_rarely(void) {}
+#else
+FO_ROUTINE __attribute__((cold)) void fo_rarely(void) { __asm__ volatile(""); }
+#endif
+
+FO_INLINE void fo_row_give_up(fo_row *row, fo_verdict verdict) {
+    fo_rarely();
+    row->verdict = verdict;
+}
+
 /* Always safe: for whatever the routine is not sure of. */
-FO_INLINE void fo_row_defer(fo_row *row) { row->verdict = FO_ROW_DEFERRED; }
+FO_INLINE void fo_row_defer(fo_row *row) { fo_row_give_up(row, FO_ROW_DEFERRED); }
 /* Only where Spark surely has no value either, and gives null or an error. */
-FO_INLINE void fo_row_fail(fo_row *row) { row->verdict = FO_ROW_FAILED; }
+FO_INLINE void fo_row_fail(fo_row *row) { fo_row_give_up(row, FO_ROW_FAILED); }
 
 /* Scratch memory on an 8-byte boundary, or NULL after asking for a retry. */
 FO_INLINE uint8_t *fo_row_alloc(fo_row *row, int64_t size) {
     int64_t rounded = (size + 7) & ~7LL;
     if (rounded > row->end - row->free) {
-        row->verdict = FO_ROW_RETRY;
+        fo_row_give_up(row, FO_ROW_RETRY);
         return NULL;
     }
     row->free += rounded;

@@ -11,7 +11,7 @@ typedef union fo_param {
 } fo_param;
 
 typedef struct fo_tally {
-    uint64_t kept, deferred, retries;
+    uint64_t kept, deferred, retries, starved;
     uint64_t heap_wanted; /* may exceed the heap, and then says how much a retry needs */
 } fo_tally;
 
@@ -36,9 +36,12 @@ typedef struct fo_segment_args {
 #define FO_BIND(type, name, value) const type name = value
 #endif
 
-FO_INLINE fo_row fo_row_start(const fo_segment_args *args) {
+/* A thread whose rows keep running out of fuel gives the rest less, so that a UDF which loops for
+ * ever soon reaches Python, where it can be cancelled. */
+FO_INLINE fo_row fo_row_start(const fo_segment_args *args, const fo_tally *tally) {
+    int32_t fuel = tally->starved < 16 ? FO_ROW_FUEL : FO_ROW_FUEL / 128;
     uint8_t *scratch = args->scratch + fo_thread() * args->scratch_size;
-    fo_row row = {scratch, scratch + args->scratch_size, FO_ROW_FUEL, FO_ROW_KEPT, 0};
+    fo_row row = {scratch, scratch + args->scratch_size, fuel, FO_ROW_KEPT, 0};
     return row;
 }
 
@@ -54,9 +57,10 @@ FO_INLINE fo_text fo_row_keep_text(const fo_segment_args *args, fo_row *row, fo_
     return fo_text_of(args->heap + at, text.size);
 }
 
-FO_INLINE void fo_row_finish(const fo_segment_args *args, int64_t index, fo_verdict verdict,
+FO_INLINE void fo_row_finish(const fo_segment_args *args, int64_t index, const fo_row *row,
                              fo_tally *tally) {
-    if (verdict == FO_ROW_FAILED) verdict = FO_ROW_DEFERRED;
+    fo_verdict verdict = row->verdict == FO_ROW_FAILED ? FO_ROW_DEFERRED : row->verdict;
+    tally->starved += row->fuel < 0;
     args->verdicts[index] = (uint8_t)verdict;
     tally->kept += verdict == FO_ROW_KEPT;
     tally->deferred += verdict == FO_ROW_DEFERRED;

@@ -4,9 +4,9 @@ import time
 from datetime import date, datetime, timedelta, timezone
 
 import pytest
+
 from flashover.lift import Unit, lift
 from flashover.lift.zone import local_zone, with_zone
-
 from udf import native
 from udf.native import assert_native, refusal
 

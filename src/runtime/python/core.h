@@ -100,8 +100,8 @@ FO_INLINE fo_object fo_py_loop_range(fo_row *row, fo_object x, fo_object at) {
 FO_INLINE fo_object fo_py_loop_str(fo_row *row, fo_object x, fo_object at) {
     if (at.word >= x.size) return fo_py_missing();
     const uint8_t *first = fo_py_text(x).data + at.word;
-    int32_t size = 1 + (*first >= 0xc0) + (*first >= 0xe0) + (*first >= 0xf0);
-    return fo_py_str(fo_text_of(first, size), size == 1);
+    if (*first < 0x80) return fo_py_str(fo_text_of(first, 1), true);
+    return fo_py_str(fo_text_of(first, 2 + (*first >= 0xe0) + (*first >= 0xf0)), false);
 }
 
 FO_INLINE fo_object fo_py_range3(fo_row *row, fo_object start, fo_object stop, fo_object step) {

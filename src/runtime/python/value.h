@@ -165,7 +165,7 @@ FO_INLINE fo_object fo_py_append(fo_row *row, fo_object self, fo_object item) {
     fo_py_list *list = FO_PY_TARGET(fo_py_list, self);
     if (list->count == list->capacity) {
         bool is_last = (uint8_t *)(list->items + list->capacity) == row->free;
-        int32_t added = is_last ? 1 : list->capacity + 4;
+        int32_t added = is_last ? 2 + list->capacity / 2 : 4 + list->capacity;
         fo_object *memory = fo_py_alloc(row, is_last ? added : list->capacity + added);
         if (!memory) return fo_py_missing();
         if (!is_last) list->items = fo_py_move_items(memory, list->items, list->count);
