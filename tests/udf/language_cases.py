@@ -2,7 +2,7 @@
 
 Run as a script, this checks them all under whichever Python runs it."""
 
-# ruff: noqa: C416, C420, PIE800, PIE804, B006, B905, C417, E722, E731, UP006, UP045
+# ruff: noqa: B023, C416, C420, PIE800, PIE804, B006, B905, C417, E722, E731, UP006, UP045
 import dataclasses
 import enum
 import functools
@@ -461,13 +461,59 @@ def loops_over_constant_sets(n, s):
     return [k + n for k in local], [k for k in {64, 1, 32}], [k for k in SIZES]
 
 
-def check(cases):
+# Compiled code may defer these, but must not answer them wrongly.
+HARD_CASES = []
+
+
+@HARD_CASES.append
+def each_comprehension_has_new_cells(n, s):
+    functions = []
+    for turn in range(2):
+        functions += [lambda: x for x in (turn, turn + 5) if turn == 0]
+    return functions[-1]()
+
+
+@HARD_CASES.append
+def lambdas_from_one_line(n, s):
+    return [f() for f in [lambda i=i: i for i in range(n)]]
+
+
+@HARD_CASES.append
+def zip_draws_after_its_end(n, s):
+    numbers = iter(range(5))
+    pairs = zip(numbers, range(n))
+    return list(pairs), list(pairs), list(numbers)
+
+
+@HARD_CASES.append
+def map_survives_an_exception(n, s):
+    digits, found = map(int, "1" + s + "2"), []
+    for _ in range(3):
+        try:
+            found.append(next(digits, None))
+        except ValueError:
+            found.append("bad")
+    return found
+
+
+@HARD_CASES.append
+def method_of_the_wrong_type(n, s):
+    try:
+        return (s or n).split(str(1 // 0))
+    except ZeroDivisionError:
+        return "zero"
+    except AttributeError:
+        return "attribute"
+
+
+def check(cases, share=1.0):
     """Compiles them as one function, which is much quicker than one by one."""
     rows = [(index, *row) for index in range(len(cases)) for row in ROWS]
-    assert_native(lambda index, n, s: cases[index](n, s), "int, bigint, string", rows)
+    assert_native(lambda index, n, s: cases[index](n, s), "int, bigint, string", rows, share=share)
 
 
 if __name__ == "__main__":
     compile_without_optimizing()
     for first in range(0, len(CASES), CASES_PER_KERNEL):
         check(CASES[first : first + CASES_PER_KERNEL])
+    check(HARD_CASES, share=0)

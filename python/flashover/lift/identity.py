@@ -93,7 +93,7 @@ def library_name(value: Any) -> str | None:
         return _OUTSIDE.get(f"{home}.{name}") if is_installed(home) else None
     for module in (home.lstrip("_"), home):  # an accelerator goes by its public module's name
         if is_standard(module) and vars(importlib.import_module(module)).get(name) is value:
-            return _PREFIXES.get(module, f"{module}.") + name
+            return f"{_PREFIXES.get(module, module + '.')}{name}"
     return None
 
 

@@ -43,6 +43,8 @@ _ENTRIES: dict[str, Entry] = {}
 
 # The default of a parameter for which None is a value like any other. Test it with `is`.
 ABSENT: Any = Builtin("absent")
+# A generator returns this where Python's iterator would do more if it were asked again.
+UNFINISHED: Any = Builtin("unfinished")
 
 
 def implements(*names: str, reached_by: tuple[str, ...] = ()) -> Callable[[Function], Function]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from .literals import freeze_tables
 from .long_remainder import fuse_long_remainders
 from .loops import open_loops, order_sets
+from .registry import UNFINISHED
 from .steps import ENDS, PURE, Const, Register, Routine, Source, Step
 from .variables import separate
 
@@ -124,7 +125,7 @@ def _check_generator(routine: Routine) -> None:
     sees_exit = any(constant in _CATCH_EXIT for constant in constants.values())
     for step in routine.steps:
         reason = None
-        if step.name == "return" and constants.get(step.operands[0]) != Const(None):
+        if step.name == "return" and constants.get(step.operands[0]) not in _ENDINGS:
             reason = b"returning a value from a generator is not compiled"
         elif step.name == "yield" and step.handler is not None:
             if sees_exit or not _lets_exit_pass(routine, positions, step.handler):
@@ -134,6 +135,7 @@ def _check_generator(routine: Routine) -> None:
             step.name, step.operands = "unsupported", (reason,)
 
 
+_ENDINGS = (Const(None), Const(UNFINISHED))
 _CATCH_EXIT = (Const(BaseException), Const(GeneratorExit))
 
 

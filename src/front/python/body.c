@@ -59,6 +59,7 @@ static bool do_const(fo_py *py, const fo_node *in) {
 static bool do_move(fo_py *py, const fo_node *in) { return assign(py, in, operand(py, in, 2)); }
 
 static bool do_unbind(fo_py *py, const fo_node *in) {
+    fo_py_expire_captors(py, slot_of(py, fo_node_at(in, 1)));
     fo_ir_move(py->ir, operand(py, in, 1).reg, fo_ir_const(py->ir, FO_OBJECT, FO_PY_MISSING));
     return true;
 }
@@ -221,7 +222,7 @@ static void set_resume(fo_py *py, int64_t position) {
 
 static bool do_return(fo_py *py, const fo_node *in) {
     if (py->run->generator)
-        set_resume(py, FO_PY_FINISHED);
+        set_resume(py, operand(py, in, 1).type.tags == PY_NONE ? FO_PY_FINISHED : FO_PY_RUNNING);
     else
         fo_py_give(py, &py->run->result, operand(py, in, 1));
     fo_ir_jump(py->ir, py->run->returned);

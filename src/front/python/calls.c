@@ -39,6 +39,11 @@ void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure) 
                FO_REGS(value.reg, fo_py_register_of(py, &closure->instance, FO_I32)));
 }
 
+static void expire(fo_py *py, fo_py_closure *closure) {
+    fo_ir_move(py->ir, fo_py_register_of(py, &closure->instance, FO_I32),
+               fo_ir_const(py->ir, FO_I32, 0));
+}
+
 /* A frame's variables are about to start afresh, so what captured the old ones must not run again.
  */
 static void expire_closures(fo_py *py, const fo_py_frame *frame) {
@@ -47,9 +52,29 @@ static void expire_closures(fo_py *py, const fo_py_frame *frame) {
         if (!closure || closure->kind == FO_PY_ITERATOR || closure->kind == FO_PY_METHOD) continue;
         const fo_py_frame *maker = closure->maker;
         while (maker && maker != frame) maker = maker->caller;
-        if (maker)
-            fo_ir_move(py->ir, fo_py_register_of(py, &closure->instance, FO_I32),
-                       fo_ir_const(py->ir, FO_I32, 0));
+        if (maker) expire(py, closure);
+    }
+}
+
+static bool has_captured(const fo_py_closure *closure, const fo_py_slot *slot) {
+    if (closure->kind == FO_PY_GENERATOR) {
+        for (size_t i = 0; closure->frame && i < closure->frame->slot_count; i++)
+            if (closure->frame->slots[i] == slot) return true;
+    } else if (closure->kind == FO_PY_FUNCTION) {
+        FO_EACH_NODE (number, fo_node_at(closure->instruction, 3)) {
+            size_t index = (size_t)fo_node_int(number, -1);
+            if (index < closure->maker->slot_count && closure->maker->slots[index] == slot)
+                return true;
+        }
+    }
+    return false;
+}
+
+void fo_py_expire_captors(fo_py *py, const fo_py_slot *slot) {
+    for (size_t n = 0; n < py->origin_count; n++) {
+        fo_py_closure *closure = py->origins[n]->closure;
+        if (closure && closure->frame != py->run->frame && has_captured(closure, slot))
+            expire(py, closure);
     }
 }
 

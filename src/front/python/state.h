@@ -141,6 +141,8 @@ enum { FO_PY_NOT_STARTED = 0, FO_PY_RUNNING = -1, FO_PY_FINISHED = -2 };
 /* calls.c */
 fo_py_closure *fo_py_closure_here(fo_py *py, const void *key, fo_py_closure_kind kind,
                                   fo_py_value *made);
+/* A variable starts afresh, as in a comprehension, so what captured it must not run again. */
+void fo_py_expire_captors(fo_py *py, const fo_py_slot *slot);
 void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure);
 /* How many arguments the callee must be given, if it is one function and that is fixed; or -1. */
 int64_t fo_py_arity(const fo_py *py, fo_py_value callee);

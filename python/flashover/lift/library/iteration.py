@@ -3,10 +3,10 @@
 Python calls iter() at once, and so raises TypeError there and not at the first item. That is why
 the lazy ones are plain functions that return a generator."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
-from ..registry import ABSENT, defer, implements
+from ..registry import ABSENT, UNFINISHED, defer, implements
 
 
 @implements("enumerate")
@@ -51,13 +51,14 @@ def _pairs(left: Any, right: Any, strict: Any) -> Iterator[Any]:
     return _paired(iter(left), iter(right))
 
 
-def _paired(left: Any, right: Any) -> Iterator[Any]:
+def _paired(left: Any, right: Any) -> Generator[Any, None, Any]:
     for x in left:
         for y in right:
             yield x, y
             break
         else:
-            return
+            return UNFINISHED
+    return None
 
 
 def _strictly_paired(left: Any, right: Any) -> Iterator[Any]:
