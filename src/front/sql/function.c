@@ -78,6 +78,13 @@ static fo_sql_mode mode_of(const fo_node *options) {
     return fo_node_is(mode, "try") ? FO_MODE_TRY : FO_MODE_ANSI;
 }
 
+/* Spark spells split_part as an ElementAt, with a default that no description shows. */
+static const char *row_name(const fo_sql_call *call, const fo_node *name) {
+    bool splits =
+        fo_node_is(name, "ElementAt") && fo_node_is(fo_node_at(call->args, 1), "StringSplitSQL");
+    return splits ? "SplitPart" : fo_node_name(name);
+}
+
 fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) {
     const fo_node *name = fo_node_at(expression, 1), *options = fo_node_at(expression, 3);
     const fo_node *sql_name = fo_node_value(options, "sql");
@@ -91,7 +98,7 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
         .args = fo_node_at(expression, FIRST_ARG),
         .arg_count = expression->count > FIRST_ARG ? expression->count - FIRST_ARG : 0,
     };
-    find_function(&call, fo_node_name(name));
+    find_function(&call, row_name(&call, name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
     return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call, 0, NULL);

@@ -46,13 +46,9 @@ static fo_sql_value lower_locate(const fo_sql_call *call) {
     return found;
 }
 
-/* Spark takes an element of the array of parts. No other function makes a StringSplitSQL. */
+/* The first argument is the call that would make the array of parts. */
 static fo_sql_value lower_split_part(const fo_sql_call *call) {
     const fo_node *split = &call->args[0];
-    if (!fo_node_is(fo_node_at(split, 1), "StringSplitSQL") || split->count < 2) {
-        fo_sql_refuse(call->sql, "the function %s is not supported", call->sql_name);
-        return fo_sql_variable(call->sql, call->type);
-    }
     fo_sql_value text = fo_sql_lower(call->sql, &split->items[split->count - 2]);
     fo_sql_value delimiter = fo_sql_lower(call->sql, &split->items[split->count - 1]);
     fo_sql_value number = fo_sql_arg(call, 1);
@@ -71,7 +67,7 @@ static const fo_sql_function functions[] = {
     FO_CALLS("StringInstr",     "instr",           T_INT,     (T_STRING, T_STRING),           fo_instr,                FO_FALLIBLE,  "Counts code points from 1."),
     FO_ADAPTS("StringLocate",   "locate",          T_INT,     (T_STRING, T_STRING, T_INT),    lower_locate, fo_locate, FO_FALLIBLE,  "Also position."),
     FO_CALLS("SubstringIndex",  "substring_index", T_STRING,  (T_STRING, T_STRING, T_INT),    fo_substring_index,      FO_FALLIBLE,  "Copies nothing."),
-    FO_LOWERS("ElementAt",      "split_part",      T_STRING,  (T_NESTED, T_INT),              lower_split_part,        FO_FALLIBLE,  "Takes a string, a delimiter and a number, and builds no array."),
+    FO_LOWERS("SplitPart",      "split_part",      T_STRING,  (T_NESTED, T_INT),              lower_split_part,        FO_FALLIBLE,  "Takes a string, a delimiter and a number, and builds no array."),
     FO_CALLS("StringReplace",   "replace",         T_STRING,  (T_STRING, T_STRING, T_STRING), fo_replace,              FO_ALLOCATES, "Replaces every match."),
     FO_CALLS("StringTrim",      "trim",            T_STRING,  (T_STRING, T_STRING),           fo_trim_set_both,        FO_FALLIBLE,  "Removes the given characters."),
     FO_CALLS("StringTrimLeft",  "ltrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_left,        FO_FALLIBLE,  "Removes the given characters."),

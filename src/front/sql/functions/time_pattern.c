@@ -68,9 +68,7 @@ static bool parses_plainly(const step *steps, size_t count) {
         if (s.letter ? seen[s.letter] : isdigit(s.count)) return false;
         seen[s.letter] = true;
         if (i == 0 || !reads_digits(steps[i - 1]) || !reads_digits(s) || is_offset(s)) continue;
-        if (varies(steps[i - 1]) || is_offset(steps[i - 1]) || varies(s) ||
-            (s.letter == 'y' && s.count == 4))
-            return false;
+        if (varies(steps[i - 1]) || is_offset(steps[i - 1]) || varies(s)) return false;
     }
     return !(seen['H'] && seen['h']) && !(seen['a'] && !seen['h']) && !(seen['Z'] && seen['X']);
 }
