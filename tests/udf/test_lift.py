@@ -6,14 +6,17 @@ import enum
 import importlib
 import logging
 import os
+import pickle
 import random
 import sys
 import time
 
 import pytest
+from pyspark import Broadcast, cloudpickle
 from pyspark.accumulators import INT_ACCUMULATOR_PARAM, Accumulator
 
 from flashover.lift import fingerprint, lift
+from udf import language_cases
 from udf.native import assert_native, refusal, run
 
 
@@ -167,6 +170,23 @@ def test_reports_the_imported_modules_that_it_reads(tmp_path, monkeypatch):
         assert fingerprint("rates") != modules["rates"]
     finally:
         del sys.modules["rates"], sys.modules["tolls"]
+
+
+def test_lifts_what_was_pickled_by_value():
+    """As a UDF from a script or notebook arrives: its classes and helpers are copies."""
+    cloudpickle.register_pickle_by_value(language_cases)
+    try:
+        names = ("constants", "objects", "named_tuples", "annotations")
+        pickled = cloudpickle.dumps([getattr(language_cases, name) for name in names])
+    finally:
+        cloudpickle.unregister_pickle_by_value(language_cases)
+    language_cases.check(cloudpickle.loads(pickled))
+
+
+def test_reads_a_broadcast_variable(tmp_path):
+    (tmp_path / "value").write_bytes(pickle.dumps({1: "one"}))
+    names = Broadcast(path=str(tmp_path / "value"))
+    assert_native(lambda n, shared=names: (names.value.get(n), len(shared.value)), "bigint", [(1,)])
 
 
 def test_a_local_table_is_a_constant_only_if_it_is_never_changed():

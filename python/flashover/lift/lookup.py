@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import enum
+import functools
 import importlib
 import importlib.util
 import re
@@ -76,8 +77,9 @@ class TypeHint:
 class Lookup:
     def __init__(self, functions: Iterable[Any]) -> None:
         """The packages that `functions` come from are the user's, even if they are installed."""
-        self._own_packages = {home_of(function).partition(".")[0] for function in functions}
+        self._own_packages = {home_of(_innermost(f)).partition(".")[0] for f in functions}
         self._own_packages -= {"pyspark", "numpy", "pandas"}
+        self._own_packages.add("__main__")  # in a worker, the loaded one is PySpark's
         self.modules: set[str] = set()  # the user's that were read, and that executors import
 
     def is_users(self, module: str) -> bool:
@@ -89,7 +91,7 @@ class Lookup:
     def has_plain_attributes(self, kind: type) -> bool:
         is_namespace = kind is SimpleNamespace or library_name(kind) == "argparse.Namespace"
         is_users = self.is_users(kind.__module__) and not is_ours(kind.__module__)
-        return is_namespace or (is_users and not issubclass(kind, type))
+        return is_namespace or _is_broadcast(kind) or (is_users and not issubclass(kind, type))
 
     def note(self, namespace: dict[str, Any]) -> None:
         """Code or data is taken from these globals."""
@@ -203,7 +205,7 @@ class Lookup:
 
     def _of_instance(self, owner: Any, name: str) -> Any:
         kind = type(owner)
-        if name == "value" and kind.__name__ == "Broadcast" and is_installed(kind.__module__):
+        if name == "value" and _is_broadcast(kind):
             return owner.value
         if not self.has_plain_attributes(kind):
             return Refusal(self.reason(owner))
@@ -236,6 +238,16 @@ class Lookup:
                 except AttributeError:
                     return _ABSENT
         return member if _in_classes(type(member), "__get__") is _ABSENT else _ABSENT
+
+
+def _is_broadcast(kind: type) -> bool:
+    return kind.__name__ == "Broadcast" and kind.__module__.startswith("pyspark.")
+
+
+def _innermost(function: Any) -> Any:
+    while type(function) in (functools.partial, MethodType):
+        function = function.__func__ if type(function) is MethodType else function.func
+    return function
 
 
 def is_ours(module: str) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
@@ -16,6 +17,8 @@ from .steps import NEVER_RAISE, Const, Register, Routine, Source
 from .translate import translate
 
 MAX_BYTECODE = 200_000
+# A name under one of these is no method: the lifter reads a module's attributes itself.
+_ONLY_MODULES = sys.stdlib_module_names - {"datetime", "decimal", "time"}
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,13 @@ class _Builder:
         names = [entry.name, *entry.reached_by]
         if entry.name.startswith("operator."):  # operator.iadd goes on to operator.add
             names.append(f"operator.i{entry.name.removeprefix('operator.').rstrip('_')}")
-        return any(
-            name in self._constants.builtins
-            or ("." in name and name.rpartition(".")[2] in self._attributes)
-            for name in names
-        )
+        return any(map(self._is_mentioned, names))
+
+    def _is_mentioned(self, name: str) -> bool:
+        owner, dot, member = name.rpartition(".")
+        builtins = self._constants.builtins
+        may_be_read = owner in builtins or owner.partition(".")[0] not in _ONLY_MODULES
+        return name in builtins or (bool(dot) and may_be_read and member in self._attributes)
 
     def _code(self, routine: Routine) -> Node:
         numbers = {register: at for at, register in enumerate(routine.arguments)}
