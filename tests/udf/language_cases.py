@@ -452,7 +452,8 @@ def paths(n, s):
 
 @case
 def class_names_and_starred_formats(n, s):
-    return type(n).__name__, type(s).__name__ == "str", "{}-{:>3}".format(*[s or "", n or 0, 1])
+    is_number = type(n) in (int, float), type(s) not in [str]
+    return type(n).__name__, is_number, "{}-{:>3}".format(*[s or "", n or 0, 1])
 
 
 @case

@@ -28,6 +28,11 @@ class Text(str):
     pass
 
 
+class Anything:
+    def __eq__(self, other):
+        return True
+
+
 class Watchful:
     """Records every way in which its code could be run."""
 
@@ -115,6 +120,7 @@ def factorial(n):
         (lambda n: str(PAIR), "Pair does not behave like a plain tuple"),
         (lambda n: str(NESTED), "Size does not behave like a plain int"),
         (lambda n: TEXT, "Text does not behave like a plain str"),
+        (lambda n, wildcard=Anything(): n in [wildcard], "Anything is not compiled"),  # noqa: B008
         (lambda n: Text(n), "making an instance of"),
         (lambda n: SEEN.append(n), "changes a list that outlives the call"),
         (lambda n: len(CYCLE), "nested more than"),

@@ -88,6 +88,8 @@ class Constants:
         return "builtin", quoted(name)
 
     def _callable(self, value: Any, depth: int) -> Node | None:
+        if _is_special(type(value)):
+            return None
         runs = self._lookup.callable(value)
         if type(runs) is FunctionType:
             return self._function(runs, None, depth)
@@ -139,7 +141,18 @@ def forward_to(target: Any) -> Callable[..., Any]:
 
 
 def _is_special(kind: type) -> bool:
-    return any(base in DATA or not _SPECIAL_METHODS.isdisjoint(vars(base)) for base in kind.__mro__)
+    return any(
+        base in DATA or not _SPECIAL_METHODS.isdisjoint(vars(base)) or _has_own_equality(base)
+        for base in kind.__mro__
+    )
+
+
+def _has_own_equality(kind: type) -> bool:
+    """The __eq__ that a dataclass is given never accepts a value of another class."""
+    method = vars(kind).get("__eq__")
+    if type(method) is not FunctionType:
+        return False
+    return "__dataclass_fields__" not in vars(kind) or method.__code__.co_filename != "<string>"
 
 
 def _parts(container: Any) -> Iterable[Any]:

@@ -1,5 +1,6 @@
 """Operators, subscripts and formatted strings."""
 
+import functools
 import re
 
 from ..bytecode import Instruction
@@ -73,8 +74,11 @@ def _classes(value: object) -> tuple[object, ...]:
 
 
 def _is_type(value: object) -> bool:
-    is_standard_class = is_class(value) and is_standard(home_of(value))
-    return is_standard_class or type(value) is TypeHint or home_of(value) == "typing"
+    return _is_standard_class(value) or type(value) is TypeHint or home_of(value) == "typing"
+
+
+def _is_standard_class(value: object) -> bool:
+    return is_class(value) and is_standard(home_of(value))
 
 
 def is_regex_flag(value: Value) -> bool:
@@ -107,7 +111,12 @@ def is_same(m: Machine, left: Value, right: Value, negated: bool = False) -> Val
 @action("CONTAINS_OP")
 def contains(m: Machine, i: Instruction) -> None:
     item, container = m.pop_many(2)
-    found = m.op("operator.contains", container, item)
+    classes = container.items if isinstance(container, Sequence) else ()
+    if classes and all(isinstance(c, Const) and _is_standard_class(c.value) for c in classes):
+        tests = [is_same(m, item, kind) for kind in classes]  # as in `type(x) in (int, float)`
+        found = functools.reduce(functools.partial(m.op, "operator.or_"), tests)
+    else:
+        found = m.op("operator.contains", container, item)
     m.push(m.op("operator.not_", found) if i.operand else found)
 
 
