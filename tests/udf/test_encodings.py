@@ -79,6 +79,7 @@ def test_urls():
         "tuple(parse.urlsplit(s))",
         "[(*p, p.hostname, p.username, p.password, p.params) for p in [parse.urlparse(s)]]",
         "parse.urlparse(s).port",
+        "parse.urlencode({'q r': s, s: 1.5, 2: None})",
         "parse.parse_qs(s), parse.parse_qsl(s, keep_blank_values=True)",
         "parse.quote(s), parse.quote(s, safe=':é'), parse.quote_plus(s), parse.unquote_plus(s)",
     ]

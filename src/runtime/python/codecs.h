@@ -18,7 +18,7 @@ FO_ROUTINE bool fo_py_is_word(fo_object s, const char *word) {
 enum { FO_PY_ASCII = 0x80, FO_PY_LATIN1 = 0x100, FO_PY_UTF8 = 0x110000 };
 
 /* How many code points the encoding has; 0 if it is unknown. */
-FO_INLINE int32_t fo_py_repertoire(fo_object name) {
+FO_ROUTINE int32_t fo_py_repertoire(fo_object name) {
     if (name.tag == FO_PY_MISSING || fo_py_is_named(name, "utf-8") ||
         fo_py_is_named(name, "utf8") || fo_py_is_named(name, "utf_8"))
         return FO_PY_UTF8;
@@ -56,6 +56,7 @@ FO_ROUTINE fo_object fo_py_encode_narrowly(fo_row *row, fo_object s, int32_t rep
 
 FO_INLINE fo_object fo_py_str_encode(fo_row *row, fo_object s, fo_object encoding,
                                      fo_object errors) {
+    if (encoding.tag == FO_PY_MISSING) return fo_py_bytes(fo_py_text(s));
     int32_t repertoire = fo_py_repertoire(encoding);
     return repertoire == FO_PY_UTF8 ? fo_py_bytes(fo_py_text(s))
                                     : fo_py_encode_narrowly(row, s, repertoire, errors);

@@ -5,16 +5,16 @@
 #include "runtime/python/str.h"
 #include "runtime/search.h"
 
-FO_ROUTINE int32_t fo_py_search(fo_row *row, fo_object s, fo_object part, int64_t from) {
+FO_ROUTINE int32_t fo_py_find_part(fo_row *row, fo_object s, fo_object part, int64_t from) {
     return fo_search(row, fo_py_text(s), fo_py_text(part), from);
 }
 
-FO_INLINE int32_t fo_py_search_back(fo_row *row, fo_object s, fo_object part) {
+FO_INLINE int32_t fo_py_find_last_part(fo_row *row, fo_object s, fo_object part) {
     return fo_search_back(row, fo_py_text(s), fo_py_text(part));
 }
 
 FO_INLINE fo_object fo_py_str_contains(fo_row *row, fo_object s, fo_object part) {
-    return fo_py_bool(fo_py_search(row, s, part, 0) >= 0);
+    return fo_py_bool(fo_py_find_part(row, s, part, 0) >= 0);
 }
 
 /* What `start` and `end` leave. If they cross, its size is -1: not even "" is found there. */
@@ -32,13 +32,13 @@ FO_INLINE fo_object fo_py_index_in(fo_object s, fo_object window, int32_t at) {
 FO_INLINE fo_object fo_py_str_find(fo_row *row, fo_object s, fo_object part, fo_object start,
                                    fo_object end) {
     fo_object window = fo_py_window(s, start, end);
-    return fo_py_index_in(s, window, fo_py_search(row, window, part, 0));
+    return fo_py_index_in(s, window, fo_py_find_part(row, window, part, 0));
 }
 
 FO_INLINE fo_object fo_py_str_rfind(fo_row *row, fo_object s, fo_object part, fo_object start,
                                     fo_object end) {
     fo_object window = fo_py_window(s, start, end);
-    return fo_py_index_in(s, window, fo_py_search_back(row, window, part));
+    return fo_py_index_in(s, window, fo_py_find_last_part(row, window, part));
 }
 
 FO_INLINE fo_object fo_py_found_index(fo_row *row, fo_object index) {
@@ -60,7 +60,7 @@ FO_ROUTINE fo_object fo_py_str_count(fo_row *row, fo_object s, fo_object part, f
     s = fo_py_window(s, start, end);
     if (part.size == 0) return fo_py_int(s.size < 0 ? 0 : fo_py_length(s) + 1LL);
     int64_t count = 0;
-    for (int64_t at = 0; (at = fo_py_search(row, s, part, at)) >= 0; at += part.size) count++;
+    for (int64_t at = 0; (at = fo_py_find_part(row, s, part, at)) >= 0; at += part.size) count++;
     return fo_py_int(count);
 }
 
@@ -108,7 +108,7 @@ FO_ROUTINE fo_object fo_py_str_replace(fo_row *row, fo_object s, fo_object old, 
     fo_builder out = fo_builder_of(row);
     int64_t done = 0, from = 0;
     for (int64_t at, left = fo_py_limit(count); left-- && !fo_py_gave_up(row);) {
-        if ((at = fo_py_search(row, s, old, from)) < 0) break;
+        if ((at = fo_py_find_part(row, s, old, from)) < 0) break;
         fo_put_text(&out, fo_slice(fo_py_text(s), done, at));
         fo_put_text(&out, fo_py_text(with));
         done = at + old.size;
@@ -129,15 +129,15 @@ FO_ROUTINE fo_object fo_py_cut_in_three(fo_row *row, fo_object s, int32_t from, 
     return parts;
 }
 
-FO_INLINE fo_object fo_py_str_partition(fo_row *row, fo_object s, fo_object separator) {
+FO_ROUTINE fo_object fo_py_str_partition(fo_row *row, fo_object s, fo_object separator) {
     if (separator.size == 0) return fo_py_raise(row, FO_PY_ValueError);
-    int32_t at = fo_py_search(row, s, separator, 0);
+    int32_t at = fo_py_find_part(row, s, separator, 0);
     return fo_py_cut_in_three(row, s, at < 0 ? s.size : at, at < 0 ? s.size : at + separator.size);
 }
 
-FO_INLINE fo_object fo_py_str_rpartition(fo_row *row, fo_object s, fo_object separator) {
+FO_ROUTINE fo_object fo_py_str_rpartition(fo_row *row, fo_object s, fo_object separator) {
     if (separator.size == 0) return fo_py_raise(row, FO_PY_ValueError);
-    int32_t at = fo_py_search_back(row, s, separator);
+    int32_t at = fo_py_find_last_part(row, s, separator);
     return fo_py_cut_in_three(row, s, FO_MAX(at, 0), at < 0 ? 0 : at + separator.size);
 }
 

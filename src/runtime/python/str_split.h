@@ -34,7 +34,7 @@ FO_ROUTINE fo_object fo_py_strip_characters(fo_row *row, fo_object s, fo_object 
                                             bool at_end) {
     while (s.size > 0 && fo_row_spend(row, characters.size >> 6)) {
         fo_object edge = fo_py_character_at(s, at_end ? fo_py_start_before(s, s.size) : 0);
-        if (fo_py_search(row, characters, edge, 0) < 0) break;
+        if (fo_py_find_part(row, characters, edge, 0) < 0) break;
         s = at_end ? fo_py_part(s, 0, s.size - edge.size) : fo_py_part(s, edge.size, s.size);
     }
     return s;
@@ -68,7 +68,8 @@ FO_INLINE fo_object fo_py_close_pieces(fo_row *row, fo_object pieces) {
     return pieces;
 }
 
-FO_ROUTINE fo_object fo_py_split_at(fo_row *row, fo_object s, fo_object separator, int64_t left) {
+FO_ROUTINE fo_object fo_py_split_at_separator(fo_row *row, fo_object s, fo_object separator,
+                                              int64_t left) {
     if (separator.size == 0) return fo_py_raise(row, FO_PY_ValueError);
     fo_object pieces = fo_py_new_list(row, 0);
     if (pieces.tag == FO_PY_MISSING) return pieces;
@@ -92,8 +93,9 @@ FO_ROUTINE fo_object fo_py_split_words(fo_row *row, fo_object s, int64_t left) {
 }
 
 FO_INLINE fo_object fo_py_str_split(fo_row *row, fo_object s, fo_object separator, fo_object most) {
-    return fo_py_is_given(separator) ? fo_py_split_at(row, s, separator, fo_py_limit(most))
-                                     : fo_py_split_words(row, s, fo_py_limit(most));
+    return fo_py_is_given(separator)
+               ? fo_py_split_at_separator(row, s, separator, fo_py_limit(most))
+               : fo_py_split_words(row, s, fo_py_limit(most));
 }
 
 FO_INLINE int32_t fo_py_last_space(fo_object s) {
@@ -112,7 +114,7 @@ FO_ROUTINE fo_object fo_py_str_rsplit(fo_row *row, fo_object s, fo_object separa
         if (by_spaces && (s = fo_py_drop_spaces(s)).size == 0) break;
         int32_t at = !left       ? -1
                      : by_spaces ? fo_py_last_space(s)
-                                 : fo_py_search_back(row, s, separator);
+                                 : fo_py_find_last_part(row, s, separator);
         int32_t from = at < 0 ? 0 : at + (by_spaces ? fo_py_width_at(s, at) : separator.size);
         if (!fo_py_add_piece(row, fo_py_part(s, from, s.size))) break;
         s.size = at;

@@ -51,11 +51,6 @@ FO_INLINE fo_object fo_py_unicode_upper(fo_row *row, fo_object s, fo_object tabl
     return fo_py_recase(row, s, table, 'a');
 }
 
-/* Needs no table, and defers on any other text. */
-FO_INLINE fo_object fo_py_unicode_lower_ascii(fo_row *row, fo_object s) {
-    return fo_py_str(fo_lower(row, fo_py_text(s)), true);
-}
-
 FO_ROUTINE fo_object fo_py_unicode_title(fo_row *row, fo_object s, fo_object title, fo_object lower,
                                          fo_object cased) {
     fo_builder out = fo_builder_of(row);

@@ -10,6 +10,8 @@ def maketrans(old: Any, new: Any = ABSENT, removed: str = "", /) -> dict[int, An
     """A table for str.translate. One that is made outside the UDF is made only once."""
     table: dict[int, Any] = {}
     if new is ABSENT:
+        if not isinstance(old, dict):
+            defer()
         for key, value in old.items():
             if not isinstance(key, str) or len(key) != 1:
                 defer()

@@ -6,63 +6,35 @@ from typing import Any
 
 from ..registry import builtin, defer, implements
 
-_CONTROLS = "".join(map(chr, range(ord(" ") + 1)))
-_IN_SCHEME = string.ascii_letters + string.digits + "+-."
 _WITH_PARAMETERS = "".join(f":{scheme}:" for scheme in urllib.parse.uses_params)
-
-
-def _split(url: str) -> tuple[str, str, str, str, str]:
-    if (
-        not isinstance(url, str)
-        or url.strip(_CONTROLS) != url
-        or "\t" in url
-        or "\n" in url
-        or "\r" in url
-    ):
-        defer()
-    rest, _, fragment = url.partition("#")
-    rest, _, query = rest.partition("?")
-    before, colon, after = rest.partition(":")
-    scheme = netloc = ""
-    if colon and before and not before.lstrip(_IN_SCHEME):
-        if before[0] < "A":
-            defer()
-        scheme, rest = builtin("unicode.lower_ascii")(before), after
-    if rest.startswith("//"):
-        netloc = rest[2:].partition("/")[0]
-        if "[" in netloc or "]" in netloc or not netloc.isascii():
-            defer()
-        rest = rest[2 + len(netloc) :]
-    return scheme, netloc, rest, query, fragment
 
 
 @implements("urllib.parse.urlsplit")
 def urlsplit(url: str) -> Any:
     """IPv6 addresses, hosts that are not ASCII, and stray spaces defer."""
-    scheme, netloc, path, query, fragment = _split(url)
-    return builtin("Row")(scheme=scheme, netloc=netloc, path=path, query=query, fragment=fragment)
+    scheme, netloc, path, query, fragment = builtin("url.split")(url)
+    return builtin("collections.namedtuple.new")(
+        scheme=scheme, netloc=netloc, path=path, query=query, fragment=fragment
+    )
 
 
 @implements("urllib.parse.urlparse")
 def urlparse(url: str) -> Any:
     """The result has its six fields, and hostname, port, username and password."""
-    scheme, netloc, path, query, fragment = _split(url)
+    scheme, netloc, path, query, fragment = builtin("url.split")(url)
     params = ""
-    if ";" in path and f":{scheme}:" in _WITH_PARAMETERS:
+    if ";" in path and ":" + scheme + ":" in _WITH_PARAMETERS:
         at = path.find(";", path.rfind("/") + 1)
         if at >= 0:
             path, params = path[:at], path[at + 1 :]
-    return builtin("Row")(
+    return builtin("collections.namedtuple.new")(
         scheme=scheme, netloc=netloc, path=path, params=params, query=query, fragment=fragment
     )
 
 
 @implements("@record.hostname")
 def hostname(self: Any) -> Any:
-    host = self.netloc.rpartition("@")[2].partition(":")[0]
-    if "%" in host:
-        defer()
-    return builtin("unicode.lower_ascii")(host) if host else None
+    return builtin("url.hostname")(self.netloc)
 
 
 @implements("@record.port")
@@ -100,10 +72,24 @@ def quote_plus(string: str | bytes, safe: str = "") -> Any:
     return quote(string, safe + " ").replace(" ", "+")
 
 
+@implements("urllib.parse.urlencode")
+def urlencode(query: dict[Any, Any]) -> str:
+    """Of a dict, without doseq."""
+    if not isinstance(query, dict):
+        defer()
+    return "&".join([_in_query(name) + "=" + _in_query(value) for name, value in query.items()])
+
+
+def _in_query(value: Any) -> Any:
+    if isinstance(value, bytes):
+        defer()
+    return quote_plus(str(value))
+
+
 @implements("urllib.parse.unquote")
 def unquote(string: str) -> Any:
     """As UTF-8."""
-    if string is None:
+    if not isinstance(string, str):
         defer()
     return builtin("percent.decode")(string).decode(errors="replace") if "%" in string else string
 
@@ -117,7 +103,7 @@ def unquote_plus(string: str) -> Any:
 @implements("urllib.parse.parse_qsl")
 def parse_qsl(qs: str, keep_blank_values: bool = False) -> list[tuple[str, str]]:
     """Takes keep_blank_values."""
-    if qs is None:
+    if not isinstance(qs, str):
         defer()
     pairs = []
     for field in qs.split("&"):

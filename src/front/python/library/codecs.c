@@ -1,4 +1,4 @@
-/* codecs.c: encodings and digests. Rows that are not Python's own serve lift/library/. */
+/* codecs.c: encodings, URLs and digests. Rows that are not Python's own serve lift/library/. */
 #include "front/python/library/str.h"
 
 // clang-format off
@@ -17,6 +17,11 @@ static const fo_py_function codecs[] = {
     FO_PY_RAISES("base64.decode_with(s: None|int|float, last: bytes) -> raises TypeError"),
 };
 
+static const fo_py_function urls[] = {
+    FO_PY_RUNS("url.split(url: str) -> tuple(str, str, str, str, str)", fo_py_url_split),
+    FO_PY_RUNS("url.hostname(host: str) -> str|None", fo_py_url_hostname),
+};
+
 static const fo_py_function digests[] = {
     FO_PY_RUNS("digest.new(words: int, constants: bytes, data: bytes) -> digest", fo_py_new_digest),
     FO_PY_RAISES("digest.new(words: int, constants: bytes, data: None|int|float|str) -> raises TypeError"),
@@ -29,4 +34,5 @@ static const fo_py_function digests[] = {
 // clang-format on
 
 FO_PY_FAMILY(codecs, "Encodings and digests", "codecs.h", codecs);
+FO_PY_FAMILY(url, "Encodings and digests", "url.h", urls);
 FO_PY_FAMILY(digest, "Encodings and digests", "digest.h", digests);

@@ -102,7 +102,6 @@ static const fo_py_function translate[] = {
 static const fo_py_function unicode[] = {
     FO_PY_RUNS("unicode.map(s: str, table: bytes) -> str", fo_py_unicode_map),
     FO_PY_RUNS("unicode.lower(s: str, table: bytes) -> str", fo_py_unicode_lower),
-    FO_PY_RUNS("unicode.lower_ascii(s: str) -> str", fo_py_unicode_lower_ascii),
     FO_PY_RUNS("unicode.upper(s: str, table: bytes) -> str", fo_py_unicode_upper),
     FO_PY_RUNS("unicode.title(s: str, title: bytes, lower: bytes, cased: bytes) -> str", fo_py_unicode_title),
     FO_PY_RUNS("unicode.any(s: str, table: bytes) -> bool", fo_py_unicode_any),

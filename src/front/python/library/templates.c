@@ -147,6 +147,8 @@ static fo_py_value keyed_value(filler *f) {
 }
 
 static fo_py_value as_number(filler *f, char type, fo_py_value value) {
+    /* An object of the user's may define what number it is. */
+    if (value.type.tags & PY_STATIC) return give_up(f);
     fo_py_tags numbers = PY_BOOL | PY_INT | (strchr("xXo", type) ? 0 : PY_FLOAT | PY_DECIMAL);
     fo_py_choice choice = fo_py_choose(f->py);
     if (value.type.tags & numbers)
