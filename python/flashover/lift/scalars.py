@@ -1,6 +1,7 @@
 """The constants that hold no others."""
 
 import datetime
+import decimal
 import re
 import struct
 from collections.abc import Callable
@@ -56,6 +57,14 @@ def _time(value: datetime.time) -> Node:
     return "raw", "time", _micros(datetime.datetime.combine(_EPOCH, value) - _EPOCH), 0, 0
 
 
+def _decimal(value: decimal.Decimal) -> Node:
+    sign, digits, exponent = value.as_tuple()
+    coefficient = int("".join(map(str, digits[:20])) or "0")
+    if isinstance(exponent, str) or abs(exponent) > 4000 or coefficient >= 2**63:
+        raise UnsupportedError("a constant Decimal must be finite, with at most 18 digits")
+    return "raw", "Decimal", coefficient, exponent, sign
+
+
 SCALARS: dict[type, Callable[[Any], Node]] = {
     type(None): lambda _: ("none",),
     bool: lambda value: ("bool", int(value)),
@@ -65,6 +74,7 @@ SCALARS: dict[type, Callable[[Any], Node]] = {
     bytes: lambda value: ("bytes", value),
     range: _range,
     re.Pattern: _pattern,
+    decimal.Decimal: _decimal,
     datetime.date: lambda value: ("raw", "date", (value - _EPOCH.date()).days, 0, 0),
     datetime.datetime: _datetime,
     datetime.time: _time,

@@ -39,7 +39,8 @@ FO_INLINE bool fo_py_both(fo_object a, fo_object b, int32_t tags) {
 }
 
 FO_INLINE bool fo_py_is_nan(fo_object x) {
-    return x.tag == FO_PY_FLOAT && fo_py_f64(x) != fo_py_f64(x);
+    double real = fo_py_f64(x);
+    return x.tag == FO_PY_FLOAT && real != real;
 }
 
 /* Of a bool, int or float. */

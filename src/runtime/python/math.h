@@ -45,13 +45,15 @@ FO_PY_LIBM_ROUTINE(log, ValueError)
 /* UDFs count digits by truncating a logarithm, so near a whole number its last bit matters, and a
  * card's may differ. */
 FO_INLINE fo_object fo_py_logarithm(fo_row *row, double x, double y, double base) {
+#if FO_GPU
     double whole = FO_LIBM(rint)(y);
-    if (FO_GPU && whole != 0 && FO_LIBM(fabs)(y - whole) < 1e-12) {
+    if (whole != 0 && FO_LIBM(fabs)(y - whole) < 1e-12) {
         bool is_exact = base == 2 ? fo_f64_bits(x) << 12 == 0
                                   : base == 10 && whole > 0 && whole <= 19 &&
                                         x == (double)fo_powers_of_ten[(int32_t)whole];
         return is_exact ? fo_py_float(whole) : fo_py_defer(row);
     }
+#endif
     return fo_py_checked(row, x, y, FO_PY_ValueError);
 }
 
