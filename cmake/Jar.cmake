@@ -19,19 +19,21 @@ set(added ${jvm}/added)
 set(native ${added}/dev/flashover/linux-${CMAKE_SYSTEM_PROCESSOR})
 # The lifter and its worker, under a name that Spark's Python daemon accepts.
 set(worker ${added}/python/pyspark_flashover)
-file(GLOB_RECURSE lifter_sources CONFIGURE_DEPENDS python/flashover/lift/*.py)
+file(GLOB_RECURSE lifter_sources CONFIGURE_DEPENDS
+  python/flashover/lift/*.py python/flashover/worker*.py)
 add_custom_command(OUTPUT flashover.jar
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${worker}
   COMMAND ${CMAKE_COMMAND} -E copy_directory python/flashover/lift ${worker}/lift
   COMMAND find ${worker} -name __pycache__ -prune -exec rm -r {} +
   COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker.py ${worker}
+  COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker_site.py ${added}/python/sitecustomize.py
   COMMAND ${CMAKE_COMMAND} -E touch ${worker}/__init__.py
   COMMAND ${CMAKE_COMMAND} -E make_directory ${native} ${added}/META-INF
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:flashover> ${native}
   COMMAND ${CMAKE_COMMAND} -E copy LICENSE NOTICE ${added}/META-INF
   COMMAND ${jar_tool} --create --file ${PROJECT_BINARY_DIR}/flashover.jar
     -C ${jvm}/classes . -C ${added} .
-  DEPENDS flashover ${jvm}/compiled ${lifter_sources} python/flashover/worker.py LICENSE NOTICE
+  DEPENDS flashover ${jvm}/compiled ${lifter_sources} LICENSE NOTICE
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 add_custom_target(jar ALL DEPENDS flashover.jar)

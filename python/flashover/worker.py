@@ -14,13 +14,15 @@ from typing import IO
 from pyspark import worker_util
 from pyspark.serializers import SpecialLengths, read_int, write_int, write_with_length
 
-from .lift import fingerprint, lift
+from .lift import fingerprint, lift, registry
 from .lift.zone import local_zone, reads_zone, with_zone
 
 MAX_SECONDS = 20
 MAX_UNIT_BYTES = 32 << 20
 MODULE = "module "
 ZONE = "time zone"
+
+registry.entries()  # loads the library once, before the daemon forks
 
 
 def main(infile: IO[bytes], outfile: IO[bytes]) -> None:

@@ -6,8 +6,9 @@
 
 #define OPERATORS(OPERATOR)                                                                        \
     OPERATOR(parquet)                                                                              \
-    OPERATOR(from_rows) OPERATOR(to_rows) OPERATOR(segment) OPERATOR(aggregate) OPERATOR(sort)     \
-        OPERATOR(sample) OPERATOR(partition) OPERATOR(unpack)
+    OPERATOR(from_rows)                                                                            \
+    OPERATOR(to_rows) OPERATOR(segment) OPERATOR(aggregate) OPERATOR(sort) OPERATOR(sample)        \
+        OPERATOR(partition) OPERATOR(unpack)
 
 #define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;
 #define ADDRESS(name) &fo_##name##_operator,
@@ -30,7 +31,10 @@ fo_status fo_operator_open(fo_stream *stream, fo_str description, fo_operator **
     fo_arena arena = {0};
     const fo_node *root;
     fo_operator *op;
-    fo_status status = fo_node_parse(description, &arena, &root, err);
+    /* A segment may hold megabytes of a UDF's constants, and finds its program by its text. */
+    fo_str head = {description.data, FO_MIN(description.len, sizeof "(segment " - 1)};
+    fo_status status = fo_node_parse(
+        fo_str_is(head, "(segment ") ? fo_str_of("(segment)") : description, &arena, &root, err);
     if (status == FO_OK) status = allocate(root, &op, err);
     if (status != FO_OK) {
         fo_arena_release(&arena);

@@ -1,5 +1,6 @@
 #include "front/sql/udf.h"
 
+#include "front/zone.h"
 #include "runtime/decimal.h"
 
 #define SCALAR(tag, file, name, rep)                                                               \
@@ -14,6 +15,11 @@ static const fo_udf_scalar scalars[FO_SQL_KIND_COUNT] = {
     [FO_SQL_BIGINT] = SCALAR(INT, "udf", integer, FO_I64),
     [FO_SQL_FLOAT] = SCALAR(FLOAT, "udf", real, FO_F64),
     [FO_SQL_DOUBLE] = SCALAR(FLOAT, "udf", real, FO_F64),
+    [FO_SQL_DECIMAL] = SCALAR(DECIMAL, "udf_decimal", decimal, FO_I128),
+    [FO_SQL_DATE] = SCALAR(DATE, "udf_time", date, FO_I32),
+    [FO_SQL_TIMESTAMP] = SCALAR(DATETIME, "udf_time", instant, FO_I64),
+    [FO_SQL_TIMESTAMP_NTZ] = SCALAR(DATETIME, "udf_time", local, FO_I64),
+    [FO_SQL_DAY_TIME] = SCALAR(TIMEDELTA, "udf_time", span, FO_I64),
     [FO_SQL_STRING] = SCALAR(STR, "udf", string, FO_TEXT),
     [FO_SQL_BINARY] = SCALAR(BYTES, "udf", binary, FO_TEXT),
 };
@@ -33,6 +39,8 @@ void fo_udf_check_type(fo_sql_lowering *sql, fo_sql_type type) {
 }
 
 fo_reg fo_udf_detail(fo_udf *udf, fo_sql_type type) {
+    if (type.kind == FO_SQL_TIMESTAMP)
+        return fo_zone_param(udf->sql.ir, fo_node_find(fo_py_unit(udf->py), "zone"));
     if (type.kind == FO_SQL_DECIMAL)
         return fo_udf_number(udf, FO_DECIMAL_TYPE(type.precision, type.scale));
     return fo_udf_number(udf, 8LL * fo_rep_width(fo_sql_type_rep(type)));

@@ -53,7 +53,8 @@ object Describe {
     case MapType(key, value, nullable) =>
       list("nested", "map", member(key, nullable = false), member(value, nullable))
     case StructType(fields) =>
-      val named = fields.map(field => list(quote(field.name), member(field.dataType, field.nullable)))
+      val named =
+        fields.map(field => list(quote(field.name), member(field.dataType, field.nullable)))
       list("nested", "struct", named.toSeq)
     case _ if Shim.isTime(dataType) => "time"
     case _ => quote(Shim.nameOfUnknownType(dataType))

@@ -13,7 +13,11 @@ import dev.flashover.python.CompiledUdf
  * Replays a segment whose step number `at` calls Python UDFs. Python answers many rows at a time, so
  * each finite batch passes through the steps before that one, Spark's runner, and the steps after.
  */
-private final class PythonReplay(segment: Segment, at: Int, udfs: Seq[CompiledUdf], extra: Seq[Expression])
+private final class PythonReplay(
+    segment: Segment,
+    at: Int,
+    udfs: Seq[CompiledUdf],
+    extra: Seq[Expression])
     extends Answers {
   import PythonReplay._
 
@@ -29,7 +33,12 @@ private final class PythonReplay(segment: Segment, at: Int, udfs: Seq[CompiledUd
   )
 
   private val inputs =
-    udfs.flatMap(udf => udf.call.arguments.map(_._1).zip(udf.children)).toMap.toSeq.sortBy(_._1).map(_._2)
+    udfs
+      .flatMap(udf => udf.call.arguments.map(_._1).zip(udf.children))
+      .toMap
+      .toSeq
+      .sortBy(_._1)
+      .map(_._2)
   private val arguments = UnsafeProjection.create(inputs)
   private val toUnsafe = UnsafeProjection.create(udfs.map(_.dataType).toArray)
 

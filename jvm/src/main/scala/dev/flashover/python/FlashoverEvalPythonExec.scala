@@ -59,7 +59,8 @@ final case class FlashoverEvalPythonExec(
     val carried = Segment.columns(segment.outputTypes)
     val ready = segment.project(carried ++ Segment.bind(inputs, child.output)).evaluateAll
     val values = Segment.columns(ready.outputTypes).drop(carried.size)
-    ready.project(carried ++ calls.map(call => CompiledUdf(call, call.arguments.map(_._1).map(values))))
+    ready.project(
+      carried ++ calls.map(call => CompiledUdf(call, call.arguments.map(_._1).map(values))))
   }
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =

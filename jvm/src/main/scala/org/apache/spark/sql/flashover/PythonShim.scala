@@ -110,6 +110,7 @@ final class PythonShim(conf: SQLConf, val isArrow: Boolean) extends Serializable
 }
 
 object PythonShim {
+
   /** Whether the node calls its UDFs with a row at a time, and not with a series or array. */
   def isRowWise(node: EvalPythonExec): Boolean = node match {
     case arrow: ArrowEvalPythonExec => arrow.evalType == PythonEvalType.SQL_ARROW_BATCHED_UDF
