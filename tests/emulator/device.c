@@ -20,9 +20,7 @@ CUresult emu_enter(void) {
     return broken ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS;
 }
 
-void emu_leave(const CUresult *entered) {
-    pthread_mutex_unlock(&lock);
-}
+void emu_leave(const CUresult *entered) { pthread_mutex_unlock(&lock); }
 
 void emu_break_card(void) { broken = true; }
 
@@ -31,9 +29,7 @@ EMU_API cuInit(unsigned flags) {
 }
 
 /* The real NVRTC asks any driver that it finds for its cache, and does without on a refusal. */
-EMU_API cuGetExportTable(const void **table, const void *id) {
-    return CUDA_ERROR_NOT_FOUND;
-}
+EMU_API cuGetExportTable(const void **table, const void *id) { return CUDA_ERROR_NOT_FOUND; }
 
 EMU_API cuDriverGetVersion(int *version) {
     *version = 13000;
