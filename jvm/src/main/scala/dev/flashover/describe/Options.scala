@@ -15,15 +15,6 @@ import dev.flashover.describe.Describe.{list, quote}
  * class's parameters, so a function that C learns needs nothing here.
  */
 object Options {
-  private val parameterNames = new ClassValue[Seq[String]] {
-    override def computeValue(expression: Class[_]): Seq[String] =
-      expression.getMethods
-        .filter(_.getName == "copy")
-        .flatMap(_.getParameters)
-        .map(_.getName)
-        .toSeq
-  }
-
   def describe(expression: Expression): String = list(
     "with",
     list("sql", quote(sqlName(expression))),
@@ -44,7 +35,7 @@ object Options {
   }
 
   private def parameters(expression: Expression): Seq[(String, Any)] =
-    parameterNames.get(expression.getClass).zip(expression.productIterator.toList)
+    Shim.parameterNames(expression).zip(expression.productIterator.toList)
 
   private def asMode(parameter: (String, Any)): Option[String] = parameter match {
     case ("failOnError" | "ansiEnabled", fails: Boolean) => Some(if (fails) "ansi" else "legacy")

@@ -84,4 +84,7 @@ object Shim {
     case defined: UserDefinedType[_] => s"${defined.userClass.getName} (user-defined)"
     case _ => dataType.catalogString
   }
+
+  /** Not by reflection: a build of Spark without debugging data has no parameter names there. */
+  def parameterNames(caseClass: Product): Seq[String] = caseClass.productElementNames.toList
 }
