@@ -114,6 +114,8 @@ static void emit_store(const fo_ir *ir, const fo_ir_inst *inst, bool allocates, 
     emit_form(ir, inst, may_be_in_scratch ? "$1 ? fo_row_keep_text(&args, &row, $0)" : "$1 ? $0",
               out);
     fo_buf_printf(out, " : %s;", zero_of(rep));
+    if (may_be_in_scratch)
+        fo_buf_printf(out, "\n        if (row.verdict != FO_ROW_KEPT) goto done;");
 }
 
 static void emit_instructions(const fo_ir *ir, fo_buf *out) {
