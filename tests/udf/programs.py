@@ -13,7 +13,7 @@ import sys
 from udf.native import DEFERRED, assert_native, compile_without_optimizing, refusal
 
 TYPES = "bigint, bigint, string"
-LEAST_SHARE = 0.7
+LEAST_SHARE = 0.9
 # <i> stands for an expression of that kind, and <I> for a variable. <+ binds a new int variable v
 # until +>. <c> is a condition, and <g> an iterable of ints.
 EXPRESSIONS = {
@@ -23,6 +23,7 @@ EXPRESSIONS = {
         *("(<i> and <i>)", "sum(<g>)", "min(<i>, <i>)", "max(<g>, default=<i>)", "<L>.pop()"),
         *("next(iter(<g>))", "next(iter(<g>), <i>)", "note(<i>)", "{1: <i>, <i>: 2}[<i>]"),
         *("(lambda v, w=<i>: <+<i>+> + w)(<i>)", "min(<g>, key=lambda v: <+<i>+>)", "<W>"),
+        *("(lambda v, w: v - w)(*<l>[:1], <i>)", "max(*<l>)"),
     ),
     "s": (
         *("(<s> + <s>)[:9]", "str(<x>)[:9]", "<s>[<i>]", "<s>[<i>:<i>]", "<s>.strip(<s>)"),
@@ -70,6 +71,12 @@ SIMPLE = (
 # A line that is only <B> is a block; <O> is a loop's, <F> a function's and <Y> a generator's.
 COMPOUND = (
     "if <c>:\n<B>",
+    "for <I>, <I> in enumerate(<g>, <i>):\n<O>",
+    "for <I>, <X> in zip(<g>, <s>):\n<O>\nelse:\n<B>",
+    "match <x>:\n    case 0 | '':\n        note(0)\n    case int(i1) if <c>:\n        <S> = <s>",
+    "table = [3, 1, 2]\nif <c>:\n<B>\n    <L> = table\n<I> = table[<i>]",
+    "names = {1: 5, 2: 0}\nfor <I> in [names.get(v, 1) for v in <G>]:\n<O>",
+    "if <c>:\n    once = 4\n<B>\n<I> = once if <c> else <i>",
     "if <c>:\n<B>\nelif <c>:\n<B>\nelse:\n<B>",
     "for <I> in <g>:\n<O>",
     "for <I> in <g>:\n<O>\nelse:\n<B>",
@@ -159,17 +166,27 @@ class Writer:
 
 
 def check(seed):
-    """The share of rows that compiled code answered, or why the program is not compiled."""
+    """Compiled code's share of the rows that Python answers, or why the program is not compiled."""
     writer, namespace = Writer(seed), {}
     source = writer.program()
     exec(source, namespace)
     if reason := refusal(namespace["program"], TYPES):
         return reason
+    rows = writer.rows()
     try:
-        results = assert_native(namespace["program"], TYPES, writer.rows(), share=0)
+        results = assert_native(namespace["program"], TYPES, rows, share=0)
     except Exception as error:
         raise AssertionError(f"seed {seed}:\n{source}\n{error}") from error
-    return sum(result is not DEFERRED for result in results) / len(results)
+    answered = sum(is_answered(namespace["program"], row) for row in rows)
+    return sum(result is not DEFERRED for result in results) / answered if answered else 1.0
+
+
+def is_answered(function, row):
+    try:
+        function(*row)
+    except Exception:
+        return False
+    return True
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Writes the last section of docs/python.md from the compiler's tables: python -m udf.reference"""
 
-import builtins
 import pkgutil
 import re
 from collections import defaultdict
@@ -17,7 +16,6 @@ or named tuple), and `static` is a function, class, pattern or iterator. `?` mar
 parameter.
 """
 CLASSES = {
-    **{name: f"builtins.{name}" for name in dir(builtins)},
     **{name: f"datetime.{name}" for name in ("date", "datetime", "time", "timedelta")},
     "Decimal": "decimal.Decimal",
     "Match": "re.Match",
@@ -26,16 +24,26 @@ CLASSES = {
     "digest": "_hashlib.HASH",
     "record": "urllib.parse.ParseResult",
 }
-ALSO_PUBLIC = {"Row", "record.asDict", *(f"operator.{verb}slice" for verb in ("get", "set", "del"))}
+ALSO_PUBLIC = {
+    "math.cbrt",  # new in Python 3.11
+    "Row",
+    "record.asDict",
+    *(f"operator.{verb}slice" for verb in ("get", "set", "del")),
+}
 
 
 def is_public(name):
     """Other rows are for the library's own use."""
     owner, _, member = name.rpartition(".")
+    paths = (name, f"builtins.{name}", f"{CLASSES.get(owner, owner)}.{member}")
+    return name in ALSO_PUBLIC or any(map(exists, paths))
+
+
+def exists(path):
     try:
-        pkgutil.resolve_name(f"{CLASSES[owner]}.{member}" if owner in CLASSES else name)
+        pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError):
-        return name in ALSO_PUBLIC or hasattr(builtins, name)
+        return False
     return True
 
 

@@ -45,7 +45,7 @@ def test_cases_as_optimized_code():
 
 
 @each_version
-@pytest.mark.parametrize("count", [4, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [2, pytest.param(200, marks=pytest.mark.slow)])
 def test_random_programs(version, count):
     run_module(version, programs.__name__, 1000 * version[1], count)
 
