@@ -4,10 +4,11 @@
 
 #include <string.h>
 
+#define AT_LEAST_42 "(call Greatest bigint (with) (column 0) (literal bigint 42))"
+
 static const char *const descriptions[] = {
     "(from-rows (types bigint))",
-    "(segment (types bigint) (output (call Greatest bigint (with) (column 0) (literal bigint "
-    "42))))",
+    "(segment (types bigint) (output " AT_LEAST_42 "))",
     "(to-rows (types bigint))",
 };
 

@@ -91,6 +91,10 @@ const fo_node *fo_node_at(const fo_node *list, size_t index) {
     return list && index < list->count ? &list->items[index] : NULL;
 }
 
+const fo_node *fo_node_after(const fo_node *list, const fo_node *item) {
+    return fo_node_at(list, (size_t)(item - list->items) + 1);
+}
+
 const char *fo_node_name(const fo_node *node) {
     if (node && node->count) node = &node->items[0];
     return node && node->atom.data ? node->atom.data : "";

@@ -24,6 +24,7 @@ typedef struct fo_node {
 fo_status fo_node_parse(fo_str text, fo_arena *arena, const fo_node **out, fo_error *err);
 
 const fo_node *fo_node_at(const fo_node *list, size_t index);
+const fo_node *fo_node_after(const fo_node *list, const fo_node *item);
 /* An atom's text or a list's first word; "" for anything else. */
 const char *fo_node_name(const fo_node *node);
 bool fo_node_is(const fo_node *node, const char *name);
@@ -38,7 +39,6 @@ bool fo_node_equal(const fo_node *a, const fo_node *b);
 
 /* Visits the items that follow a list's name. */
 #define FO_EACH_NODE(item, list)                                                                   \
-    for (const fo_node *item = fo_node_at((list), 1); item;                                        \
-         item = fo_node_at((list), (size_t)(item - (list)->items) + 1))
+    for (const fo_node *item = fo_node_at((list), 1); item; item = fo_node_after((list), item))
 
 #endif

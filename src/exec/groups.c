@@ -46,7 +46,7 @@ static void add_new_groups(fo_groups *groups, fo_stream *stream, fo_region *scra
     fo_stream_launch_builtin(stream, &fo_number_groups, args->new_count, args);
     fo_stream_launch_builtin(stream, &fo_resolve_groups, keys->rows, args);
     reserve_keys(groups, stream, keys, groups->count + args->new_count);
-    if (stream->error.status != FO_OK) return;
+    if (!groups->keys || stream->error.status != FO_OK) return;
     for (size_t c = 0; c < keys->column_count; c++) {
         fo_column added = fo_column_from(groups->keys->columns[c], groups->count);
         fo_column_gather(stream, added, keys->columns[c], args->claimants, args->new_count);

@@ -4,16 +4,15 @@
 
 #include <stdlib.h>
 
-#define OPERATORS(OPERATOR)                                                                        \
-    OPERATOR(parquet)                                                                              \
-    OPERATOR(from_rows)                                                                            \
-    OPERATOR(to_rows) OPERATOR(segment) OPERATOR(aggregate) OPERATOR(sort) OPERATOR(sample)        \
-        OPERATOR(partition) OPERATOR(unpack)
+extern const fo_operator_kind fo_parquet_operator, fo_from_rows_operator, fo_to_rows_operator,
+    fo_segment_operator, fo_aggregate_operator, fo_sort_operator, fo_sample_operator,
+    fo_partition_operator, fo_unpack_operator;
 
-#define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;
-#define ADDRESS(name) &fo_##name##_operator,
-OPERATORS(DECLARE)
-static const fo_operator_kind *const kinds[] = {OPERATORS(ADDRESS)};
+static const fo_operator_kind *const kinds[] = {
+    &fo_parquet_operator, &fo_from_rows_operator, &fo_to_rows_operator,
+    &fo_segment_operator, &fo_aggregate_operator, &fo_sort_operator,
+    &fo_sample_operator,  &fo_partition_operator, &fo_unpack_operator,
+};
 
 static fo_status allocate(const fo_node *description, fo_operator **out, fo_error *err) {
     for (size_t i = 0; i < FO_COUNT(kinds); i++) {
@@ -63,7 +62,7 @@ void fo_operator_give(fo_operator *op, fo_parcel input) {
     if (input.batch && input.batch->rows == 0) return;
     op->in = input;
     op->has_input = true;
-    if (fo_batch_retain(input.batch)) op->in.count = input.batch->rows;
+    if (input.batch) op->in.count = fo_batch_retain(input.batch)->rows;
     /* What answers a replay or a read is not more input. */
     if (op->last_event != FO_EVENT_REPLAY && op->last_event != FO_EVENT_READ)
         op->metrics[FO_METRIC_INPUT_ROWS] += op->in.count;

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "device/module.h"
 #include "front/sql/type.h"
 
 #include <stdlib.h>
@@ -24,6 +25,7 @@ int open_gpu_stream(void **state) { return open_stream("gpu", state); }
 int close_stream(void **state) {
     fo_stream *stream = *state;
     fo_stream_close(stream);
+    fo_module_settle();
     int64_t leaked = stream->device->memory_used;
     stream->device->memory_used = 0;
     if (leaked) print_error("%lld bytes of device memory were not freed\n", (long long)leaked);

@@ -79,7 +79,7 @@ static bool add_argument(fo_py *py, arguments *args, fo_py_value value, const ch
     args->items = fo_arena_grow(py->ir->arena, args->items, args->count, sizeof *args->items);
     if (!args->items || args->count == FO_PY_MAX_ARGUMENTS)
         fo_py_fail(py, "a call has too many arguments");
-    if (fo_py_has_failed(py)) return false;
+    if (!args->items || fo_py_has_failed(py)) return false;
     args->items[args->count++] = (fo_py_argument){value, keyword};
     return value.type.tags != 0;
 }

@@ -146,7 +146,7 @@ void fo_py_expire_captors(fo_py *py, const fo_py_slot *slot);
 void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure);
 /* How many arguments the callee must be given, if it is one function and that is fixed; or -1. */
 int64_t fo_py_arity(const fo_py *py, fo_py_value callee);
-fo_py_value fo_py_call_library(fo_py *py, const fo_node *function, size_t count,
+fo_py_value fo_py_call_library(fo_py *py, const fo_node *constant, size_t count,
                                const fo_py_argument *args);
 
 /* attributes.c */

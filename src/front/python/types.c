@@ -149,8 +149,10 @@ fo_py_type fo_py_items_of(const fo_py *py, fo_py_type containers) {
 fo_py_type fo_py_field_of(const fo_py *py, fo_py_type sequences, size_t index) {
     fo_py_type field = {0};
     FO_EACH_ORIGIN (origin, py, &sequences) {
-        if (!origin->fields) field = fo_py_union(field, origin->item);
-        if (index < origin->field_count) field = fo_py_union(field, origin->fields[index]);
+        if (!origin->fields)
+            field = fo_py_union(field, origin->item);
+        else if (index < origin->field_count)
+            field = fo_py_union(field, origin->fields[index]);
     }
     return field;
 }
