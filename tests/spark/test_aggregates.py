@@ -59,7 +59,9 @@ def test_a_sort_aggregate_loses_its_sorts_but_not_its_order(spark, sales):
 
 def test_spark_finishes_what_we_began(spark, sales):
     def query():
-        return aggregate(sales(), ["k"], "sum(price)", "avg(price)", "rand(1) < 2", "avg(n)")
+        return aggregate(
+            sales(), ["k"], "sum(price)", "avg(price)", "spark_partition_id() >= 0", "avg(n)"
+        )
 
     found = aggregators(assert_same(spark, query, native=False))
     assert found == ["HashAggregate", "FlashoverHashAggregate"]

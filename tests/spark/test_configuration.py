@@ -118,9 +118,9 @@ def test_explain_is_the_same_before_and_after_a_run(spark, words, adaptive):
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        (lambda words: words.selectExpr("xpath_string(word, 'a')"), "xpath_string"),
+        (lambda words: words.selectExpr("xpath_string(word, 'a')"), "XPathEvaluator"),
         (lambda words: words.groupBy("id").agg(F.collect_list("word")), "collect_list"),
-        (lambda words: words.select(F.udf(id, "long")("word")), "id is not supported"),
+        (lambda words: words.select(F.udf(id, "long")("word")), "BatchEvalPython: id "),
         (lambda words: words.selectExpr("collate(word, 'UTF8_LCASE') = 'W1'"), "UTF8_LCASE"),
         (lambda words: words.join(words.select("id"), "id"), "joins are not supported"),
         (lambda words: words.repartition(2), "it repartitions without columns"),
