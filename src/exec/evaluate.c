@@ -9,7 +9,9 @@ enum {
     FIRST_CPU_SCRATCH = 128 << 10,
     FIRST_GPU_SCRATCH = 512, /* for each of some hundred thousand threads */
     SCRATCH_GROWTH = 4,
-    LARGEST_SCRATCH = 32 << 20, /* a row that needs more defers */
+    LARGEST_FIRST_SCRATCH = 128 << 10, /* small enough for every thread of a block */
+    FAIR_SAMPLE = 256,                 /* rows, for their needs to be a guide to later ones */
+    LARGEST_SCRATCH = 32 << 20,        /* a row that needs more defers */
     FIRST_HEAP_PER_ROW = 32,
     LARGE_HEAP = 256 << 20, /* rather than pass this, a batch is evaluated in parts */
 };
@@ -31,14 +33,12 @@ static fo_text upload_text(const fo_evaluator *evaluator, const fo_ir_param *par
 
 void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program) {
     const fo_ir *ir = &program->plan.ir;
-    bool allocates = fo_ir_calls(ir, FO_ALLOCATES);
-    int64_t first_scratch = stream->device->is_gpu ? FIRST_GPU_SCRATCH : FIRST_CPU_SCRATCH;
     *evaluator = (fo_evaluator){
         .stream = stream,
         .program = program,
         .constants = fo_region_new(stream),
-        .scratch_size = allocates ? first_scratch : 0,
-        .heap_per_row = allocates ? FIRST_HEAP_PER_ROW : 0,
+        .most_rows = FO_BATCH_MAX_ROWS,
+        .allocates = fo_ir_calls(ir, FO_ALLOCATES),
     };
     fo_param *params = fo_region_host(evaluator->constants, ir->param_count * sizeof *params);
     for (size_t p = 0; params && p < ir->param_count; p++) {
@@ -69,6 +69,17 @@ static fo_batch *new_outputs(const fo_evaluator *evaluator, const fo_batch *inpu
 /* A launch has only as many threads as this serves. */
 static int64_t all_scratch(const fo_stream *stream) {
     return FO_MAX(2 * stream->device->batch_bytes, LARGEST_SCRATCH);
+}
+
+static int64_t first_scratch(const fo_evaluator *evaluator) {
+    int64_t least = evaluator->stream->device->is_gpu ? FIRST_GPU_SCRATCH : FIRST_CPU_SCRATCH;
+    int64_t needed = evaluator->program->needs->scratch_size;
+    return evaluator->allocates ? FO_MAX(least, needed) : 0;
+}
+
+static int64_t heap_per_row(const fo_evaluator *evaluator) {
+    int64_t needed = evaluator->program->needs->heap_per_row;
+    return evaluator->allocates ? FO_MAX(FIRST_HEAP_PER_ROW, needed) : 0;
 }
 
 static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args) {
@@ -102,10 +113,10 @@ static void new_heap(fo_segment_args *args, fo_region *results, int64_t size) {
 
 /* The larger size is kept for later batches only if many rows need it. */
 static void grow_scratch(fo_evaluator *evaluator, fo_segment_args *args, int64_t rows) {
-    const fo_stream *stream = evaluator->stream;
     args->scratch_size *= SCRATCH_GROWTH;
-    if (args->count > rows / 8 && args->scratch_size * stream->device->block <= all_scratch(stream))
-        evaluator->scratch_size = args->scratch_size;
+    bool is_common = rows >= FAIR_SAMPLE && args->count > rows / 8;
+    if (is_common && args->scratch_size <= LARGEST_FIRST_SCRATCH)
+        evaluator->program->needs->scratch_size = args->scratch_size;
 }
 
 static void defer_rows(fo_stream *stream, fo_region *scratch, uint8_t *verdicts,
@@ -126,9 +137,9 @@ static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_
         .params = evaluator->params,
         .count = outputs->rows,
         .verdicts = out->verdicts,
-        .scratch_size = evaluator->scratch_size,
+        .scratch_size = first_scratch(evaluator),
     };
-    new_heap(&args, outputs->region, FO_MIN(outputs->rows * evaluator->heap_per_row, LARGE_HEAP));
+    new_heap(&args, outputs->region, FO_MIN(outputs->rows * heap_per_row(evaluator), LARGE_HEAP));
     bool fits = true;
     for (int64_t all_wanted = 0;;) {
         fo_tally tally = launch(evaluator, args);
@@ -144,7 +155,8 @@ static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_
         if (tally.heap_wanted > args.heap_size) {
             new_heap(&args, outputs->region, (int64_t)tally.heap_wanted);
             int64_t per_row = (int64_t)tally.heap_wanted / outputs->rows;
-            evaluator->heap_per_row = FO_MAX(evaluator->heap_per_row, per_row + per_row / 4 + 1);
+            if (outputs->rows >= FAIR_SAMPLE && per_row > heap_per_row(evaluator))
+                evaluator->program->needs->heap_per_row = per_row + per_row / 4;
         } else if (args.scratch_size < LARGEST_SCRATCH) {
             args.heap += tally.heap_wanted;
             args.heap_size -= tally.heap_wanted;
@@ -161,8 +173,9 @@ static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_
 
 fo_evaluation fo_evaluate(fo_evaluator *evaluator, const fo_batch *input) {
     fo_stream_enter(evaluator->stream);
-    int64_t likely_to_fit = LARGE_HEAP / FO_MAX(evaluator->heap_per_row, 1);
-    for (int64_t rows = FO_MIN(input->rows, FO_MAX(likely_to_fit, 1));; rows = (rows + 3) / 4) {
+    int64_t likely_to_fit = LARGE_HEAP / FO_MAX(heap_per_row(evaluator), 1);
+    for (int64_t rows = FO_MIN(input->rows, FO_MIN(likely_to_fit, evaluator->most_rows));;
+         rows = evaluator->most_rows) {
         fo_evaluation out = {.outputs = new_outputs(evaluator, input, rows)};
         if (!out.outputs) return out;
         out.verdicts = FO_ALLOC(out.outputs->region, uint8_t, rows);
@@ -172,6 +185,7 @@ fo_evaluation fo_evaluate(fo_evaluator *evaluator, const fo_batch *input) {
             return out;
         }
         if (run_with_retries(evaluator, input, &out)) return out;
+        evaluator->most_rows = (rows + 3) / 4;
         fo_batch_release(out.outputs);
     }
 }

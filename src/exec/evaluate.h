@@ -12,8 +12,8 @@ typedef struct fo_evaluator {
     void *kernel; /* while NULL, every row defers */
     fo_region *constants;
     const fo_param *params;
-    /* What the rows have needed so far, which the next batch starts from. */
-    int64_t scratch_size, heap_per_row;
+    bool allocates;
+    int64_t most_rows; /* lowered once their results have proved too large to hold */
 } fo_evaluator;
 
 typedef struct fo_evaluation {

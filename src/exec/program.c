@@ -10,6 +10,7 @@ enum { MOST_UNUSED = 64 };
 typedef struct entry {
     fo_program program;
     struct entry *next; /* the list runs from the most recently used */
+    fo_program_needs needs;
     fo_arena arena;
     fo_str description;
     int users;
@@ -27,6 +28,7 @@ static void destroy(entry *e) {
 static fo_status build(entry *e, fo_str description, fo_error *err) {
     e->description = (fo_str){fo_arena_cstr(&e->arena, description), description.len};
     if (!e->description.data) return fo_fail(err, FO_NO_MEMORY, "no memory for a segment");
+    e->program.needs = &e->needs;
     const fo_node *root;
     fo_segment_plan *plan = &e->program.plan;
     FO_TRY(fo_node_parse(description, &e->arena, &root, err));
