@@ -22,7 +22,8 @@ typedef struct fo_row {
     uint8_t *free, *end; /* the unused part of this thread's scratch; the next row starts afresh */
     int32_t fuel;
     fo_verdict verdict;
-    uint32_t raised; /* in a UDF, the exception with which a routine failed */
+    uint32_t raised;             /* in a UDF, the exception with which a routine failed */
+    const uint8_t *last_sum_end; /* where the text that a UDF's last `+` made ends */
 } fo_row;
 
 /* Tells a CPU's compiler that this path is rare. It would take each way out of a row for a coin

@@ -41,7 +41,7 @@ typedef struct fo_segment_args {
 FO_INLINE fo_row fo_row_start(const fo_segment_args *args, const fo_tally *tally) {
     int32_t fuel = tally->starved < 16 ? FO_ROW_FUEL : FO_ROW_FUEL / 128;
     uint8_t *scratch = args->scratch + fo_thread() * args->scratch_size;
-    fo_row row = {scratch, scratch + args->scratch_size, fuel, FO_ROW_KEPT, 0};
+    fo_row row = {scratch, scratch + args->scratch_size, fuel, FO_ROW_KEPT, 0, NULL};
     return row;
 }
 

@@ -62,7 +62,6 @@ FO_INLINE fo_object fo_py_str_encode(fo_row *row, fo_object s, fo_object encodin
                                     : fo_py_encode_narrowly(row, s, repertoire, errors);
 }
 
-/* Always copies, as the byte after a view could pass for FO_PY_FREE_BYTE. */
 FO_ROUTINE fo_object fo_py_bytes_decode(fo_row *row, fo_object bytes, fo_object encoding,
                                         fo_object errors) {
     int32_t repertoire = fo_py_repertoire(encoding);

@@ -6,9 +6,6 @@
 #include "runtime/python/value.h"
 #include "runtime/utf8.h"
 
-/* Follows a str that may grow where it lies. It is in no valid UTF-8, so no longer str has it. */
-#define FO_PY_FREE_BYTE 0xff
-
 FO_INLINE const uint8_t *fo_py_data(fo_object s) { return FO_PY_TARGET(const uint8_t, s); }
 FO_INLINE bool fo_py_is_given(fo_object x) { return x.tag != FO_PY_MISSING && x.tag != FO_PY_NONE; }
 
@@ -133,17 +130,16 @@ FO_ROUTINE fo_object fo_py_append_str(fo_object out, fo_object s) {
 FO_ROUTINE fo_object fo_py_str_add(fo_row *row, fo_object a, fo_object b) {
     if (a.size == 0 || b.size == 0) return a.size ? a : b;
     if ((int64_t)a.size + b.size > INT32_MAX / 2) return fo_py_defer(row);
-    uintptr_t spare = (uintptr_t)row->free - (uintptr_t)(a.word + a.size);
-    if (a.tag == FO_PY_STR && spare < 8 && (!spare || fo_py_data(a)[a.size] == FO_PY_FREE_BYTE)) {
-        if (!fo_row_alloc(row, b.size - (int64_t)spare)) return fo_py_missing();
+    const uint8_t *end = fo_py_data(a) + a.size;
+    if (end == row->last_sum_end && row->free - end < 8) {
+        if (!fo_row_alloc(row, b.size - (row->free - end))) return fo_py_missing();
     } else {
         fo_object room = fo_py_reserve_str(row, a.size + b.size);
         if (fo_py_gave_up(row)) return fo_py_missing();
         a = fo_py_append_str(room, a);
     }
     a = fo_py_append_str(a, b);
-    uint8_t *end = FO_PY_TARGET(uint8_t, a) + a.size;
-    if (end != row->free) *end = FO_PY_FREE_BYTE;
+    row->last_sum_end = fo_py_data(a) + a.size;
     return a;
 }
 
