@@ -3,6 +3,7 @@
  * It fails on anything that it is not sure of, and the JVM then gives the file to Spark. */
 #include "exec/operator.h"
 #include "formats/parquet/group.h"
+#include "formats/parquet/nest.h"
 
 enum { READ_BYTES = 8 << 20 };
 
@@ -10,34 +11,28 @@ typedef struct scan {
     fo_operator op;
     const fo_node *path, *checksums, *groups;
     bool rehearses;
-    fo_field *fields;
-    size_t field_count;
+    fo_field_tree tree;
     fo_local_file file;
 
     size_t groups_begun;
     int64_t group_rows; /* of the row group that is being fetched, or 0 */
-    fo_chunk *chunks;   /* one for each stored field */
+    fo_chunk *chunks;   /* one for each leaf */
     size_t chunk_count, chunks_fetched;
     fo_arena page_lists;
     fo_group group;
-    fo_batch *constants; /* the columns that are not stored, which every batch shares */
+    fo_batch *constants; /* the columns that are not read, which every batch shares */
 } scan;
 
 static fo_status scan_open(fo_operator *op, const fo_node *description, fo_error *err) {
     scan *self = (scan *)op;
-    const fo_node *columns = fo_node_find(description, "columns");
     self->path = fo_node_value(description, "file");
     self->checksums = fo_node_value(description, "checksums");
     self->groups = fo_node_find(description, "groups");
     self->rehearses = fo_node_find(description, "rehearse") != NULL;
-    self->fields = FO_NEW(&op->arena, fo_field, fo_node_arity(columns));
-    self->chunks = FO_NEW(&op->arena, fo_chunk, fo_node_arity(columns));
-    if (!self->fields || !self->chunks) return fo_fail(err, FO_NO_MEMORY, "no memory for a scan");
-    FO_EACH_NODE (column, columns) {
-        fo_field *field = &self->fields[self->field_count++];
-        FO_TRY(fo_field_parse(column, field, err));
-        if (field->is_stored) self->chunks[self->chunk_count++].field = field;
-    }
+    FO_TRY(fo_field_tree_parse(fo_node_find(description, "columns"), &op->arena, &self->tree, err));
+    self->chunks = FO_NEW(&op->arena, fo_chunk, self->tree.leaf_count);
+    if (!self->chunks) return fo_fail(err, FO_NO_MEMORY, "no memory for a scan");
+    self->chunk_count = self->tree.leaf_count;
     return FO_OK;
 }
 
@@ -62,12 +57,15 @@ static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
         const fo_node *node = fo_node_at(group, i + 2);
         fo_chunk *chunk = &self->chunks[i];
         *chunk = (fo_chunk){
-            .field = chunk->field,
+            .field = self->tree.leaves[i],
             .position = fo_node_int(fo_node_at(node, 1), -1),
             .size = fo_node_int(fo_node_at(node, 2), 0),
+            .entries = fo_node_int(fo_node_at(node, 3), self->group_rows),
             .file = self->path ? &self->file : NULL,
         };
         FO_TRY(fo_codec_parse(fo_node_name(node), &chunk->codec, err));
+        if (chunk->entries < self->group_rows)
+            return fo_fail(err, FO_CORRUPT, "a column has too few values");
         if (chunk->position < 0 || chunk->size < 1 || chunk->size > INT64_MAX / 2 - chunk->position)
             return fo_fail(err, FO_CORRUPT, "a column lies outside the file");
     }
@@ -103,8 +101,35 @@ static fo_status open_group(scan *self, int64_t rows, fo_error *err) {
     return fo_group_open(&self->group, self->op.stream, self->chunks, self->chunk_count, rows, err);
 }
 
+static void make_constants(scan *self, int64_t rows) {
+    fo_stream *stream = self->op.stream;
+    fo_batch_release(self->constants);
+    self->constants = fo_batch_new(stream, self->tree.field_count, rows);
+    for (size_t i = 0; self->constants && i < self->tree.field_count; i++)
+        if (!fo_field_is_read(&self->tree.fields[i]))
+            self->constants->columns[i] =
+                fo_field_repeat(&self->tree.fields[i], stream, self->constants->region, rows);
+}
+
+static fo_status fill_columns(scan *self, fo_batch *batch, fo_error *err) {
+    if (!self->constants || self->constants->rows < batch->rows) make_constants(self, batch->rows);
+    if (!self->constants) return fo_stream_check(self->op.stream, err);
+    fo_region_hold(batch->region, self->constants->region);
+    for (size_t i = 0; i < self->tree.field_count; i++) {
+        const fo_field *field = &self->tree.fields[i];
+        batch->columns[i] = self->constants->columns[i];
+        if (fo_field_is_read(field))
+            FO_TRY(fo_nest(self->op.stream, field, self->group.leaves, batch->rows, batch->region,
+                           &batch->columns[i], err));
+    }
+    return FO_OK;
+}
+
 static fo_status read_batch(scan *self, fo_batch **out, fo_error *err) {
-    return fo_group_read(&self->group, self->field_count - self->chunk_count, out, err);
+    FO_TRY(fo_group_read(&self->group, self->tree.field_count, out, err));
+    fo_status status = fill_columns(self, *out, err);
+    if (status != FO_OK) fo_batch_release(*out);
+    return status;
 }
 
 /* Rehearsing decodes all of a row group before any of it is given, which takes a second pass unless
@@ -113,7 +138,7 @@ static fo_status read_first_batch(scan *self, fo_batch **out, fo_error *err) {
     int64_t rows = self->group_rows;
     self->group_rows = 0;
     for (size_t i = 0; i < self->chunk_count; i++)
-        FO_TRY(fo_chunk_list_pages(&self->chunks[i], rows, &self->page_lists, err));
+        FO_TRY(fo_chunk_list_pages(&self->chunks[i], &self->page_lists, err));
     FO_TRY(open_group(self, rows, err));
     FO_TRY(read_batch(self, out, err));
     if (!self->rehearses || self->group.rows_left == 0) return FO_OK;
@@ -124,27 +149,6 @@ static fo_status read_first_batch(scan *self, fo_batch **out, fo_error *err) {
     }
     FO_TRY(open_group(self, rows, err));
     return read_batch(self, out, err);
-}
-
-static void make_constants(scan *self, int64_t rows) {
-    fo_stream *stream = self->op.stream;
-    fo_batch_release(self->constants);
-    self->constants = fo_batch_new(stream, self->field_count, rows);
-    for (size_t i = 0; self->constants && i < self->field_count; i++)
-        if (!self->fields[i].is_stored)
-            self->constants->columns[i] =
-                fo_field_repeat(&self->fields[i], stream, self->constants->region, rows);
-}
-
-/* Moves the stored columns, which come first, to their places among the others. */
-static void add_constants(scan *self, fo_batch *batch) {
-    if (self->chunk_count == self->field_count) return;
-    if (!self->constants || self->constants->rows < batch->rows) make_constants(self, batch->rows);
-    if (!self->constants) return;
-    fo_region_hold(batch->region, self->constants->region);
-    for (size_t i = self->field_count, stored = self->chunk_count; i-- > 0;)
-        batch->columns[i] =
-            self->fields[i].is_stored ? batch->columns[--stored] : self->constants->columns[i];
 }
 
 static fo_status advance(fo_operator *op, fo_event *event, fo_error *err) {
@@ -169,7 +173,6 @@ static fo_status advance(fo_operator *op, fo_event *event, fo_error *err) {
         if (self->chunks_fetched < self->chunk_count) return ask_to_read(self, event);
         FO_TRY(read_first_batch(self, &batch, err));
     }
-    add_constants(self, batch);
     if (self->path) op->metrics[FO_METRIC_BYTES_READ] = self->file.bytes_read;
     op->metrics[FO_METRIC_INPUT_ROWS] += batch->rows;
     return fo_operator_emit(op, batch, event, err);

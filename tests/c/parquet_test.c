@@ -1,4 +1,5 @@
 /* The `parquet` operator, on pages that are written here. tests/spark has whole files. */
+#include "parquet_scan.h"
 #include "parquet_writer.h"
 #include "support.h"
 
@@ -12,47 +13,12 @@
 
 enum { PLAIN = 0, RLE = 3, DELTAS = 5, LENGTHS = 6, PREFIXED = 7, INDICES = 8, STREAM_SPLIT = 9 };
 
-typedef struct outcome {
-    fo_status status;
-    fo_buf rows;
-    int64_t batches, largest;
-} outcome;
-
-/* Runs the scan, and answers its reads from `file`. */
-static outcome scan(fo_stream *stream, const fo_buf *description, const fo_buf *file) {
-    outcome result = {0};
-    fo_operator *op;
-    fo_error err;
-    fo_event event;
-    fo_buf_printf(&result.rows, "%s", "");
-    ASSERT_OK(fo_operator_open(stream, fo_buf_str(description), &op, &err));
-    while ((result.status = fo_operator_step(op, &event, &err)) == FO_OK &&
-           event != FO_EVENT_DONE) {
-        if (event == FO_EVENT_RAISE) {
-            fo_buf_printf(&result.rows, "raise");
-            break;
-        }
-        if (event == FO_EVENT_READ) {
-            assert_in_range(op->out.tag + op->out.count, 1, file->len);
-            fo_bytes bytes = {(uint8_t *)file->data + op->out.tag, (size_t)op->out.count};
-            fo_operator_give(op, (fo_parcel){.bytes = bytes});
-        } else {
-            print_batch(stream, op->out.batch, &result.rows);
-            result.batches++;
-            result.largest = FO_MAX(result.largest, op->out.count);
-        }
-    }
-    fo_operator_close(op);
-    ASSERT_OK(fo_stream_check(stream, &err));
-    return result;
-}
-
 static outcome scan_chunk(fo_stream *stream, const char *column, fo_codec codec, int32_t rows,
                           const fo_buf *chunk) {
     fo_buf description = {0};
     fo_buf_printf(&description, "(parquet (columns (stored %s)) (groups (group %d (%s 0 %zu))))",
                   column, rows, codec_names[codec], chunk->len);
-    outcome result = scan(stream, &description, chunk);
+    outcome result = scan_file(stream, &description, chunk);
     fo_buf_release(&description);
     return result;
 }
@@ -139,10 +105,11 @@ static const page_case page_cases[] = {
 static fo_buf write_case(const page_case *test, fo_page_kind kind, fo_codec codec) {
     fo_buf chunk = {0};
     if (test->dictionary.data)
-        write_page(&chunk, codec,
-                   (test_page){FO_PAGE_DICTIONARY, PLAIN, test->entries, NONE, test->dictionary});
+        write_page(
+            &chunk, codec,
+            (test_page){FO_PAGE_DICTIONARY, PLAIN, test->entries, NONE, test->dictionary, NONE});
     write_page(&chunk, codec,
-               (test_page){kind, test->encoding, test->rows, test->levels, test->values});
+               (test_page){kind, test->encoding, test->rows, test->levels, test->values, NONE});
     return chunk;
 }
 
@@ -215,7 +182,7 @@ static void write_text_page(fo_buf *file, fo_codec codec, int32_t first, int32_t
     }
     write_page(file, codec,
                (test_page){first % 2 ? FO_PAGE_V2 : FO_PAGE_V1, PLAIN, rows, fo_buf_bytes(&levels),
-                           fo_buf_bytes(&values)});
+                           fo_buf_bytes(&values), NONE});
     fo_buf_release(&levels);
     fo_buf_release(&values);
 }
@@ -223,7 +190,8 @@ static void write_text_page(fo_buf *file, fo_codec codec, int32_t first, int32_t
 static void write_long_page(fo_buf *file, fo_codec codec, int32_t first, int32_t rows) {
     fo_buf values = {0};
     for (int64_t row = first; row < first + rows; row++) fo_buf_append(&values, &row, sizeof row);
-    write_page(file, codec, (test_page){FO_PAGE_V1, PLAIN, rows, NONE, fo_buf_bytes(&values)});
+    write_page(file, codec,
+               (test_page){FO_PAGE_V1, PLAIN, rows, NONE, fo_buf_bytes(&values), NONE});
     fo_buf_release(&values);
 }
 
@@ -262,13 +230,7 @@ static table write_table(fo_codec codec, const char *options) {
 /* Scans in small batches, and releases the table. The outcome keeps only the length of its rows,
  * which must be the table's first. */
 static outcome scan_table(fo_stream *stream, table *made) {
-    fo_device *device = stream->device;
-    int64_t rows = device->batch_rows, bytes = device->batch_bytes;
-    device->batch_rows = 700;
-    device->batch_bytes = 20000;
-    outcome got = scan(stream, &made->description, &made->file);
-    device->batch_rows = rows;
-    device->batch_bytes = bytes;
+    outcome got = scan_in_batches(stream, &made->description, &made->file, 700, 20000);
     if (got.status == FO_OK) assert_int_equal(got.rows.len, made->rows.len);
     assert_true(got.rows.len <= made->rows.len);
     assert_memory_equal(got.rows.data, made->rows.data, got.rows.len);
@@ -309,7 +271,7 @@ static void large_pages_arrive_in_pieces(void **state) {
         fo_buf_printf(&values, "%0*d", PAGE_BYTES, page);
         fo_buf_printf(&want, "'%s';", values.data + 4);
         write_page(&chunk, FO_CODEC_ZSTD,
-                   (test_page){FO_PAGE_V1, PLAIN, 1, NONE, fo_buf_bytes(&values)});
+                   (test_page){FO_PAGE_V1, PLAIN, 1, NONE, fo_buf_bytes(&values), NONE});
         fo_buf_release(&values);
     }
     outcome got = scan_chunk(*state, "string bytes", FO_CODEC_ZSTD, PAGES, &chunk);

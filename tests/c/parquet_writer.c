@@ -71,7 +71,8 @@ static void write_header(fo_buf *out, test_page page, size_t size, size_t stored
     write_byte(out, (page.kind + 2) << 4 | STRUCT);
     if (page.kind == FO_PAGE_V1)
         WRITE_FIELDS(out, rows, encoding, FO_ENCODING_RLE, FO_ENCODING_RLE);
-    if (page.kind == FO_PAGE_V2) WRITE_FIELDS(out, rows, 0, rows, encoding, page.levels.len, 0);
+    if (page.kind == FO_PAGE_V2)
+        WRITE_FIELDS(out, rows, 0, rows, encoding, page.levels.len, page.repeats.len);
     if (page.kind == FO_PAGE_DICTIONARY) WRITE_FIELDS(out, rows, encoding);
     fo_buf_append(out, "\0", 2);
 }
@@ -79,8 +80,11 @@ static void write_header(fo_buf *out, test_page page, size_t size, size_t stored
 void write_page(fo_buf *chunk, fo_codec codec, test_page page) {
     fo_buf data = {0}, body = {0};
     bool levels_apart = page.kind == FO_PAGE_V2;
-    if (page.levels.len && !levels_apart) fo_buf_append(&data, &page.levels.len, 4);
-    fo_buf_append(levels_apart ? &body : &data, page.levels.data, page.levels.len);
+    for (int kind = 0; kind < 2; kind++) {
+        fo_bytes levels = kind ? page.levels : page.repeats;
+        if (levels.len && !levels_apart) fo_buf_append(&data, &levels.len, 4);
+        fo_buf_append(levels_apart ? &body : &data, levels.data, levels.len);
+    }
     fo_buf_append(&data, page.values.data, page.values.len);
     size_t size = body.len + data.len;
     compress_into(&body, codec, fo_buf_str(&data));

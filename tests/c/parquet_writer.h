@@ -12,6 +12,7 @@ typedef struct test_page {
     int32_t rows;
     fo_bytes levels; /* empty for a required column */
     fo_bytes values;
+    fo_bytes repeats; /* empty unless the column is repeated */
 } test_page;
 
 extern const char *const codec_names[FO_CODEC_LZ4_HADOOP + 1];

@@ -5,6 +5,7 @@
 #include "exec/operator.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const columns[] = {
     "boolean boolean",
@@ -21,7 +22,16 @@ static const char *const columns[] = {
     "(decimal 9 0) (fixed 4)",
 };
 
-enum { COLUMN, OPTIONAL, CODEC, ROWS, SHAPE, ENCODING, SPLIT, CHOICES };
+/* What goes before and after the column. */
+static const char *const nestings[][2] = {
+    {"", ")"},
+    {"", " optional)"},
+    {"(struct (columns (null int) ", " optional)) optional)"},
+    {"(array (columns ", " optional)) optional)"},
+    {"(array (columns (struct (columns (array (columns ", ")))) optional)))"},
+};
+
+enum { COLUMN, NESTING, CODEC, ROWS, SHAPE, ENCODING, SPLIT, CHOICES };
 enum { WHOLE_CHUNK, ONE_PAGE, WITH_DICTIONARY, SHAPES };
 
 /* Reads every byte of the batch, so that a sanitizer sees a bad pointer. */
@@ -78,9 +88,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fo_codec codec = (fo_codec)(data[CODEC] % FO_COUNT(codec_names));
     fo_buf chunk = {0}, description = {0};
     write_chunk(data, codec, (fo_bytes){data + CHOICES, size - CHOICES}, &chunk);
-    fo_buf_printf(&description, "(parquet (columns (stored %s %s)) (groups (group %d (%s 0 %zu))))",
-                  columns[data[COLUMN] % FO_COUNT(columns)], data[OPTIONAL] % 2 ? "optional" : "",
-                  data[ROWS] + 1, codec_names[codec], chunk.len);
+    const char *const *around = nestings[data[NESTING] % FO_COUNT(nestings)];
+    int entries = data[ROWS] + 1, rows = strstr(around[0], "array") ? 1 + entries / 4 : entries;
+    fo_buf_printf(&description,
+                  "(parquet (columns %s(stored %s%s) (groups (group %d (%s 0 %zu %d))))", around[0],
+                  columns[data[COLUMN] % FO_COUNT(columns)], around[1], rows, codec_names[codec],
+                  chunk.len, entries);
     scan(&stream, fo_buf_str(&description), fo_buf_bytes(&chunk));
     fo_buf_release(&description);
     fo_buf_release(&chunk);

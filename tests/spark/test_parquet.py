@@ -6,74 +6,22 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 from compare import assert_same, assert_same_error, metric, operators, settings, total
+from parquet_files import (
+    EVERY_TYPE,
+    ROWS,
+    assert_handed_over,
+    assert_native,
+    every_type,
+    reader,
+    rows_scanned,
+    saved,
+    scan_of,
+)
 
 PUBLIC_FILES = sorted(Path(__file__).resolve().parents[3].glob("shared/data/parquet/*.parquet"))
-ROWS = 700
-
-EVERY_TYPE = {
-    "flag": "id % 3 = 0",
-    "tiny": "cast(id % 256 - 128 AS tinyint)",
-    "small": "cast(id * 91 - 32000 AS smallint)",
-    "medium": "hash(id)",
-    "big": "xxhash64(id)",
-    "single": "cast(if(id = 5, 'NaN', id / 7) AS float)",
-    "dual": "if(id = 5, -0.0d, id / 7)",
-    "d9": "cast(hash(id) / 10000 AS decimal(9, 2))",
-    "d18": "cast(hash(id) AS decimal(18, 5))",
-    "d38": "cast(xxhash64(id) AS decimal(20, 0)) * cast(1e15 AS decimal(17, 1))",
-    "day": "date_add(DATE'1990-01-01', cast(id * 9 AS int))",
-    "moment": "timestamp_micros(id * 1234567891011 - 1000000007)",
-    "wall": "cast(timestamp_micros(id * 1234567891011) AS timestamp_ntz)",
-    "period": "make_dt_interval(cast(id AS int), 0, 0, 1.5)",
-    "text": "concat(repeat('é', cast(id % 40 AS int)), if(id < 300, id % 4, id))",
-    "bytes": "unhex(substr(md5(string(id)), id % 33))",
-}
-
-
-def assert_native(spark, query, **options):
-    frame = assert_same(spark, query, **options)
-    assert total(frame, "replayedRows") == 0
-    return frame
-
-
-def assert_handed_over(spark, query, **options):
-    frame = assert_same(spark, query, native=None, **options)
-    assert total(frame, "replayedRows") > 0
-    return frame
-
-
-def scan_of(frame):
-    (scan,) = (node for node in operators(frame) if "Scan" in node.nodeName())
-    return scan
-
-
-def rows_scanned(frame):
-    """The rows that C read, which must be all."""
-    scan = scan_of(frame)
-    assert scan.nodeName().startswith("FlashoverScan")
-    assert metric(scan, "replayedRows") == 0
-    return metric(scan, "numOutputRows")
-
-
-def reader(spark, path, schema=None):
-    return lambda: (spark.read.schema(schema) if schema else spark.read).parquet(str(path))
-
-
-def saved(folder, columns, name="part.parquet", **options):
-    pq.write_table(pa.table(columns), folder / name, **options)
-    return folder
-
-
-def every_type(spark):
-    columns = [
-        f"if((id + {i}) % 7 = 0 OR id div 90 = {i}, NULL, {sql}) AS {name}"
-        for i, (name, sql) in enumerate(EVERY_TYPE.items())
-    ]
-    return spark.range(0, ROWS, 1, 1).selectExpr("id", *columns)
 
 
 def arrow_table():
@@ -317,9 +265,9 @@ def test_another_file_system(spark, tmp_path):
     assert total(frame, "bytesRead") > 0
 
 
-@pytest.mark.parametrize("column", ["_metadata.file_name", "_metadata.row_index", "list"])
+@pytest.mark.parametrize("column", ["_metadata.file_name", "_metadata.row_index"])
 def test_what_stays_on_spark(spark, tmp_path, column):
-    saved(tmp_path, {"n": [1, 2], "list": [[1], []]})
+    saved(tmp_path, {"n": [1, 2]})
     frame = assert_same(spark, lambda: reader(spark, tmp_path)().select(column), native=False)
     assert not scan_of(frame).nodeName().startswith("Flashover")
 
@@ -328,9 +276,7 @@ def test_what_stays_on_spark(spark, tmp_path, column):
 @pytest.mark.parametrize("path", PUBLIC_FILES, ids=lambda path: path.stem)
 def test_files_of_other_writers(spark, path):
     def query():
-        frame = spark.read.parquet(str(path))
-        flat = [f"`{name}`" for name, kind in frame.dtypes if "<" not in kind]
-        return frame.selectExpr(f"to_json(struct({', '.join([*flat, '0'])}))")
+        return spark.read.parquet(str(path)).selectExpr("to_json(struct(*))")
 
     frame = assert_same(spark, query, native=None, ordered=True)
     assert rows_scanned(frame) == frame.count()

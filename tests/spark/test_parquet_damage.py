@@ -116,7 +116,7 @@ def test_a_missing_file(spark, tmp_path):
 def test_mutated_files(spark, tmp_path, seed):
     """Each file has one changed bit, and must give the rows that Spark gets from it. The columns
     have no levels, as damage to those can hang stock Spark. What it makes of damaged LZ4 depends on
-    the pages that it read before."""
+    the pages that it read before, and of damaged zstd on the library's version."""
     rng = random.Random(seed)
     for number in range(150):
         path = tmp_path / f"file={number % 30}" / f"{number}.parquet"
@@ -128,7 +128,7 @@ def test_mutated_files(spark, tmp_path, seed):
             nullable=False,
             use_dictionary=False,
             column_encoding=rng.choice([None, deltas, {"text": "DELTA_LENGTH_BYTE_ARRAY"}]),
-            compression=rng.choice(["none", "none", "snappy", "zstd", "gzip"]),
+            compression=rng.choice(["none", "none", "snappy", "gzip"]),
             data_page_version=rng.choice(["1.0", "2.0"]),
             row_group_size=20,
         )

@@ -75,38 +75,38 @@ static bool encoding_suits(const fo_chunk *chunk, fo_encoding encoding) {
 static fo_status check_page(const fo_chunk *chunk, const fo_page_header *page, fo_error *err) {
     if (page->kind == FO_PAGE_DICTIONARY) {
         if (chunk->page_count || chunk->field->how.stored == FO_STORED_BOOLEAN ||
-            page->rows > page->size)
+            page->entries > page->size)
             return fo_fail(err, FO_CORRUPT, "a dictionary is out of place or too short");
         return FO_OK;
     }
-    if (page->rows == 0) return fo_fail(err, FO_UNSUPPORTED, "a page has no rows");
-    if (chunk->field->is_optional && !page->rle_levels)
+    if (page->entries == 0) return fo_fail(err, FO_UNSUPPORTED, "a page is empty");
+    if (chunk->field->level > 0 && !page->rle_levels)
         return fo_fail(err, FO_UNSUPPORTED, "a page's levels are not in the RLE encoding");
     if (!encoding_suits(chunk, page->encoding))
         return fo_fail(err, FO_UNSUPPORTED, "a page has encoding number %d", (int)page->encoding);
     return FO_OK;
 }
 
-static fo_status list_pages(fo_chunk *chunk, int64_t rows, fo_arena *arena, fo_buf *spare,
-                            fo_error *err) {
-    for (int64_t position = chunk->position; rows > 0;) {
+static fo_status list_pages(fo_chunk *chunk, fo_arena *arena, fo_buf *spare, fo_error *err) {
+    int64_t left = chunk->entries;
+    for (int64_t position = chunk->position; left > 0;) {
         fo_page_header page;
         FO_TRY(read_header(chunk, position, spare, &page, err));
         FO_TRY(check_page(chunk, &page, err));
         chunk->pages = fo_arena_grow(arena, chunk->pages, chunk->page_count, sizeof page);
         if (!chunk->pages) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of pages");
         chunk->pages[chunk->page_count++] = page;
-        if (page.kind != FO_PAGE_DICTIONARY) rows -= page.rows;
+        if (page.kind != FO_PAGE_DICTIONARY) left -= page.entries;
         position = fo_page_end(&page);
     }
-    return rows ? fo_fail(err, FO_CORRUPT, "a column has more rows than its row group") : FO_OK;
+    return left ? fo_fail(err, FO_CORRUPT, "a column has more values than the footer says") : FO_OK;
 }
 
-fo_status fo_chunk_list_pages(fo_chunk *chunk, int64_t rows, fo_arena *arena, fo_error *err) {
+fo_status fo_chunk_list_pages(fo_chunk *chunk, fo_arena *arena, fo_error *err) {
     if (chunk->file && chunk->position + chunk->size > chunk->file->size)
         return fo_fail(err, FO_CORRUPT, "a column goes beyond the end of the file");
     fo_buf spare = {0};
-    fo_status status = list_pages(chunk, rows, arena, &spare, err);
+    fo_status status = list_pages(chunk, arena, &spare, err);
     fo_buf_release(&spare);
     return status;
 }

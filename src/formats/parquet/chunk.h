@@ -10,7 +10,7 @@
 typedef struct fo_chunk {
     const fo_field *field;
     fo_codec codec;
-    int64_t position, size;
+    int64_t position, size, entries;
     fo_local_file *file; /* NULL if the chunk's bytes are in `fetched` */
     fo_buf fetched;
 
@@ -19,8 +19,8 @@ typedef struct fo_chunk {
     size_t page_count;
 } fo_chunk;
 
-/* Reads every page's header, and checks that the pages suit the field and add up to `rows`. */
-fo_status fo_chunk_list_pages(fo_chunk *chunk, int64_t rows, fo_arena *arena, fo_error *err);
+/* Reads every page's header, and checks that the pages suit the field and have its entries. */
+fo_status fo_chunk_list_pages(fo_chunk *chunk, fo_arena *arena, fo_error *err);
 
 /* These take a part of the chunk, by its position in the file. A view may be into `spare`. */
 fo_status fo_chunk_read(const fo_chunk *chunk, int64_t position, void *to, size_t size,

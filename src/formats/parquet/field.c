@@ -2,9 +2,7 @@
 
 #include "front/sql/type.h"
 
-#include <string.h>
-
-enum { MAX_EXPONENT = 38, MAX_FACTOR = 1000 };
+enum { MAX_EXPONENT = 38, MAX_FACTOR = 1000, MAX_LEVEL = 200 };
 
 #define BIT(rep) (1U << (rep))
 #define INTEGERS (BIT(FO_I8) | BIT(FO_I16) | BIT(FO_I32) | BIT(FO_I64) | BIT(FO_I128))
@@ -67,36 +65,96 @@ static bool parse_arithmetic(const fo_node *node, fo_sql_type type, fo_conversio
     return true;
 }
 
-fo_status fo_field_parse(const fo_node *node, fo_field *out, fo_error *err) {
+static fo_status wrongly_described(fo_error *err) {
+    return fo_fail(err, FO_INVALID, "a Parquet column is wrongly described");
+}
+
+static fo_status parse_childless(const fo_node *node, fo_field *field, fo_error *err) {
     fo_sql_type type;
     FO_TRY(fo_sql_type_parse(fo_node_at(node, 1), &type, err));
-    if (type.kind == FO_SQL_NESTED)
-        return fo_fail(err, FO_UNSUPPORTED, "arrays, maps and structs are not read from Parquet");
-    *out = (fo_field){.how.rep = fo_sql_type_rep(type), .is_stored = fo_node_is(node, "stored")};
+    field->how.rep = fo_sql_type_rep(type);
     const fo_node *detail = fo_node_at(node, 2);
-    bool sound = fo_node_is(node, "null");
-    if (out->is_stored) {
-        out->is_optional = fo_node_find(node, "optional") != NULL;
-        out->how.is_unsigned = fo_node_find(node, "unsigned") != NULL;
-        sound = parse_stored_type(detail, &out->how) && parse_arithmetic(node, type, &out->how);
-    } else if (fo_node_is(node, "constant") && detail && detail->atom.data) {
-        out->constant = detail;
-        sound = out->how.rep == FO_TEXT || detail->atom.len >= (size_t)fo_rep_width(out->how.rep);
+    bool sound = field->kind == FO_FIELD_NULL;
+    if (field->kind == FO_FIELD_STORED) {
+        field->how.is_unsigned = fo_node_find(node, "unsigned") != NULL;
+        sound = parse_stored_type(detail, &field->how) && parse_arithmetic(node, type, &field->how);
+    } else if (field->kind == FO_FIELD_CONSTANT && detail && detail->atom.data) {
+        field->constant = detail->atom;
+        sound =
+            field->how.rep == FO_TEXT || detail->atom.len >= (size_t)fo_rep_width(field->how.rep);
     }
-    return sound ? FO_OK : fo_fail(err, FO_INVALID, "a Parquet column is wrongly described");
+    return sound ? FO_OK : wrongly_described(err);
+}
+
+static fo_status add_leaf(fo_field_tree *tree, fo_field *field, fo_arena *arena, fo_error *err) {
+    tree->leaves = fo_arena_grow(arena, tree->leaves, tree->leaf_count, sizeof(fo_field *));
+    if (!tree->leaves) return fo_fail(err, FO_NO_MEMORY, "no memory for a schema");
+    field->leaf = tree->leaf_count++;
+    tree->leaves[field->leaf] = field;
+    return FO_OK;
+}
+
+static fo_status parse_children(const fo_node *columns, fo_field *parent, fo_field_tree *tree,
+                                fo_arena *arena, fo_error *err);
+
+/* `field` comes with the levels of its place. */
+static fo_status parse_field(const fo_node *node, fo_field *field, fo_field_tree *tree,
+                             fo_arena *arena, fo_error *err) {
+    static const char *const kinds[] = {"null", "constant", "stored", "struct", "array", "map"};
+    size_t kind = 0, first_leaf = tree->leaf_count;
+    while (kind < FO_COUNT(kinds) && !fo_node_is(node, kinds[kind])) kind++;
+    if (kind == FO_COUNT(kinds)) return wrongly_described(err);
+    field->kind = (fo_field_kind)kind;
+    field->level += fo_node_find(node, "optional") != NULL;
+    if (field->level > MAX_LEVEL)
+        return fo_fail(err, FO_UNSUPPORTED, "a column is nested too deeply");
+    if (field->kind == FO_FIELD_STORED) FO_TRY(add_leaf(tree, field, arena, err));
+    if (field->kind <= FO_FIELD_STORED) return parse_childless(node, field, err);
+
+    FO_TRY(parse_children(fo_node_find(node, "columns"), field, tree, arena, err));
+    field->how.rep = FO_TEXT;
+    field->leaf = tree->leaf_count - 1;
+    bool fits = field->kind == FO_FIELD_STRUCT ||
+                field->child_count == (field->kind == FO_FIELD_MAP ? 2 : 1);
+    return fits && tree->leaf_count > first_leaf ? FO_OK : wrongly_described(err);
+}
+
+static fo_status parse_children(const fo_node *columns, fo_field *parent, fo_field_tree *tree,
+                                fo_arena *arena, fo_error *err) {
+    parent->children = FO_NEW(arena, fo_field, fo_node_arity(columns));
+    if (!parent->children) return fo_fail(err, FO_NO_MEMORY, "no memory for a schema");
+    bool repeats = parent->kind != FO_FIELD_STRUCT;
+    FO_EACH_NODE (node, columns) {
+        fo_field *child = &parent->children[parent->child_count++];
+        child->depth = parent->depth + repeats;
+        child->level = parent->level + repeats;
+        child->floor = repeats ? child->level : parent->floor;
+        FO_TRY(parse_field(node, child, tree, arena, err));
+    }
+    return FO_OK;
+}
+
+fo_status fo_field_tree_parse(const fo_node *columns, fo_arena *arena, fo_field_tree *out,
+                              fo_error *err) {
+    fo_field root = {.kind = FO_FIELD_STRUCT};
+    *out = (fo_field_tree){0};
+    FO_TRY(parse_children(columns, &root, out, arena, err));
+    out->fields = root.children;
+    out->field_count = root.child_count;
+    return FO_OK;
 }
 
 fo_column fo_field_repeat(const fo_field *field, fo_stream *stream, fo_region *region,
                           int64_t rows) {
-    fo_column column = fo_column_alloc(region, field->how.rep, rows, !field->constant);
+    fo_column column = fo_column_alloc(region, field->how.rep, rows, field->kind == FO_FIELD_NULL);
     if (stream->error.status != FO_OK) return column;
     size_t width = (size_t)fo_rep_width(column.rep);
-    if (!field->constant) {
+    if (field->kind == FO_FIELD_NULL) {
         fo_stream_set(stream, column.values, 0, (size_t)rows * width);
         fo_stream_set(stream, column.valid, 0, (size_t)rows);
         return column;
     }
-    fo_str bytes = field->constant->atom;
+    fo_str bytes = field->constant;
     fo_text text = {0};
     if (column.rep == FO_TEXT)
         text = fo_text_of(fo_region_upload(region, bytes.data, bytes.len), (int32_t)bytes.len);

@@ -7,14 +7,44 @@
 #include "column/batch.h"
 #include "formats/parquet/value_kernels.h"
 
+typedef enum fo_field_kind {
+    FO_FIELD_NULL,
+    FO_FIELD_CONSTANT,
+    FO_FIELD_STORED, /* a leaf, with a chunk in each row group */
+    FO_FIELD_STRUCT,
+    FO_FIELD_ARRAY,
+    FO_FIELD_MAP,
+} fo_field_kind;
+
 typedef struct fo_field {
-    fo_conversion how; /* only `rep` is set, unless the column is stored */
-    bool is_stored, is_optional;
-    const fo_node *constant; /* of a column that is not stored; NULL for nulls */
+    fo_field_kind kind;
+    fo_conversion how; /* only `rep` is set, unless the field is stored */
+    fo_str constant;
+    struct fo_field *children;
+    size_t child_count;
+
+    /* An entry of any leaf below starts one of this field's values if its repetition level is at
+     * most `depth` and its definition level at least `floor`. From `level` on it is not null. */
+    uint8_t depth, floor, level;
+    size_t leaf; /* its own or its last, numbered from the left */
 } fo_field;
 
-fo_status fo_field_parse(const fo_node *node, fo_field *out, fo_error *err);
-/* The values of a column that is not stored. `rows` is at least 1. */
+/* A scan's columns. Zero has none. */
+typedef struct fo_field_tree {
+    fo_field *fields;
+    size_t field_count;
+    const fo_field **leaves;
+    size_t leaf_count;
+} fo_field_tree;
+
+fo_status fo_field_tree_parse(const fo_node *columns, fo_arena *arena, fo_field_tree *out,
+                              fo_error *err);
+
+static inline bool fo_field_is_read(const fo_field *field) {
+    return field->kind >= FO_FIELD_STORED;
+}
+
+/* The values of a field that is not read. `rows` is at least 1. */
 fo_column fo_field_repeat(const fo_field *field, fo_stream *stream, fo_region *region,
                           int64_t rows);
 

@@ -68,7 +68,7 @@ static bool is_level_encoding(int32_t encoding) {
 }
 
 static bool describe_v1(const fields *v1, fo_page_header *page) {
-    page->rows = v1->numbers[V1_VALUES];
+    page->entries = v1->numbers[V1_VALUES];
     page->encoding = (fo_encoding)v1->numbers[V1_ENCODING];
     page->rle_levels = v1->numbers[V1_DEFINITION_ENCODING] == FO_ENCODING_RLE;
     return has_numbers(v1, V1_REPETITION_ENCODING) &&
@@ -77,16 +77,15 @@ static bool describe_v1(const fields *v1, fo_page_header *page) {
 }
 
 static bool describe_v2(const fields *v2, fo_page_header *page) {
-    page->rows = v2->numbers[V2_VALUES];
+    page->entries = v2->numbers[V2_VALUES];
     page->encoding = (fo_encoding)v2->numbers[V2_ENCODING];
-    page->levels_size = v2->numbers[V2_DEFINITION_BYTES];
+    page->repeats_size = v2->numbers[V2_REPETITION_BYTES];
     page->compressed = v2->types[V2_COMPRESSED] != NO;
     page->rle_levels = true;
     if (!has_numbers(v2, V2_REPETITION_BYTES)) return false;
-    /* A flat column has no use for repetition levels, but some writers give it some. */
-    int64_t unused = v2->numbers[V2_REPETITION_BYTES], levels = unused + page->levels_size;
+    int64_t levels = (int64_t)page->repeats_size + v2->numbers[V2_DEFINITION_BYTES];
     if (levels > FO_MIN(page->size, page->stored_size)) return false;
-    page->header_size += (int32_t)unused;
+    page->levels_size = (int32_t)levels;
     page->size -= (int32_t)levels;
     page->stored_size -= (int32_t)levels;
     return true;
@@ -94,7 +93,7 @@ static bool describe_v2(const fields *v2, fo_page_header *page) {
 
 static bool describe_dictionary(const fields *dictionary, fo_page_header *page) {
     int32_t encoding = dictionary->numbers[DICTIONARY_ENCODING];
-    page->rows = dictionary->numbers[DICTIONARY_VALUES];
+    page->entries = dictionary->numbers[DICTIONARY_VALUES];
     page->encoding = FO_ENCODING_PLAIN;
     return has_numbers(dictionary, DICTIONARY_ENCODING) &&
            (encoding == FO_ENCODING_PLAIN || encoding == FO_ENCODING_OLD_INDICES);
@@ -132,8 +131,8 @@ fo_status fo_page_header_parse(fo_bytes bytes, fo_page_header *out, bool *cut_sh
         return fo_fail(err, FO_UNSUPPORTED, "a page has more than %d bytes", FO_PAGE_MAX_BYTES);
     if (!describe(&top, inner, &page))
         return fo_fail(err, FO_CORRUPT, "a page header is incomplete or of an unknown kind");
-    if (page.rows > FO_PAGE_MAX_ROWS)
-        return fo_fail(err, FO_UNSUPPORTED, "a page has more than %d values", FO_PAGE_MAX_ROWS);
+    if (page.entries > FO_PAGE_MAX_ENTRIES)
+        return fo_fail(err, FO_UNSUPPORTED, "a page has more than %d values", FO_PAGE_MAX_ENTRIES);
     if (page.encoding == FO_ENCODING_OLD_INDICES) page.encoding = FO_ENCODING_INDICES;
     *out = page;
     return FO_OK;

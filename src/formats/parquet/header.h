@@ -7,7 +7,7 @@
 #include "formats/parquet/page_layout_kernels.h"
 
 /* Larger pages are FO_UNSUPPORTED: a page is decoded whole. */
-enum { FO_PAGE_MAX_BYTES = 1 << 30, FO_PAGE_MAX_ROWS = 1 << 24 };
+enum { FO_PAGE_MAX_BYTES = 1 << 30, FO_PAGE_MAX_ENTRIES = 1 << 24 };
 
 typedef enum fo_page_kind { FO_PAGE_V1 = 0, FO_PAGE_DICTIONARY = 2, FO_PAGE_V2 = 3 } fo_page_kind;
 
@@ -15,9 +15,10 @@ typedef struct fo_page_header {
     int64_t position; /* in the file; for the caller to set */
     fo_page_kind kind;
     fo_encoding encoding;
-    int32_t rows; /* or a dictionary's entries */
+    int32_t entries; /* values and nulls: one for each row, unless the column is repeated */
     int32_t header_size;
     int32_t levels_size;       /* version 2 keeps these bytes in front of the data, uncompressed */
+    int32_t repeats_size;      /* the first of those, which are repetition levels */
     int32_t stored_size, size; /* of the data, in the file and decompressed */
     bool compressed;           /* with the chunk's codec */
     bool rle_levels;

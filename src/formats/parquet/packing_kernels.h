@@ -39,26 +39,34 @@ FO_INLINE fo_run fo_run_read(fo_cursor *in, int width, int32_t wanted) {
     return run;
 }
 
-enum { FO_BITS_DAMAGED = -1, FO_BITS_RUN_OUT = -2 };
+enum { FO_LEVELS_DAMAGED = -1, FO_LEVELS_RUN_OUT = -2 };
 
-/* Expands runs of single bits to a byte each. Gives the number of ones, or one of the above. */
-FO_ROUTINE int32_t fo_expand_bits(fo_cursor in, uint8_t *out, int32_t count) {
-    uint32_t ones = 0, highest = 0;
+/* Expands runs of levels from 0 to `top`, which is not 0, to a byte each. Gives how many are
+ * `sought`, or one of the above. */
+FO_ROUTINE int32_t fo_expand_levels(fo_cursor in, uint8_t top, uint8_t sought, uint8_t *out,
+                                    int32_t count) {
+    int width = 64 - fo_leading_zeros(top);
+    uint32_t found = 0, highest = 0;
     for (int32_t done = 0; done < count && !in.failed;) {
-        if (in.at == in.end) return FO_BITS_RUN_OUT;
-        const fo_run run = fo_run_read(&in, 1, count - done);
-        highest = FO_MAX(highest, run.value);
+        if (in.at == in.end) return FO_LEVELS_RUN_OUT;
+        const fo_run run = fo_run_read(&in, width, count - done);
         uint8_t *to = out + done;
         if (run.packed) {
-            FO_EACH_LANE (i, run.count) ones += to[i] = run.packed[i / 8] >> i % 8 & 1;
+            FO_EACH_LANE (i, run.count) {
+                uint32_t level = fo_unpack32(run.packed, i, width);
+                highest = FO_MAX(highest, level);
+                found += level == sought;
+                to[i] = (uint8_t)level;
+            }
         } else {
             FO_EACH_LANE (i, run.count) to[i] = (uint8_t)run.value;
-            if (fo_lane() == 0) ones += run.value * (uint32_t)run.count;
+            highest = FO_MAX(highest, run.value);
+            if (fo_lane() == 0 && run.value == sought) found += (uint32_t)run.count;
         }
         done += run.count;
     }
     fo_warp_sync();
-    return in.failed || highest > 1 ? FO_BITS_DAMAGED : (int32_t)fo_warp_sum(ones);
+    return in.failed || fo_ballot(highest > top) ? FO_LEVELS_DAMAGED : (int32_t)fo_warp_sum(found);
 }
 
 /* Adds up one miniblock from `last` on, and gives its last value. */

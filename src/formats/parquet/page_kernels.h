@@ -178,12 +178,12 @@ FO_ROUTINE bool fo_decode_prefixed(const fo_page *page, fo_cursor in, int32_t co
 
 /* Moves the first `count` values to the rows that are not null, from the last row back. */
 FO_ROUTINE void fo_spread_values(const fo_page *page, int32_t count) {
-    const uint8_t *valid = page->valid;
+    const uint8_t *valid = page->valid, top = page->top_level;
     void *values = page->values;
 #define FO_SPREAD(word)                                                                            \
-    for (int32_t end = page->rows; end > count; end -= FO_WARP) {                                  \
+    for (int32_t end = page->entries; end > count; end -= FO_WARP) {                               \
         int32_t row = end - FO_WARP + fo_lane();                                                   \
-        bool present = row >= 0 && valid[row];                                                     \
+        bool present = row >= 0 && valid[row] == top;                                              \
         uint32_t lanes = fo_ballot(present);                                                       \
         count -= FO_WARP == 1 ? (int32_t)lanes : fo_popcount(lanes);                               \
         word value = present ? ((word *)values)[count + fo_lanes_before(lanes)] : 0;               \
@@ -200,26 +200,35 @@ FO_INLINE bool fo_decode_values(const fo_page *page, fo_cursor in, int32_t count
     case FO_ENCODING_PLAIN: return fo_decode_plain(page, in, count);
     case FO_ENCODING_INDICES: return fo_decode_indices(page, in, count);
     case FO_ENCODING_RLE:
-        return fo_expand_bits(fo_cursor_split_sized(&in), (uint8_t *)page->values, count) >= 0;
+        return fo_expand_levels(fo_cursor_split_sized(&in), 1, 1, (uint8_t *)page->values, count) >=
+               0;
     case FO_ENCODING_DELTAS: return fo_decode_deltas(page, in, count);
     case FO_ENCODING_LENGTHS: return fo_decode_lengths(page, in, count);
     default: return fo_decode_prefixed(page, in, count, text_wanted);
     }
 }
 
+/* Gives the number of values, or how the levels failed. */
+FO_INLINE int32_t fo_decode_levels(const fo_page *page, fo_cursor *in, int32_t *rows) {
+    fo_cursor apart = fo_cursor_of(page->levels ? page->levels : in->at, page->levels_size);
+    fo_cursor repeats = fo_cursor_split(&apart, (uint64_t)page->repeats_size);
+    *rows = page->entries;
+    if (page->top_repeat)
+        *rows = fo_expand_levels(page->levels ? repeats : fo_cursor_split_sized(in),
+                                 page->top_repeat, 0, page->repeats, page->entries);
+    if (*rows < 0 || !page->top_level) return *rows;
+    return fo_expand_levels(page->levels ? apart : fo_cursor_split_sized(in), page->top_level,
+                            page->top_level, page->valid, page->entries);
+}
+
 FO_INLINE fo_page_result fo_decode_page(const fo_page *page) {
-    fo_page_result result = {0, true, false, false};
+    fo_page_result result = {0, 0, true, false, false};
     fo_cursor in = fo_cursor_of(page->data, page->size);
-    int32_t count = page->rows;
-    if (page->valid) {
-        fo_cursor levels = page->levels ? fo_cursor_of(page->levels, page->levels_size)
-                                        : fo_cursor_split_sized(&in);
-        count = fo_expand_bits(levels, page->valid, page->rows);
-        result.levels_run_out = count == FO_BITS_RUN_OUT;
-        if (count < 0) return result;
-    }
+    int32_t count = fo_decode_levels(page, &in, &result.rows);
+    result.levels_run_out = count == FO_LEVELS_RUN_OUT;
+    if (count < 0) return result;
     result.failed = fo_ballot(!fo_decode_values(page, in, count, &result.text_wanted)) != 0;
-    result.has_nulls = count < page->rows;
+    result.has_nulls = count < page->entries;
     fo_warp_sync();
     if (result.has_nulls && !result.failed && !result.text_wanted) fo_spread_values(page, count);
     return result;

@@ -18,22 +18,24 @@ typedef enum fo_encoding {
 typedef struct fo_page {
     fo_conversion how;
     fo_encoding encoding; /* one that suits the stored type */
-    int32_t rows;
-    const uint8_t *levels, *data; /* without `levels`, any levels are at the start of `data` */
-    int32_t levels_size, size;
+    int32_t entries;
+    uint8_t top_level, top_repeat; /* the highest of each kind of level; 0 if there are none */
+    const uint8_t *levels, *data;  /* without `levels`, any levels are at the start of `data` */
+    int32_t levels_size, repeats_size, size;
     const void *dictionary; /* decoded and converted */
     int32_t dictionary_size;
 
     void *values;
-    uint8_t *valid;   /* NULL for a required column or a dictionary, which have no levels */
-    int64_t *numbers; /* scratch for the delta encodings: one for each row, two if prefixed */
+    uint8_t *valid, *repeats; /* get the definition and repetition levels, a byte each */
+    int64_t *numbers; /* scratch for the delta encodings: one for each entry, two if prefixed */
     uint8_t *text;    /* see `text_wanted` */
 } fo_page;
 
 typedef struct fo_page_result {
     int64_t text_wanted; /* if not 0, decode the page again with that much room in `text` */
+    int32_t rows;        /* that start in it */
     bool failed, has_nulls;
-    bool levels_run_out; /* one way to fail: they end, between two runs, before the rows do */
+    bool levels_run_out; /* one way to fail: they end, between two runs, before the entries do */
 } fo_page_result;
 
 #endif

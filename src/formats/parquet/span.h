@@ -11,11 +11,13 @@ typedef struct fo_span {
     const fo_page_header *headers; /* a dictionary alone, or data pages */
     size_t page_count;
     const struct fo_span *dictionary; /* decoded already, or earlier in the same list */
-    int64_t first_row;                /* the rows before it are left for the caller to write */
+    int64_t first_entry;              /* those before it are left for the caller to write */
     fo_region *region;                /* gets the column, and the bytes of its strings */
 
-    fo_column column;
-    int64_t rows; /* with those before `first_row` */
+    fo_column column; /* `valid` has the definition levels */
+    uint8_t *repeats; /* the repetition levels, if there are any */
+    int64_t entries;  /* with those before `first_entry` */
+    int64_t rows;     /* that start in its pages */
     bool has_nulls;
 } fo_span;
 

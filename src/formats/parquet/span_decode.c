@@ -17,8 +17,8 @@ typedef struct decoding {
 static int64_t numbers_needed(const fo_page_header *header) {
     switch (header->encoding) {
     case FO_ENCODING_DELTAS:
-    case FO_ENCODING_LENGTHS: return header->rows;
-    case FO_ENCODING_PREFIXED: return 2 * (int64_t)header->rows;
+    case FO_ENCODING_LENGTHS: return header->entries;
+    case FO_ENCODING_PREFIXED: return 2 * (int64_t)header->entries;
     default: return 0;
     }
 }
@@ -27,30 +27,35 @@ static int64_t numbers_needed(const fo_page_header *header) {
 static void lay_out(const decoding *self, fo_span *span, fo_page *pages) {
     const fo_field *field = span->chunk->field;
     int64_t number_count = 0;
-    span->rows = span->first_row;
+    span->entries = span->first_entry;
     for (size_t i = 0; i < span->page_count; i++) {
-        span->rows += span->headers[i].rows;
+        span->entries += span->headers[i].entries;
         number_count += numbers_needed(&span->headers[i]);
     }
-    bool has_levels = field->is_optional && span->headers->kind != FO_PAGE_DICTIONARY;
-    span->column = fo_column_alloc(span->region, field->how.rep, span->rows, has_levels);
+    bool is_data = span->headers->kind != FO_PAGE_DICTIONARY;
+    uint8_t top_level = is_data ? field->level : 0, top_repeat = is_data ? field->depth : 0;
+    span->repeats = top_repeat ? FO_ALLOC(span->region, uint8_t, span->entries) : NULL;
+    span->column = fo_column_alloc(span->region, field->how.rep, span->entries, top_level > 0);
     int64_t *numbers = number_count ? FO_ALLOC(self->scratch, int64_t, number_count) : NULL;
     if (self->stream->error.status != FO_OK) return;
-    fo_column rest = fo_column_from(span->column, span->first_row);
+    int64_t first = span->first_entry;
     for (size_t i = 0; i < span->page_count; i++) {
         const fo_page_header *header = &span->headers[i];
         fo_page *page = &pages[i];
         page->how = field->how;
         page->encoding = header->encoding;
-        page->rows = header->rows;
-        page->values = rest.values;
-        page->valid = rest.valid;
+        page->entries = header->entries;
+        page->top_level = top_level;
+        page->top_repeat = top_repeat;
+        page->values = fo_column_from(span->column, first).values;
+        page->valid = fo_column_from(span->column, first).valid;
+        page->repeats = top_repeat ? span->repeats + first : NULL;
         page->numbers = numbers;
         if (span->dictionary) {
             page->dictionary = span->dictionary->column.values;
-            page->dictionary_size = (int32_t)span->dictionary->rows;
+            page->dictionary_size = (int32_t)span->dictionary->entries;
         }
-        rest = fo_column_from(rest, header->rows);
+        first += header->entries;
         if (numbers) numbers += numbers_needed(header);
     }
 }
@@ -108,9 +113,12 @@ static fo_status decode(decoding *self, fo_error *err) {
     FO_TRY(run_decoder(self, err));
     FO_TRY(grant_text(self, &again, err));
     if (again) FO_TRY(run_decoder(self, err));
-    for (size_t i = 0, page = 0; i < self->span_count; i++)
-        for (size_t k = 0; k < self->spans[i]->page_count; k++)
-            self->spans[i]->has_nulls |= self->results[page++].has_nulls;
+    for (size_t i = 0, page = 0; i < self->span_count; i++) {
+        for (size_t k = 0; k < self->spans[i]->page_count; k++, page++) {
+            self->spans[i]->has_nulls |= self->results[page].has_nulls;
+            self->spans[i]->rows += self->results[page].rows;
+        }
+    }
     return FO_OK;
 }
 

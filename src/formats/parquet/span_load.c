@@ -29,6 +29,7 @@ static size_t whole_size(const fo_page_header *header) {
 static void point_at(fo_page *page, const fo_page_header *header, const uint8_t *body) {
     page->levels = header->kind == FO_PAGE_V2 ? body : NULL;
     page->levels_size = header->levels_size;
+    page->repeats_size = header->repeats_size;
     page->data = body + header->levels_size;
     page->size = header->size;
 }

@@ -1,13 +1,14 @@
 package dev.flashover.scan
 
-import java.util.Locale
+import scala.collection.mutable
 
-import scala.jdk.CollectionConverters._
-
+import org.apache.hadoop.conf.Configuration
 import org.apache.parquet.hadoop.metadata.FileMetaData
-import org.apache.parquet.schema.{PrimitiveType, Type}
+import org.apache.parquet.schema.{GroupType, Type}
 import org.apache.parquet.schema.LogicalTypeAnnotation.unknownType
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns
+import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
+import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
@@ -15,43 +16,76 @@ import dev.flashover.describe.{Describe, Unsupported}
 import dev.flashover.describe.Describe.list
 
 /**
- * Matches the columns that a scan wants with those of one file, by Spark's rules. Throws
- * `Unsupported` where Spark would fail, or do something that C does not.
+ * Describes the columns that a scan wants from one file, once Spark's code has found them in it.
+ * Throws where Spark would fail, or do something that C does not.
  */
-private final class Columns(request: ScanRequest, file: FileMetaData) {
+private final class Columns(request: ScanRequest, file: FileMetaData, conf: Configuration) {
   private val conversions = new Conversions(request, file)
-  private val byName = file.getSchema.getFields.asScala.groupBy(field => key(field.getName))
-  private val found = request.dataSchema.map(field => field -> find(field))
+  private val found = mutable.ListBuffer.empty[ParquetColumn]
 
-  /** The file's names for the columns that are read from it. */
-  def storedNames: Seq[String] = found.flatMap(_._2).map(_.getName)
-
-  def descriptions: Seq[String] = found.map {
-    case (field, None) => Columns.absent(field.dataType)
-    case (field, Some(stored)) =>
-      list(
-        "stored",
-        Describe.dataType(field.dataType),
-        conversions.describe(stored, field.dataType),
-        Some("optional").filter(_ => stored.isRepetition(Type.Repetition.OPTIONAL))
-      )
+  val descriptions: Seq[String] = {
+    val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf)
+    request.dataSchema.zip(root.children).map { case (field, column) =>
+      if (hasDefault(field) && !isInFile(column)) refuse(column, "needs its default value")
+      describe(column, field.dataType, level = 0, depth = 0)
+    }
   }
 
-  private def key(name: String): String =
-    if (request.caseSensitive) name else name.toLowerCase(Locale.ROOT)
+  /** The stored columns, in the order of their descriptions. */
+  def leaves: Seq[ParquetColumn] = found.toList
 
-  private def find(field: StructField): Option[PrimitiveType] =
-    byName.get(key(field.name)).map(_.toList) match {
-      case None if field.nullable && !hasDefault(field) => None
-      case None => throw new Unsupported(s"the column ${field.name} is missing, and is not null")
-      case Some(List(only: PrimitiveType)) if !only.isRepetition(Type.Repetition.REPEATED) =>
-        val isVoid = field.dataType == NullType && only.getLogicalTypeAnnotation == unknownType
-        if (isVoid) None else Some(only)
-      case _ => throw new Unsupported(s"the column ${field.name} is nested, or is there twice")
+  /** `level` and `depth` are the definition and repetition levels of the column's place. */
+  private def describe(column: ParquetColumn, wanted: DataType, level: Int, depth: Int): String = {
+    def optional = (column.definitionLevel - level, column.repetitionLevel) match {
+      case (0, `depth`) => None
+      case (1, `depth`) => Some("optional")
+      case _ => refuse(column, "is repeated in an unknown way")
     }
+    (wanted, column.sparkType, column.descriptor.map(_.getPrimitiveType)) match {
+      case _ if isNull(column) => Columns.absent(wanted)
+      case (_, `wanted`, Some(stored)) =>
+        found += column
+        list("stored", Describe.dataType(wanted), conversions.describe(stored, wanted), optional)
+      case (struct: StructType, _: StructType, None) if !column.children.forall(isNull) =>
+        list("struct", children(column, struct.map(_.dataType), repeats = 0), optional)
+      case (array: ArrayType, _: ArrayType, None) if !column.children.exists(isNull) =>
+        list("array", children(column, Seq(array.elementType), repeats = 1), optional)
+      case (map: MapType, _: MapType, None) if !column.children.exists(isNull) =>
+        list("map", children(column, Seq(map.keyType, map.valueType), repeats = 1), optional)
+      case _ => refuse(column, s"lacks the parts of a ${wanted.catalogString}")
+    }
+  }
+
+  private def children(parent: ParquetColumn, types: Seq[DataType], repeats: Int): String = {
+    if (parent.children.size != types.size) refuse(parent, "has none of the wanted fields")
+    val described = parent.children.zip(types).map { case (child, wanted) =>
+      describe(child, wanted, parent.definitionLevel + repeats, parent.repetitionLevel + repeats)
+    }
+    list("columns", described)
+  }
+
+  private def isNull(column: ParquetColumn): Boolean =
+    if (isInFile(column)) {
+      column.sparkType == NullType &&
+      column.descriptor.exists(_.getPrimitiveType.getLogicalTypeAnnotation == unknownType)
+    } else {
+      !column.required || refuse(column, "is missing")
+    }
+
+  private def isInFile(column: ParquetColumn): Boolean =
+    column.path
+      .foldLeft(Option[Type](file.getSchema)) {
+        case (Some(group: GroupType), name) if group.containsField(name) =>
+          Some(group.getType(name))
+        case _ => None
+      }
+      .isDefined
 
   private def hasDefault(field: StructField): Boolean =
     field.metadata.contains(ResolveDefaultColumns.EXISTS_DEFAULT_COLUMN_METADATA_KEY)
+
+  private def refuse(column: ParquetColumn, why: String): Nothing =
+    throw new Unsupported(s"the column ${column.path.mkString(".")} $why")
 }
 
 private object Columns {

@@ -15,6 +15,7 @@ import org.apache.parquet.hadoop.metadata.FileMetaData.EncryptionType
 import org.apache.parquet.hadoop.util.HadoopInputFile
 import org.apache.parquet.io.SeekableInputStream
 import org.apache.spark.sql.execution.datasources.PartitionedFile
+import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
 import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
@@ -88,7 +89,7 @@ private object NativeFileReader {
         throw new Unsupported("it is encrypted")
       }
       if (options.usePageChecksumVerification) throw new Unsupported("its pages are to be verified")
-      val columns = new Columns(request, metadata)
+      val columns = new Columns(request, metadata, conf)
       val groups = prune(request, reader, options).filter(_.getRowCount != 0)
       val local = localPaths(path.getFileSystem(conf), file)
       val description = list(
@@ -96,7 +97,7 @@ private object NativeFileReader {
         local,
         Some("rehearse").filter(_ => request.ignoresCorruptFiles),
         list("columns", columns.descriptions, partitionColumns(request, file)),
-        list("groups", groups.map(describeGroup(_, columns.storedNames)))
+        list("groups", groups.map(describeGroup(_, columns.leaves)))
       )
       new NativeFileReader(context.open(description), groups, stream, local.nonEmpty)
     } catch {
@@ -141,16 +142,17 @@ private object NativeFileReader {
       Columns.constant(field.dataType, value)
     }
 
-  private def describeGroup(group: BlockMetaData, names: Seq[String]): String = {
+  private def describeGroup(group: BlockMetaData, leaves: Seq[ParquetColumn]): String = {
     val chunks = group.getColumns.asScala.groupBy(_.getPath)
     if (group.getRowCount < 0 || group.getRowIndexOffset < 0) {
       throw new Unsupported("a row group's rows are not known")
     }
-    val described = names.map(name => chunks.get(ColumnPath.get(name)).map(_.toList)).map {
-      case Some(List(chunk)) if chunk.getValueCount == group.getRowCount =>
-        list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize)
-      case _ => throw new Unsupported("a row group lacks some of a column's rows")
-    }
+    val described =
+      leaves.map(leaf => chunks.get(ColumnPath.get(leaf.path: _*)).map(_.toList)).map {
+        case Some(List(chunk)) =>
+          list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize, chunk.getValueCount)
+        case _ => throw new Unsupported("a row group lacks a column")
+      }
     list("group", group.getRowCount, described)
   }
 }

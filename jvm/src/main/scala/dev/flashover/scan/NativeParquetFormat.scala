@@ -42,7 +42,7 @@ private final class NativeParquetFormat(@transient private val context: () => Op
     new FileReaders(request, shared, readRows, context())
   }
 
-  /** Spark's reader has just broadcast the Hadoop configuration, which takes tens of milliseconds. */
+  /** Spark's reader has just broadcast the configuration, which takes tens of milliseconds. */
   private def broadcastIn(reader: AnyRef): Option[Broadcast[SerializableConfiguration]] =
     reader.getClass.getDeclaredFields.filter(_.getType == classOf[Broadcast[_]]) match {
       case Array(field) =>

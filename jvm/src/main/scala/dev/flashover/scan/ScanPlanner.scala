@@ -3,7 +3,7 @@ package dev.flashover.scan
 import org.apache.spark.sql.execution.FileSourceScanExec
 import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetUtils}
 import org.apache.spark.sql.flashover.ScanShim
-import org.apache.spark.sql.types.StructField
+import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructField, StructType}
 
 import dev.flashover.bridge.Library
 import dev.flashover.describe.Describe
@@ -32,16 +32,23 @@ object ScanPlanner {
       Some("the query reads the _metadata column")
     } else if (ParquetUtils.hasFieldIds(scan.requiredSchema)) {
       Some("the schema has Parquet field ids")
-    } else if (!scan.conf.parquetVectorizedReaderEnabled) {
-      Some("spark.sql.parquet.enableVectorizedReader is false, which changes how types are read")
+    } else if (!ParquetUtils.isBatchReadSupportedForSchema(scan.conf, scan.schema)) {
+      Some("Spark's vectorized Parquet reader is off for these types, which changes their rules")
     } else {
-      fields.iterator.map(refusal).collectFirst { case Some(reason) => reason }
+      fields
+        .flatMap(field => refusal(field.dataType).map(why => s"$why (column ${field.name})"))
+        .headOption
     }
   }
 
   private def isRowIndex(field: StructField): Boolean = field.name == SparkFileReader.RowIndex.name
 
-  private def refusal(field: StructField): Option[String] = Library
-    .refusal(Describe.list("parquet", Describe.list("columns", Columns.absent(field.dataType))))
-    .map(reason => s"$reason (column ${field.name})")
+  private def refusal(dataType: DataType): Option[String] = dataType match {
+    case _ if ScanShim.isVariantStruct(dataType) => Some("the type variant is not supported")
+    case struct: StructType => struct.flatMap(field => refusal(field.dataType)).headOption
+    case array: ArrayType => refusal(array.elementType)
+    case map: MapType => refusal(map.keyType).orElse(refusal(map.valueType))
+    case _ =>
+      Library.refusal(Describe.list("parquet", Describe.list("columns", Columns.absent(dataType))))
+  }
 }

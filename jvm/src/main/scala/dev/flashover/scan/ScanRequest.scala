@@ -19,9 +19,9 @@ private final class ScanRequest(
 ) extends Serializable {
   @transient private val parquet = new ParquetOptions(options, conf)
 
-  val caseSensitive: Boolean = conf.caseSensitiveAnalysis
   val ignoresCorruptFiles: Boolean = parquet.ignoreCorruptFiles
 
+  private val caseSensitive = conf.caseSensitiveAnalysis
   private val convertsInt96 = conf.isParquetINT96TimestampConversion
   private val datetimeRebaseMode = parquet.datetimeRebaseModeInRead
   private val int96RebaseMode = parquet.int96RebaseModeInRead

@@ -47,9 +47,10 @@ private final class SparkFileReader(
         null
     }
 
-  /** Spark's reader looks values up in a dictionary only when they are used. A failure there is
-    * outside the reader, and so is not one that `ignoreCorruptFiles` hides.
-    */
+  /**
+   * Spark's reader looks values up in a dictionary only when they are used. A failure there is
+   * outside the reader, and so is not one that `ignoreCorruptFiles` hides.
+   */
   private lazy val batches: Iterator[ColumnarBatch] = {
     val rows = Iterator.continually(nextRow()).takeWhile(_ != null).map(withoutIndex(_))
     Rows.toBatches(context, request.types, rows)

@@ -2,12 +2,27 @@ package org.apache.spark.sql.flashover
 
 import scala.annotation.nowarn
 
+import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.{FileSystem, RawLocalFileSystem}
+import org.apache.parquet.schema.MessageType
 import org.apache.spark.sql.execution.FileSourceScanExec
+import org.apache.spark.sql.execution.datasources.VariantMetadata
+import org.apache.spark.sql.execution.datasources.parquet._
+import org.apache.spark.sql.types.{DataType, StructType}
 
 /** What the scan needs that differs between the lines of Spark and Hadoop. */
 object ScanShim {
   def isStreaming(scan: FileSourceScanExec): Boolean = scan.getStream.isDefined
+
+  /** A struct of paths into a variant, which the optimizer has pushed into the scan. */
+  def isVariantStruct(dataType: DataType): Boolean = VariantMetadata.isVariantStruct(dataType)
+
+  /** Matches `wanted` to a file's schema, as Spark's vectorized reader does under `conf`. */
+  def findColumns(file: MessageType, wanted: StructType, conf: Configuration): ParquetColumn = {
+    val clipped =
+      ParquetReadSupport.getRequestedSchema(file, wanted, conf, enableVectorizedReader = true)
+    new ParquetToSparkSchemaConverter(conf).convertParquetColumn(clipped, Some(wanted))
+  }
 
   /** Spark takes a task's input size from these statistics of Hadoop's. */
   @nowarn("cat=deprecation")
