@@ -8,6 +8,7 @@ FLASHOVER_TEST_LIBRARY names the libflashover.so, and FLASHOVER_TEST_DEVICE may 
 --device sets the latter. This file needs only the standard library, so any Python can run it.
 """
 
+import atexit
 import ctypes
 import datetime
 import functools
@@ -67,6 +68,7 @@ def library():
     c.fo_give_bytes.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int64, ctypes.c_int64)
     for name, variable in (("nvrtc", "FLASHOVER_NVRTC"), ("cacheDir", "FLASHOVER_TEST_CACHE")):
         c.fo_configure(name.encode(), os.environ.get(variable, "").encode(), ctypes.byref(Report()))
+    atexit.register(c.fo_trim, ctypes.byref(Report()))  # which waits for compilers that still run
     return c
 
 

@@ -2,6 +2,7 @@
 
 import collections
 import datetime
+import decimal
 import enum
 import importlib
 import logging
@@ -158,6 +159,24 @@ def test_runs_none_of_the_users_code():
 def test_refuses_constants_past_the_limit():
     text = "x" * (17 << 20)
     assert "constants take more than 16 MB" in refusal(lambda n: text[n], "bigint")
+
+
+def test_refuses_under_another_decimal_context():
+    with decimal.localcontext() as context:
+        context.prec = 5
+        assert "changes the context of decimal" in refusal(lambda n: n, "bigint")
+
+
+def test_a_base_class_of_decimals_errors_is_not_passed_over():
+    def parse(text):
+        try:
+            return decimal.Decimal(text)
+        except decimal.DecimalException:
+            return "decimal"
+        except Exception:
+            return "other"
+
+    assert_native(parse, "string", [("abc",), ("1.5",)], share=0.5)
 
 
 def test_chain_passes_results_unconverted():

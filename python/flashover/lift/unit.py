@@ -1,5 +1,6 @@
 """Gathers a function, and all that it reaches, into a unit."""
 
+import decimal
 import hashlib
 import importlib
 import sys
@@ -38,6 +39,8 @@ def lift(*chain: Callable[..., Any]) -> Unit:
     try:
         if VERSION not in VERSIONS:
             raise LimitError(f"Python {VERSION[0]}.{VERSION[1]} is not supported")
+        if not _has_default_decimal_context():  # a decimal may arrive as an argument, unmentioned
+            raise LimitError("a module that it imports changes the context of decimal")
         parts = _Builder(lookup).build(main)
     except LimitError as reason:
         parts = [("main", ("unsupported", quoted(str(reason)))), ("codes",), ("library",)]
@@ -52,6 +55,17 @@ def fingerprint(module: str) -> str:
     if not (spec and spec.has_location and read):
         return ""
     return hashlib.sha256(read(spec.origin)).hexdigest()
+
+
+def _has_default_decimal_context() -> bool:
+    context = decimal.getcontext()
+    traps = {signal for signal, is_set in context.traps.items() if is_set}
+    numbers = (context.prec, context.Emin, context.Emax, context.capitals, context.clamp)
+    return (
+        numbers == (28, -999999, 999999, 1, 0)
+        and context.rounding == decimal.ROUND_HALF_EVEN
+        and traps == {decimal.InvalidOperation, decimal.DivisionByZero, decimal.Overflow}
+    )
 
 
 def _then(first: Callable[..., Any], second: Callable[..., Any]) -> Callable[..., Any]:
