@@ -94,6 +94,7 @@ def test_a_pickled_result_of_the_wrong_type(spark, numbers):
 
     def query():
         pick = [F.udf(lambda n: values[n], of, useArrow=False)("id") for of in types]
+        pick.append(F.udf(lambda n: [*values[:n], 1e7, -1e-4], useArrow=False)("id"))
         return numbers().where(F.col("id") < len(values)).select("id", *pick)
 
     assert_compiled(spark, query)
@@ -105,6 +106,7 @@ def test_an_arrow_result_of_the_wrong_type(spark, numbers):
             F.udf(lambda n: [1, 2.5, None, -(2**24)][n], "float", useArrow=True),
             F.udf(lambda n: [2**53, 2.5, None, 0][n], "double", useArrow=True),
             F.udf(lambda n: [True, 1e22, -3, "x"][n], "string", useArrow=True),
+            F.udf(lambda n: [["a", None], (1,), {"k": 0.5}, False][n], "string", useArrow=True),
         ]
         return numbers().where("id < 4").select("id", *(call("id") for call in calls))
 
@@ -114,7 +116,7 @@ def test_an_arrow_result_of_the_wrong_type(spark, numbers):
 def test_what_is_not_certain_is_replayed(spark, table):
     def query():
         frame = table("id int, b binary", [(0, b"ok"), (1, b"\xc3("), (2, b"a"), (3, b"b")])
-        text = F.udf(lambda n, s: [s, s, 1e7, [1]][n], "string", useArrow=False)
+        text = F.udf(lambda n, s: [s, s, 2e23, [[1]]][n], "string", useArrow=False)
         return frame.select(text("id", F.col("b").cast("string")))
 
     assert_compiled(spark, query, replayed=3)

@@ -12,16 +12,27 @@ static fo_sql_value to_member(fo_udf *udf, fo_sql_member member, fo_py_value val
     return result;
 }
 
-static fo_reg java_version(fo_udf *udf) {
-    return fo_udf_number(udf, fo_node_int(fo_node_value(udf->options, "java"), 0));
+/* Printing a container is much code, which a UDF that also returns strings is spared. */
+static fo_py_value printed_by_python(fo_udf *udf, fo_py_value value) {
+    fo_py_tags others = PY_LIST | PY_TUPLE | PY_DICT | PY_DATE | PY_DATETIME | PY_DECIMAL;
+    fo_py_tags tags = PY_INT | PY_FLOAT | (value.type.tags & PY_STR ? 0 : others);
+    if (!(value.type.tags & tags)) return value;
+    fo_py_value result = {0}, printable = {value.reg, fo_py_only(udf->py, value.type, tags)};
+    fo_py_give(udf->py, &result, (fo_py_value){value.reg, fo_py_only(udf->py, value.type, ~tags)});
+    fo_label end = fo_ir_label(udf->sql.ir);
+    fo_ir_jump_unless(udf->sql.ir, fo_py_test_tags(udf->py, value, tags), end);
+    fo_py_give(udf->py, &result, FO_PY_OP(udf->py, "str", {printable, NULL}));
+    fo_ir_place(udf->sql.ir, end);
+    return result;
 }
 
 static fo_reg to_scalar(fo_udf *udf, fo_sql_type type, fo_py_value value, fo_label if_null) {
     const fo_udf_scalar *scalar = fo_udf_scalar_of(type);
     fo_reg is_arrow = fo_udf_flag(udf, udf->is_arrow);
-    if (type.kind == FO_SQL_STRING && value.type.tags & (PY_BOOL | PY_INT | PY_FLOAT))
+    if (type.kind == FO_SQL_STRING && udf->is_arrow) value = printed_by_python(udf, value);
+    if (type.kind == FO_SQL_STRING && value.type.tags & (PY_BOOL | PY_INT | PY_FLOAT | PY_LIST))
         return fo_udf_run(udf, "runtime/python/udf_text.h", "fo_udf_to_text", FO_TEXT, if_null,
-                          FO_REGS(value.reg, java_version(udf), is_arrow));
+                          FO_REGS(value.reg, is_arrow));
     fo_reg plain =
         fo_ir_call(udf->sql.ir, (fo_routine){scalar->file, scalar->to_sql, FO_FALLIBLE},
                    scalar->rep, if_null, FO_REGS(value.reg, fo_udf_detail(udf, type), is_arrow));
@@ -60,9 +71,10 @@ static fo_py_type values_of(const fo_udf *udf, fo_py_type type) {
 
 static fo_reg to_map(fo_udf *udf, fo_sql_type type, fo_py_value value, fo_label if_null) {
     fo_py_tag key = fo_udf_scalar_of(fo_sql_member_of(&udf->sql, type, 0).type)->tag;
-    fo_reg entries = fo_udf_run(udf, FO_UDF_DICT_FILE, "fo_udf_entries", FO_OBJECT, if_null,
-                                FO_REGS(value.reg, fo_udf_number(udf, key), java_version(udf),
-                                        fo_udf_flag(udf, udf->is_arrow)));
+    fo_reg java = fo_udf_number(udf, fo_node_int(fo_node_value(udf->options, "java"), 0));
+    fo_reg entries = fo_udf_run(
+        udf, FO_UDF_DICT_FILE, "fo_udf_entries", FO_OBJECT, if_null,
+        FO_REGS(value.reg, fo_udf_number(udf, key), java, fo_udf_flag(udf, udf->is_arrow)));
     fo_reg arrays[2];
     for (size_t half = 0; half < FO_COUNT(arrays); half++) {
         fo_py_value items = {fo_udf_call(udf, FO_UDF_DICT_FILE, "fo_udf_half", FO_OBJECT,

@@ -38,9 +38,6 @@ static fo_sql_value lower_item(const fo_sql_call *call) {
 }
 
 static fo_sql_value lower_element(const fo_sql_call *call) {
-    /* Spark's split_part is an ElementAt with a default, which no description shows. */
-    if (fo_node_is(fo_node_at(call->args, 1), "StringSplitSQL"))
-        fo_sql_refuse(call->sql, "the function split_part is not supported");
     return lower_item_at(call, "fo_element_position");
 }
 
