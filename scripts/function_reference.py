@@ -1,0 +1,69 @@
+"""Prints docs/functions.md, from the table of functions in the library that was last built."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from flashover.library import Library
+
+INTRODUCTION = """\
+# SQL functions
+
+These are the expressions that Flashover compiles. Spark evaluates any other, and `explain` says so.
+This page is the output of `python scripts/function_reference.py`.
+
+Where a note says that *Spark answers*, the kernel hands Spark just those rows, and the
+`replayedRows` metric counts them. That also happens for:
+
+- a row that is an error, so that the message is Spark's;
+- a string that is not valid UTF-8, where a function depends on its characters;
+- an instant after the year 2100, in a time zone whose clocks still change.
+
+Results are Spark's, bit for bit, except that the last bits of transcendental functions come from
+the device's maths library. Strings must have the default collation. Patterns of dates and times
+need a `spark.sql.legacy.timeParserPolicy` other than `LEGACY`.
+
+An `integer` is a `tinyint`, `smallint`, `int` or `bigint`. A `number` is an integer, `float` or
+`double`. `ordered` is any type but an array, map or struct (`nested`)."""
+
+
+@dataclass
+class Entry:
+    name: str
+    forms: list[str]
+    note: str
+
+
+class FunctionTable(Library):
+    def rows(self) -> list[list[str]]:
+        """The family, name, arguments, result and summary of each row."""
+        listed, text = self._call("fo_list_functions")
+        if not listed:
+            raise RuntimeError(text)
+        return [line.split("\t") for line in text.splitlines()]
+
+
+def entries(rows: list[list[str]]) -> dict[str, list[Entry]]:
+    """A row without a name is internal, and one without a summary continues the row above."""
+    families: dict[str, list[Entry]] = defaultdict(list)
+    for family, name, arguments, result, summary in rows:
+        if not name:
+            continue
+        if summary:
+            families[family].append(Entry(name, [], summary))
+        forms = families[family][-1].forms
+        if (form := f"({arguments}) → {result}") not in forms:
+            forms.append(form)
+    return families
+
+
+def main() -> None:
+    print(INTRODUCTION)
+    for family, members in entries(FunctionTable().rows()).items():
+        print(f"\n## {family}\n\n| Function | Types | Notes |\n| --- | --- | --- |")
+        for entry in members:
+            cells = (f"`{entry.name}`", "<br>".join(entry.forms), entry.note)
+            print("|", " | ".join(cell.replace("|", "\\|") for cell in cells), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""Runs the expressions in functions/*.sql on Flashover and on stock Spark.
+
+A case is a heading, `-- name: TABLE [OPTION...]`, and then an expression on each line. The tables
+are in functions/tables.py. The options are:
+
+    raises      some rows are errors in ANSI mode, so the case runs only with that off
+    modes       ANSI mode changes the code, so the case runs with it on and off
+    inexact     floats may differ in their last bits
+    smoke       also runs on the emulated GPU in CI
+    zone=NAME   the session's time zone; may be repeated
+"""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from compare import assert_same, assert_same_error, total
+from spark.functions import tables
+
+ANSI = "spark.sql.ansi.enabled"
+POLICY = "spark.sql.legacy.timeParserPolicy"
+
+
+def cases():
+    for path in sorted(Path(__file__).with_name("functions").glob("*.sql")):
+        for case in f"\n{path.read_text('utf-8')}".split("\n-- ")[1:]:
+            heading, *expressions = case.strip().splitlines()
+            name, words = heading.split(": ")
+            source, *options = words.split()
+            zones = [option[5:] for option in options if option.startswith("zone=")]
+            modes = [False] if "raises" in options else [True, False][: 1 + ("modes" in options)]
+            for ansi, zone in ((ansi, zone) for ansi in modes for zone in zones or ["UTC"]):
+                yield pytest.param(
+                    getattr(tables, source),
+                    expressions,
+                    {ANSI: ansi, "spark.sql.session.timeZone": zone},
+                    1e-14 if "inexact" in options else 0,
+                    id=f"{path.stem}-{name}-{'ansi' if ansi else 'legacy'}-{zone}",
+                    marks=[pytest.mark.smoke] if "smoke" in options else [],
+                )
+
+
+def check(spark, table, data, expressions, conf, tolerance):
+    def query(rows):
+        numbered = [(n, *row) for n, row in enumerate(rows)]
+        frame = table(f"id int, {data.schema}", numbered).selectExpr("*", *data.derived)
+        frame = frame.selectExpr("id", *(f"{e} AS c{n}" for n, e in enumerate(expressions)))
+        # Python's dates end at the year 9999.
+        numbers = {"date": "unix_date({})", "timestamp": "unix_micros({})"}
+        return frame.selectExpr(*(numbers.get(kind, "{}").format(c) for c, kind in frame.dtypes))
+
+    ours = assert_same(spark, lambda: query(data.usual), conf=conf, tolerance=tolerance)
+    # Among thousands of random doubles, a few have two equally short and near spellings.
+    assert total(ours, "replayedRows") <= len(data.usual) // 1000
+    if data.odd:
+        assert_same(spark, lambda: query(data.odd), conf=conf, tolerance=tolerance, native=None)
+
+
+@pytest.mark.parametrize(("source", "expressions", "conf", "tolerance"), list(cases()))
+def test_case(spark, table, source, expressions, conf, tolerance):
+    check(spark, table, source(random.Random(1), 150), expressions, conf, tolerance)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("source", "expressions", "conf", "tolerance"), list(cases()))
+def test_case_on_many_rows(spark, table, source, expressions, conf, tolerance):
+    check(spark, table, source(random.Random(2), 5000), expressions, conf, tolerance)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "least_int - 1",
+        "least_long * 2",
+        "abs(least_int)",
+        "least_long div -1",
+        "pmod(least_int, zero)",
+        "1.5D / zero",
+        "cast(least_long AS int)",
+        "cast(least_int - 1D AS int)",
+        "cast(least_long AS decimal(38,0)) * least_long * 2",
+        "round(least_int, -1)",
+        "cast(text AS int)",
+        "cast(text AS date)",
+        "to_date(text, 'd.M')",
+        "make_date(2023, 2, zero + 29)",
+        "split_part(text, '.', zero)",
+    ],
+)
+def test_errors_are_sparks(spark, table, expression):
+    schema = "least_int int, least_long long, zero int, text string"
+    rows = [(-(2**31), -(2**63), 0, "31.4")]
+    assert_same_error(spark, lambda: table(schema, rows).selectExpr(expression), conf={ANSI: True})
+
+
+def test_a_failed_cast_does_not_cost_an_earlier_column_its_text(spark, table):
+    """The first column outgrows the room that is first set aside for it."""
+
+    def query():
+        frame = table("s string", [(f"row {n}",) for n in range(300)])
+        return frame.selectExpr("repeat(s, 30)", "try_cast(s AS int)")
+
+    assert_same(spark, query)
+
+
+def test_text_that_only_the_legacy_parser_reads_can_be_an_error(spark, table):
+    def query():
+        return table("s string", [("2024-1-5",)]).selectExpr("to_date(s, 'yyyy-MM-dd')")
+
+    assert_same_error(spark, query, conf={ANSI: False, POLICY: "EXCEPTION"})
+    assert_same(spark, query, conf={ANSI: False, POLICY: "LEGACY"}, native=False)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "to_timestamp(s, 'yyyyMd')",
+        "to_timestamp(s, 'yyyy-MM[-dd]')",
+        "date_format(s, 'G zzz')",
+        "s LIKE s",
+        "trunc(s, 'day')",
+    ],
+)
+def test_spark_runs_what_is_not_handled(spark, table, expression):
+    def query():
+        return table("s string", [("2024-1-5",)]).selectExpr(expression)
+
+    assert_same(spark, query, conf={ANSI: False}, native=False)
