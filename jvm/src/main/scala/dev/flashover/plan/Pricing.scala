@@ -92,7 +92,7 @@ private object Pricing {
   private val UdfAdvantage = 32
 
   /** Asked before the UDFs are lifted, since that has a cost too. */
-  def objectionToUdfs(node: EvalPythonExec): Option[String] = {
+  def objectionToUdfs(node: SparkPlan): Option[String] = {
     val least = Settings(node.conf).minInputBytes
     lazy val bytes = node.collectLeaves().map(new Pricing(least).size).sum
     Option.when(least > 0 && bytes < least / UdfAdvantage)(

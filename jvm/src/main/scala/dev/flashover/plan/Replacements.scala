@@ -22,6 +22,7 @@ private object Replacements {
   /** Why `plan` cannot be replaced, whatever happens to its neighbours. */
   def refusal(plan: SparkPlan): Option[String] =
     try {
+      if (plan.isInstanceOf[EvalPythonExec]) Pricing.objectionToUdfs(plan).foreach(refuse)
       val node = replace(plan, mergeSplits = false)
       val result = node match {
         case fused: FusedExec => fused.pipeline.descriptions
@@ -43,8 +44,7 @@ private object Replacements {
       FlashoverFilterExec(condition, Laziness.isWholeStage(plan), child)
     case ProjectExec(columns, child) =>
       FlashoverProjectExec(columns, Laziness.isWholeStage(plan), child)
-    case python: EvalPythonExec =>
-      Pricing.objectionToUdfs(python).fold(FlashoverEvalPythonExec.replacing(python))(refuse)
+    case python: EvalPythonExec => FlashoverEvalPythonExec.replacing(python)
     case _: HashAggregateExec | _: ObjectHashAggregateExec | _: SortAggregateExec =>
       aggregate(plan.asInstanceOf[BaseAggregateExec])
     case sort: SortExec =>

@@ -28,7 +28,7 @@ private[flashover] object Lifter {
   /** Spark's daemon runs only modules whose names start with "pyspark". */
   private val Module = "pyspark_flashover.worker"
   private val MaxRememberedBytes = 256L << 20
-  private val LeastWeight = 64 << 10
+  private val LeastWeight = 1 << 20 // a key holds a pickled command, which may be this large
 
   private lazy val path =
     Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI) + "/python"
@@ -64,7 +64,7 @@ private[flashover] object Lifter {
       difference.isEmpty
     }
 
-  /** How a double prints, and a map is ordered, changed in Java 19. */
+  /** How a map is ordered changed in Java 19. */
   def javaFact: (String, String) = "Java" -> (if (Runtime.version.feature < 19) "17" else "19")
 
   private def pairs(words: Seq[String]) = words.grouped(2).map(pair => pair(0) -> pair(1)).toMap
