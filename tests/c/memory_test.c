@@ -31,7 +31,7 @@ static void each_allocation_may_fail(void **state) {
     static const char *const descriptions[] = {
         "(to-rows (types " TYPES "))",
         "(segment (types " TYPES ") (keep (call IsNotNull boolean (with) (column 1))) (output "
-                                 "(call Concat string (with) (column 0) (literal string s))))",
+        "(call Concat string (with) (column 0) (literal string s))))",
         "(aggregate (types " TYPES ") (keys 0) (totals (count) (sum 1) (max 0)))",
         "(sort (types " TYPES ") (keys (0 ascending nulls-last)) (limit 3))",
         "(sample (types " TYPES ") (rows 1))",

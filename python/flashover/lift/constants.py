@@ -108,7 +108,7 @@ class Constants:
             raise UnsupportedError(f"the method {function.__qualname__} has no self parameter")
         self._lookup.note(function.__globals__)
         cells = tuple(map(_captured, code.co_freevars, function.__closure__ or ()))
-        namespaces = Const(function.__globals__), Const(function.__builtins__)  # type: ignore[attr-defined]
+        namespaces = Const(function.__globals__), Const(function.__builtins__)
         names = reversed(code.co_varnames[bool(receiver) : code.co_argcount])
         defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
         defaults |= function.__kwdefaults__ or {}

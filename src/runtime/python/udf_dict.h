@@ -100,7 +100,7 @@ FO_ROUTINE fo_object fo_udf_entries(fo_row *row, fo_object x, int32_t key_tag, i
     int32_t count = 0, total = fo_py_table(x)->count;
     fo_object *found = fo_py_alloc(row, 4LL * total);
     if (!found) return fo_py_missing();
-    FO_PY_EACH_ENTRY(entry, fo_py_table(x)) {
+    FO_PY_EACH_ENTRY (entry, fo_py_table(x)) {
         if (entry->key.tag != key_tag) return fo_py_defer(row);
         found[count] = entry->key;
         found[total + count++] = entry->value;
