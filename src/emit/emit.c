@@ -1,5 +1,7 @@
 #include "emit/emit.h"
 
+#include "emit/meetings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,14 +70,17 @@ static void emit_registers(const fo_ir *ir, fo_buf *out) {
     free(used);
 }
 
-static void emit_form(const fo_ir *ir, const fo_ir_inst *inst, const char *form, fo_buf *out) {
+static void emit_form(const fo_meetings *m, const fo_ir_inst *inst, const char *form, fo_buf *out) {
+    const fo_ir *ir = m->ir;
+    size_t at = (size_t)(inst - ir->insts);
     for (const char *mark; (mark = strchr(form, '$')); form = mark + 2) {
         fo_buf_append(out, form, (size_t)(mark - form));
         switch (mark[1]) {
         case 'r': fo_buf_printf(out, "r%u", inst->result); break;
         case 'T': fo_buf_printf(out, "%s", c_type(fo_ir_rep(ir, inst->result))); break;
         case 'n': fo_buf_printf(out, "%lld", (long long)inst->number); break;
-        case 'l': fo_buf_printf(out, "L%u", inst->label); break;
+        case 'l': fo_meetings_emit_jump(m, at, inst->label, out); break;
+        case 'd': fo_meetings_emit_jump(m, at, 0, out); break;
         default: fo_buf_printf(out, "r%u", inst->args[mark[1] - '0']);
         }
     }
@@ -92,60 +97,74 @@ static const char *const_form(const fo_ir *ir, const fo_ir_inst *inst) {
     }
 }
 
-static void emit_call(const fo_ir *ir, const fo_ir_inst *inst, fo_buf *out) {
+#define LEAVE_IF_GIVEN_UP "\n        if (row.verdict != FO_ROW_KEPT) $d;"
+
+static void emit_call(const fo_meetings *m, const fo_ir_inst *inst, fo_buf *out) {
     bool fallible = inst->routine.flags & FO_FALLIBLE;
     fo_buf_printf(out, "r%u = %s(%s", inst->result, inst->routine.name, fallible ? "&row" : "");
     for (size_t i = 0; i < inst->arg_count; i++)
         fo_buf_printf(out, "%sr%u", i || fallible ? ", " : "", inst->args[i]);
     fo_buf_printf(out, ");");
     if (inst->label)
-        emit_form(
-            ir, inst,
-            "\n        if (row.verdict == FO_ROW_FAILED) { row.verdict = FO_ROW_KEPT; goto $l; }",
-            out);
-    if (fallible) fo_buf_printf(out, "\n        if (row.verdict != FO_ROW_KEPT) goto done;");
+        emit_form(m, inst,
+                  "\n        if (row.verdict == FO_ROW_FAILED) { row.verdict = FO_ROW_KEPT; $l; }",
+                  out);
+    if (fallible) emit_form(m, inst, LEAVE_IF_GIVEN_UP, out);
 }
 
-static void emit_store(const fo_ir *ir, const fo_ir_inst *inst, bool allocates, fo_buf *out) {
-    fo_rep rep = fo_ir_rep(ir, inst->args[0]);
-    emit_form(ir, inst, "output$n.valid[i] = $1;\n", out);
+static void emit_store(const fo_meetings *m, const fo_ir_inst *inst, bool allocates, fo_buf *out) {
+    fo_rep rep = fo_ir_rep(m->ir, inst->args[0]);
+    emit_form(m, inst, "output$n.valid[i] = $1;\n", out);
     fo_buf_printf(out, "        FO_VALUES(%s, output%d)[i] = ", c_type(rep), (int)inst->number);
     bool may_be_in_scratch = rep == FO_TEXT && allocates;
-    emit_form(ir, inst, may_be_in_scratch ? "$1 ? fo_row_keep_text(&args, &row, $0)" : "$1 ? $0",
+    emit_form(m, inst, may_be_in_scratch ? "$1 ? fo_row_keep_text(&args, &row, $0)" : "$1 ? $0",
               out);
     fo_buf_printf(out, " : %s;", zero_of(rep));
-    if (may_be_in_scratch)
-        fo_buf_printf(out, "\n        if (row.verdict != FO_ROW_KEPT) goto done;");
+    if (may_be_in_scratch) emit_form(m, inst, LEAVE_IF_GIVEN_UP, out);
 }
 
-static void emit_instructions(const fo_ir *ir, fo_buf *out) {
+static void emit_instructions(const fo_meetings *m, fo_buf *out) {
+    const fo_ir *ir = m->ir;
+    fo_buf_printf(out, "        if (!has_row) ");
+    fo_meetings_emit_idle(m, out);
+    fo_buf_printf(out, ";\n");
     bool allocates = fo_ir_calls(ir, FO_ALLOCATES);
     for (const fo_ir_inst *inst = ir->insts; inst < ir->insts + ir->inst_count; inst++) {
+        fo_meetings_emit(m, (size_t)(inst - ir->insts), out);
         fo_buf_printf(out, "%s", inst->op == FO_IR_LABEL ? "    " : "        ");
         switch (inst->op) {
-        case FO_IR_CONST: emit_form(ir, inst, const_form(ir, inst), out); break;
-        case FO_IR_CALL: emit_call(ir, inst, out); break;
-        case FO_IR_STORE: emit_store(ir, inst, allocates, out); break;
-        default: emit_form(ir, inst, fo_ir_ops[inst->op].form, out);
+        case FO_IR_LABEL: fo_buf_printf(out, "L%u:;", inst->label); break;
+        case FO_IR_CONST: emit_form(m, inst, const_form(ir, inst), out); break;
+        case FO_IR_CALL: emit_call(m, inst, out); break;
+        case FO_IR_STORE: emit_store(m, inst, allocates, out); break;
+        default: emit_form(m, inst, fo_ir_ops[inst->op].form, out);
         }
         fo_buf_printf(out, "\n");
     }
+    fo_meetings_emit(m, ir->inst_count, out);
 }
 
 fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
+    fo_arena arena = {0};
+    fo_meetings meetings;
+    bool planned = fo_meetings_plan(ir, &arena, &meetings);
     emit_includes(ir, out);
     fo_buf_printf(out, "\nFO_KERNEL(" FO_SEGMENT_KERNEL ") {\n");
     emit_bindings(ir, out);
     fo_buf_printf(out, "    fo_tally tally = {0, 0, 0, 0, 0};\n"
-                       "    FO_EACH (turn, args.count) {\n"
-                       "        const int64_t i = args.rows ? args.rows[turn] : turn;\n"
-                       "        fo_row row = fo_row_start(&args, &tally);\n");
+                       "    FO_EACH_BY_WARP (turn, args.count) {\n"
+                       "        const bool has_row = turn < args.count;\n"
+                       "        const int64_t i = has_row && args.rows ? args.rows[turn] : turn;\n"
+                       "        fo_row row = fo_row_start(&args, &tally);\n"
+                       "        int32_t resume = 0;\n");
     emit_registers(ir, out);
-    emit_instructions(ir, out);
+    if (planned) emit_instructions(&meetings, out);
+    fo_arena_release(&arena);
     fo_buf_printf(out, "    done:\n"
-                       "        fo_row_finish(&args, i, &row, &tally);\n"
+                       "        if (has_row) fo_row_finish(&args, i, &row, &tally);\n"
                        "    }\n"
                        "    fo_tally_report(&args, &tally);\n"
                        "}\n");
-    return out->failed ? fo_fail(err, FO_NO_MEMORY, "no memory for a kernel's source") : FO_OK;
+    return out->failed || !planned ? fo_fail(err, FO_NO_MEMORY, "no memory for a kernel's source")
+                                   : FO_OK;
 }

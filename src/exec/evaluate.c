@@ -7,8 +7,7 @@
 
 enum {
     FIRST_CPU_SCRATCH = 128 << 10,
-    FIRST_GPU_SCRATCH = 512, /* for each of some hundred thousand threads */
-    SCRATCH_GROWTH = 4,
+    FIRST_GPU_SCRATCH = 512,           /* for each of some hundred thousand threads */
     LARGEST_FIRST_SCRATCH = 128 << 10, /* small enough for every thread of a block */
     FAIR_SAMPLE = 256,                 /* rows, for their needs to be a guide to later ones */
     LARGEST_SCRATCH = 32 << 20,        /* a row that needs more defers */
@@ -113,7 +112,7 @@ static void new_heap(fo_segment_args *args, fo_region *results, int64_t size) {
 
 /* The larger size is kept for later batches only if many rows need it. */
 static void grow_scratch(fo_evaluator *evaluator, fo_segment_args *args, int64_t rows) {
-    args->scratch_size *= SCRATCH_GROWTH;
+    args->scratch_size *= args->scratch_size < LARGEST_FIRST_SCRATCH ? 2 : 4;
     bool is_common = rows >= FAIR_SAMPLE && args->count > rows / 8;
     if (is_common && args->scratch_size <= LARGEST_FIRST_SCRATCH)
         evaluator->program->needs->scratch_size = args->scratch_size;

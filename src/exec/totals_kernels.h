@@ -46,9 +46,6 @@ FO_INLINE fo_party fo_party_of(const fo_add_counts_args *args, int64_t row) {
     return party;
 }
 
-/* Whole warps take each turn. */
-#define FO_EACH_BY_WARP(row, n) FO_EACH (row, (n) + fo_lane())
-
 /* Each leader visits the other lanes of its party; `lane` is a lane's own when it has no one left.
  */
 #define FO_EACH_FOLLOWER(lane, party)                                                              \

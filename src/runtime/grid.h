@@ -15,8 +15,9 @@
 
 /* FO_KERNEL(name) { ... } defines a kernel whose one parameter, `args`, is a name_args. */
 #if FO_GPU
+#define FO_LAUNCH_BOUNDS FO_GPU_BLOCK
 #define FO_KERNEL(name)                                                                            \
-    extern "C" __global__ void __launch_bounds__(FO_GPU_BLOCK) name(const name##_args args)
+    extern "C" __global__ void __launch_bounds__(FO_LAUNCH_BOUNDS) name(const name##_args args)
 #else
 #define FO_KERNEL_ENTRY(linkage, entry, name)                                                      \
     static void name##_body(name##_args args);                                                     \
@@ -122,6 +123,9 @@ FO_INLINE int64_t fo_threads(void) { return fo_blocks() * FO_BLOCK; }
 #define FO_EACH_BLOCK(i, n) for (int64_t i = fo_block(); i < (n); i += fo_blocks())
 #define FO_EACH_LANE(i, n) FO_ROLLED for (int32_t i = fo_lane(); i < (n); i += FO_WARP)
 #define FO_EACH_IN_BLOCK(i, n) for (int32_t i = fo_block_thread(); i < (n); i += FO_BLOCK)
+
+/* Like FO_EACH, but whole warps take each turn, so `i` may be past the end. */
+#define FO_EACH_BY_WARP(i, n) FO_EACH (i, (n) + fo_lane())
 
 /* How many of `lanes` come before this one. */
 FO_INLINE int fo_lanes_before(uint32_t lanes) {

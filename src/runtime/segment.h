@@ -5,6 +5,10 @@
 #include "runtime/grid.h"
 #include "runtime/row.h"
 
+/* A segment waits on memory, so more warps at once gain more than more registers do. */
+#undef FO_LAUNCH_BOUNDS
+#define FO_LAUNCH_BOUNDS FO_GPU_BLOCK, 8
+
 typedef union fo_param {
     fo_i128 number; /* a narrower value is in the low bytes */
     fo_text text;
@@ -34,6 +38,36 @@ typedef struct fo_segment_args {
 #define FO_BIND(type, name, value) const type &name = value
 #else
 #define FO_BIND(type, name, value) const type name = value
+#endif
+
+/* Jumps by way of the warp's meetings; see emit/meetings.h. `resume` is the label that a lane waits
+ * for. */
+#if FO_GPU
+#define FO_GO(label, next)                                                                         \
+    do {                                                                                           \
+        resume = (label);                                                                          \
+        goto next;                                                                                 \
+    } while (0)
+#define FO_LEAVE(next) FO_GO(-1, next)
+#define FO_MEET(name)                                                                              \
+    name:                                                                                          \
+    fo_warp_sync();
+#define FO_REPEAT(label, meeting)                                                                  \
+    if (fo_ballot(resume == (label))) goto meeting;
+#define FO_RESUME(label)                                                                           \
+    if (resume == (label)) {                                                                       \
+        resume = 0;                                                                                \
+        goto L##label;                                                                             \
+    }
+#define FO_PASS(next)                                                                              \
+    if (resume) goto next;
+#else
+#define FO_GO(label, next) goto L##label
+#define FO_LEAVE(next) goto done
+#define FO_MEET(name)
+#define FO_REPEAT(label, meeting)
+#define FO_RESUME(label)
+#define FO_PASS(next)
 #endif
 
 /* A thread whose rows keep running out of fuel gives the rest less, so that a UDF which loops for

@@ -109,6 +109,10 @@ def test_timestamps():
     assert_native(convert, "double", [(s,) for s in seconds], share=0.95)
 
 
+def test_the_date_class_is_not_the_date_method():
+    assert_native(lambda year: date(datetime(year, 1, 2)).day, "int", [(2020,)])
+
+
 def test_what_is_not_exact_is_refused():
     assert "%j" in refusal(lambda s: datetime.strptime(s, "%j").year, "string")
     assert "%c" in refusal(lambda y: date(y, 1, 1).strftime("%c"), "int")

@@ -186,15 +186,15 @@ def test_chain_passes_results_unconverted():
 
 def test_reports_the_imported_modules_that_it_reads(tmp_path, monkeypatch):
     (tmp_path / "rates.py").write_text("RATE = 3\n")
-    (tmp_path / "tolls.py").write_text("import rates\ndef toll(n): return n * rates.RATE\n")
+    (tmp_path / "fares.py").write_text("import rates\ndef toll(n): return n * rates.RATE\n")
     monkeypatch.syspath_prepend(tmp_path)
     try:
-        modules = lift(importlib.import_module("tolls").toll).modules
-        assert modules == {name: fingerprint(name) for name in ("rates", "tolls")}
+        modules = lift(importlib.import_module("fares").toll).modules
+        assert modules == {name: fingerprint(name) for name in ("rates", "fares")}
         (tmp_path / "rates.py").write_text("RATE = 4\n")
         assert fingerprint("rates") != modules["rates"]
     finally:
-        del sys.modules["rates"], sys.modules["tolls"]
+        del sys.modules["rates"], sys.modules["fares"]
 
 
 def test_lifts_what_was_pickled_by_value():

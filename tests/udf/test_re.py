@@ -55,7 +55,7 @@ def test_text_beyond_ascii_stays_native_unless_a_class_needs_tables():
         m = re.search("[é;](.)", text)
         return m and (m.span(1), m[1], re.findall("", text))
 
-    assert_native(around, "string", [("naïve café€!",), ("日本;語",)])
+    assert_native(around, "string", [("naïve café本!",), ("日本;語",)])
     rows = [("٤٢",), ("a\u00a0b",), ("\u212a",)]
     assert_native(lambda s: re.findall(r"(?i)\d|\s|k", s), "string", rows, share=0)
 

@@ -268,6 +268,12 @@ static fo_py_value new_exception(fo_py *py, const char *name, size_t count,
                          fo_py_vague(PY_EXCEPTION)};
 }
 
+/* The classes datetime.date and datetime.time share their names with two methods of a datetime. */
+static bool would_meet_a_method(const char *name, size_t count, const fo_py_argument *args) {
+    bool is_shared = strcmp(name, "datetime.date") == 0 || strcmp(name, "datetime.time") == 0;
+    return is_shared && count == 1 && args[0].value.type.tags & PY_DATETIME;
+}
+
 static fo_py_value call_origin(fo_py *py, fo_py_value callee, const fo_py_origin *origin,
                                size_t count, const fo_py_argument *args) {
     fo_py_closure *closure = origin->closure;
@@ -276,7 +282,9 @@ static fo_py_value call_origin(fo_py *py, fo_py_value callee, const fo_py_origin
     if (closure && closure->kind == FO_PY_METHOD)
         return call_bound_method(py, closure, count, args);
     if (is_function(origin)) return inline_call(py, origin, count, args);
-    if (fo_node_is(origin->constant, "builtin")) return fo_py_call_named(py, name, count, args);
+    if (fo_node_is(origin->constant, "builtin"))
+        return would_meet_a_method(name, count, args) ? fo_py_dead_end(py)
+                                                      : fo_py_call_named(py, name, count, args);
     if (fo_node_is(origin->constant, "exception")) return new_exception(py, name, count, args);
     fo_py_refuse(py, "calling %s is not supported", *name ? name : "an iterator");
     return fo_py_dead_end(py);
