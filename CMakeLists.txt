@@ -3,8 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 include(cmake/Require.cmake)
 project(flashover LANGUAGES NONE)
 fo_require_compiler(CC cc)
-fo_require_compiler(CXX c++) # Snappy is C++
-enable_language(C CXX)
+enable_language(C)
 
 option(FO_JAR "Build the jar, with the library inside" OFF)
 option(FO_TESTS "Build the C tests and the emulated GPU" OFF)
@@ -49,12 +48,11 @@ target_link_libraries(fo_core PUBLIC fo_codecs m pthread dl PRIVATE fo_jni)
 # The JVM has its own copies of the codecs, so ours are linked in and never exported.
 add_library(flashover SHARED $<TARGET_OBJECTS:fo_core>)
 target_link_libraries(flashover PRIVATE fo_core)
-target_link_options(flashover PRIVATE -static-libstdc++ -static-libgcc
+target_link_options(flashover PRIVATE -static-libgcc
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--gc-sections
   LINKER:-z,nodelete # our threads outlive the class loader that loaded us
   $<$<NOT:$<BOOL:${FO_SANITIZE}>>:LINKER:-z,defs>)
-set_target_properties(flashover PROPERTIES LINKER_LANGUAGE CXX
-  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(flashover PROPERTIES LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
 if(FO_JAR)
   include(cmake/Jar.cmake)

@@ -14,7 +14,6 @@ function(fo_add_codec name header debian_package)
 endfunction()
 fo_add_codec(zstd zstd.h libzstd-dev)
 fo_add_codec(lz4 lz4.h liblz4-dev)
-fo_add_codec(snappy snappy-c.h libsnappy-dev)
 fo_add_codec(z zlib.h zlib1g-dev)
 
 find_program(FO_JAVAC javac HINTS ENV JAVA_HOME PATH_SUFFIXES bin)

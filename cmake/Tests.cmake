@@ -2,6 +2,14 @@
 
 option(FO_REAL_GPU "Run the C tests on a card instead of the emulator" OFF)
 
+fo_require_compiler(CXX c++) # the emulator compiles kernels as C++
+enable_language(CXX)
+
+# The tests compress with libsnappy, and check our decompressors against it.
+find_path(FO_SNAPPY_INCLUDE snappy-c.h)
+find_library(FO_SNAPPY snappy)
+fo_require(FO_SNAPPY "libsnappy, for its tests" libsnappy-dev)
+
 find_path(FO_CMOCKA_INCLUDE cmocka.h)
 find_library(FO_CMOCKA cmocka)
 fo_require(FO_CMOCKA "cmocka, for its tests" libcmocka-dev)
@@ -44,7 +52,8 @@ file(GLOB test_support CONFIGURE_DEPENDS tests/c/*.c)
 list(FILTER test_support EXCLUDE REGEX "_test\\.c$")
 add_library(fo_test_support STATIC ${test_support})
 target_include_directories(fo_test_support PUBLIC tests/c)
-target_link_libraries(fo_test_support PUBLIC fo_core fo_cmocka)
+target_include_directories(fo_test_support SYSTEM PUBLIC ${FO_SNAPPY_INCLUDE})
+target_link_libraries(fo_test_support PUBLIC fo_core fo_cmocka ${FO_SNAPPY})
 
 if(FO_FUZZ)
   file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/*_fuzz.c)

@@ -1,4 +1,4 @@
-/* The card's Snappy decompressor must agree with libsnappy on every stream, sound or not. */
+/* Both Snappy decompressors must agree with libsnappy on every stream, sound or not. */
 #include "formats/parquet/snappy.h"
 #include "support.h"
 
@@ -16,7 +16,8 @@ static void put_number(fo_buf *out, uint64_t number, size_t bytes) {
     fo_buf_append(out, &number, bytes);
 }
 
-/* Whether the card found the streams sound. If so, each gave what libsnappy gives. */
+/* Whether the card found the streams sound. If so, each gave what libsnappy gives, as it does on
+ * the host. */
 static bool card_accepts(fo_stream *stream, const sample *samples, size_t count) {
     fo_region *region = fo_region_new(stream);
     fo_snappy_job jobs[MAX_STREAMS];
@@ -41,6 +42,12 @@ static bool card_accepts(fo_stream *stream, const sample *samples, size_t count)
         all_sound &= sound;
         fo_stream_download(stream, got, jobs[i].out, samples[i].size);
         if (sound && memcmp(want, got, size) != 0) fail_msg("stream %zu came out wrong", i);
+        uint8_t *on_host = fo_region_host(region, samples[i].size);
+        assert_int_equal(fo_snappy_decompress_on_host(fo_buf_bytes(&samples[i].stored), on_host,
+                                                      samples[i].size),
+                         sound);
+        if (sound && memcmp(want, on_host, size) != 0)
+            fail_msg("stream %zu came out wrong on the host", i);
     }
     fo_error err;
     ASSERT_OK(fo_stream_check(stream, &err));

@@ -1,10 +1,10 @@
 #include "formats/parquet/codec.h"
 
 #include "formats/parquet/bytes_kernels.h"
+#include "formats/parquet/snappy.h"
 
 #define ZLIB_CONST
 #include <lz4.h>
-#include <snappy-c.h>
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -12,13 +12,6 @@
 static bool from_none(fo_bytes stored, uint8_t *to, size_t size) {
     if (stored.len == size) memcpy(to, stored.data, size);
     return stored.len == size;
-}
-
-static bool from_snappy(fo_bytes stored, uint8_t *to, size_t size) {
-    size_t got = size;
-    return snappy_uncompress((const char *)stored.data, stored.len, (char *)to, &got) ==
-               SNAPPY_OK &&
-           got == size;
 }
 
 /* A page may be several gzip members. */
@@ -97,7 +90,7 @@ static const struct {
     bool (*decompress)(fo_bytes stored, uint8_t *to, size_t size);
 } codecs[] = {
     [FO_CODEC_NONE] = {"UNCOMPRESSED", 1, from_none},
-    [FO_CODEC_SNAPPY] = {"SNAPPY", 22, from_snappy},
+    [FO_CODEC_SNAPPY] = {"SNAPPY", 22, fo_snappy_decompress_on_host},
     [FO_CODEC_GZIP] = {"GZIP", 1032, from_gzip},
     [FO_CODEC_ZSTD] = {"ZSTD", 32768, from_zstd},
     [FO_CODEC_LZ4_RAW] = {"LZ4_RAW", 255, from_lz4_raw},

@@ -1,4 +1,4 @@
-/* codec.h: decompresses a page on the host, with the codec's own library. */
+/* codec.h: decompresses a page on the host: with the codec's own library, but for Snappy. */
 #ifndef FO_FORMATS_PARQUET_CODEC_H
 #define FO_FORMATS_PARQUET_CODEC_H
 

@@ -1,8 +1,11 @@
-/* snappy.h: decompresses many Snappy streams at once, on a card. */
+/* snappy.h: decompresses Snappy: one stream on the host, or many at once on a card. */
 #ifndef FO_FORMATS_PARQUET_SNAPPY_H
 #define FO_FORMATS_PARQUET_SNAPPY_H
 
 #include "device/region.h"
+
+/* False unless the stream is sound and gives exactly `size` bytes. */
+bool fo_snappy_decompress_on_host(fo_bytes stored, uint8_t *to, size_t size);
 
 /* Device memory. Neither size is 0 or over 1 GiB. */
 typedef struct fo_snappy_job {

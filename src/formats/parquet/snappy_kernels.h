@@ -316,7 +316,7 @@ typedef struct fo_snappy_expand_args {
     int64_t count;
 } fo_snappy_expand_args;
 
-/* Needs a warp of 32 lanes: a CPU has libsnappy. */
+/* Needs a warp of 32 lanes: a CPU has snappy_host.c. */
 FO_KERNEL(fo_snappy_expand) {
     FO_SHARED fo_snappy_desk desks[FO_BLOCK / FO_WARP];
     FO_EACH_WARP (i, args.count) {
