@@ -65,9 +65,10 @@ static fo_batch *new_outputs(const fo_evaluator *evaluator, const fo_batch *inpu
     return outputs;
 }
 
-/* A launch has only as many threads as this serves. */
+/* A launch has only as many threads as this serves. More would only push each other's scratch out
+ * of the card's caches. */
 static int64_t all_scratch(const fo_stream *stream) {
-    return FO_MAX(2 * stream->device->batch_bytes, LARGEST_SCRATCH);
+    return FO_MAX(stream->device->batch_bytes / 2, LARGEST_SCRATCH);
 }
 
 static int64_t first_scratch(const fo_evaluator *evaluator) {
