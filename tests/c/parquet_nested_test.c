@@ -119,7 +119,8 @@ static void mutated_levels_are_survived(void **state) {
     for (int round = 0; round < rounds; round++) {
         fo_buf file = {0}, description = {0};
         write_maps(50, &file, &description);
-        ((uint8_t *)file.data)[next_random(&seed) % FO_MAX(file.len, 1)] ^= 1U << round % 2;
+        if (!file.data || file.len == 0) break; /* and the last check fails */
+        ((uint8_t *)file.data)[next_random(&seed) % file.len] ^= 1U << round % 2;
         outcome got = scan_in_batches(stream, &description, &file, 25, 2000);
         refused += got.status == FO_CORRUPT;
         fo_buf_release(&got.rows);

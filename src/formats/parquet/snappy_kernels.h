@@ -316,8 +316,8 @@ typedef struct fo_snappy_expand_args {
     int64_t count;
 } fo_snappy_expand_args;
 
-/* Needs a warp of 32 lanes: a CPU has snappy_host.c. */
 FO_KERNEL(fo_snappy_expand) {
+    if (FO_WARP == 1) return; /* this needs 32 lanes: a CPU has snappy_host.c */
     FO_SHARED fo_snappy_desk desks[FO_BLOCK / FO_WARP];
     FO_EACH_WARP (i, args.count) {
         fo_snappy_fragment fragment = args.fragments[i];
