@@ -20,6 +20,10 @@ FO_INLINE int64_t fo_padded(int64_t size) { return (size + 7) & ~7LL; }
 FO_INLINE int64_t fo_null_bytes(int64_t count) { return (count + 63) / 64 * 8; }
 FO_INLINE int32_t fo_next_index(int32_t index) { return index + 1; }
 
+/* Where a view of bytes stands for a member, this one is null. */
+FO_INLINE fo_text fo_null_view(void) { return fo_text_of(NULL, -1); }
+FO_INLINE bool fo_is_null_view(fo_text view) { return view.size < 0; }
+
 FO_INLINE bool fo_field_is_valid(fo_text self, int32_t index) {
     return !(self.data[index >> 3] >> (index & 7) & 1);
 }
@@ -161,7 +165,7 @@ FO_INLINE fo_text fo_draft_start(fo_row *row, int32_t count) {
 }
 
 FO_INLINE fo_text fo_draft_set(fo_text draft, int32_t index, bool valid, fo_text bytes) {
-    ((fo_text *)draft.data)[index] = valid ? bytes : fo_text_of(NULL, -1);
+    ((fo_text *)draft.data)[index] = valid ? bytes : fo_null_view();
     return draft;
 }
 

@@ -51,9 +51,13 @@ static bool varies(fo_sql_type type) {
     return fo_sql_type_rep(type) == FO_TEXT || fo_sql_type_rep(type) == FO_I128;
 }
 
+int fo_sql_fixed_width(fo_sql_type type) {
+    if (varies(type)) return 0;
+    return type.kind == FO_SQL_VOID ? 8 : fo_rep_width(fo_sql_type_rep(type));
+}
+
 static fo_reg width_of(fo_sql_lowering *sql, fo_sql_type type) {
-    bool is_word = varies(type) || type.kind == FO_SQL_VOID;
-    return number(sql, is_word ? 8 : (size_t)fo_rep_width(fo_sql_type_rep(type)));
+    return number(sql, varies(type) ? 8 : (size_t)fo_sql_fixed_width(type));
 }
 
 /* A null's word is zero or locates nothing, so it is safe to read. */

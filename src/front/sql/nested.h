@@ -22,6 +22,9 @@ size_t fo_sql_member_count(fo_sql_type type);
 /* Refuses a member that is absent or of an unknown type. */
 fo_sql_member fo_sql_member_of(fo_sql_lowering *sql, fo_sql_type type, size_t index);
 
+/* The bytes that a value takes in an array; 0 if that varies. */
+int fo_sql_fixed_width(fo_sql_type type);
+
 /* Calls a routine of runtime/nested.h that cannot fail. */
 fo_reg fo_sql_nested_call(fo_sql_lowering *sql, const char *routine, fo_rep result, size_t count,
                           const fo_reg *args);

@@ -1,5 +1,5 @@
-/* comparison.c: Spark has cast both sides to one type, so only the representation matters. */
-#include "front/sql/function.h"
+/* comparison.c: Spark has cast both sides to one type, and NaN is a number like any other. */
+#include "front/sql/compare.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,26 +7,9 @@
 /* From this length on, a list of literals is a sorted table to search, and not code. */
 enum { LONG_LIST = 12 };
 
-/* `op` is EQUAL, LESS or AT_MOST. Null values are safe to read, so nothing here branches. */
-static fo_reg compare(const fo_sql_call *call, fo_ir_op op, fo_sql_value a, fo_sql_value b) {
-    fo_ir *ir = call->ir;
-    fo_rep rep = fo_sql_type_rep(a.type);
-    if (a.type.kind != b.type.kind || a.type.scale != b.type.scale ||
-        rep != fo_sql_type_rep(b.type))
-        fo_sql_refuse(call->sql, "%s compares values of two types", call->sql_name);
-    if (rep != FO_TEXT && rep != FO_F32 && rep != FO_F64)
-        return fo_ir_test(ir, op, a.value, b.value);
-    if (rep == FO_TEXT && op == FO_IR_EQUAL)
-        return fo_ir_call(ir, fo_sql_routine(call, "fo_equal_text"), FO_BOOL, 0,
-                          FO_REGS(a.value, b.value));
-    fo_routine order = fo_sql_routine_for(call, "fo_compare", rep);
-    fo_reg sign = fo_ir_call(ir, order, FO_I32, 0, FO_REGS(a.value, b.value));
-    return fo_ir_test(ir, op, sign, fo_ir_const(ir, FO_I32, 0));
-}
-
 static fo_sql_value lower_order(const fo_sql_call *call, fo_ir_op op, bool swapped) {
     fo_sql_value a = fo_sql_arg(call, 0), b = fo_sql_arg(call, 1);
-    fo_reg holds = swapped ? compare(call, op, b, a) : compare(call, op, a, b);
+    fo_reg holds = swapped ? fo_sql_compare(call, op, b, a) : fo_sql_compare(call, op, a, b);
     return (fo_sql_value){call->type, holds, fo_sql_both(call->sql, a.valid, b.valid)};
 }
 
@@ -49,24 +32,15 @@ static fo_sql_value lower_ge(const fo_sql_call *call) {
 static fo_sql_value lower_same(const fo_sql_call *call) {
     fo_sql_value a = fo_sql_arg(call, 0), b = fo_sql_arg(call, 1);
     fo_reg a_valid = fo_sql_is_valid(call->sql, a), b_valid = fo_sql_is_valid(call->sql, b);
-    fo_reg given_a = fo_sql_both(call->sql, b_valid, compare(call, FO_IR_EQUAL, a, b));
+    fo_reg given_a = fo_sql_both(call->sql, b_valid, fo_sql_compare(call, FO_IR_EQUAL, a, b));
     fo_reg same = fo_ir_select(call->ir, a_valid, given_a, fo_ir_not(call->ir, b_valid));
     return (fo_sql_value){call->type, same, 0};
 }
 
-/* The first of equal values wins, which tells -0.0 from 0.0. */
 static fo_sql_value lower_extreme(const fo_sql_call *call, bool greatest) {
     fo_sql_value best = fo_sql_variable(call->sql, call->type);
-    for (size_t i = 0; i < call->arg_count; i++) {
-        fo_sql_value arg = fo_sql_arg(call, i);
-        fo_reg beats =
-            greatest ? compare(call, FO_IR_LESS, best, arg) : compare(call, FO_IR_LESS, arg, best);
-        fo_reg wins = fo_ir_test(call->ir, FO_IR_OR, beats, fo_ir_not(call->ir, best.valid));
-        fo_label next = fo_ir_label(call->ir);
-        fo_ir_jump_unless(call->ir, fo_sql_both(call->sql, arg.valid, wins), next);
-        fo_sql_assign(call->sql, best, arg);
-        fo_ir_place(call->ir, next);
-    }
+    for (size_t i = 0; i < call->arg_count; i++)
+        fo_sql_keep_extreme(call, greatest, best, fo_sql_arg(call, i));
     return best;
 }
 
@@ -135,14 +109,17 @@ static fo_sql_value lower_in(const fo_sql_call *call) {
         if (is_real && literal && is_zero(wanted.type, fo_sql_integer(literal)))
             fo_sql_refuse(call->sql, "IN with a floating-point zero is not supported");
     }
-    if (constant && call->arg_count > LONG_LIST && !is_real) return search_table(call, wanted);
+    bool by_bytes_alone = !is_real && wanted.type.kind != FO_SQL_NESTED;
+    if (constant && call->arg_count > LONG_LIST && by_bytes_alone)
+        return search_table(call, wanted);
     /* What an empty list makes of null depends on a legacy setting. */
     if (call->arg_count == 1) fo_sql_refuse(call->sql, "an empty IN list is not supported");
 
     fo_reg found = fo_ir_const(ir, FO_BOOL, false), all_valid = fo_ir_const(ir, FO_BOOL, true);
     for (size_t i = 1; i < call->arg_count; i++) {
         fo_sql_value item = fo_sql_arg(call, i);
-        fo_reg equal = fo_sql_both(call->sql, item.valid, compare(call, FO_IR_EQUAL, wanted, item));
+        fo_reg equal =
+            fo_sql_both(call->sql, item.valid, fo_sql_compare(call, FO_IR_EQUAL, wanted, item));
         found = fo_ir_test(ir, FO_IR_OR, found, equal);
         all_valid = fo_sql_both(call->sql, all_valid, item.valid);
     }
@@ -152,16 +129,16 @@ static fo_sql_value lower_in(const fo_sql_call *call) {
 
 // clang-format off
 static const fo_sql_function functions[] = {
-    FO_LOWERS("EqualTo",             "=",        T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_eq,       0,           "NaN equals NaN, and the two zeros are equal."),
-    FO_LOWERS("EqualNullSafe",       "<=>",      T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_same,     0,           "Null equals null."),
-    FO_LOWERS("LessThan",            "<",        T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_lt,       0,           "Strings compare by their bytes."),
-    FO_LOWERS("LessThanOrEqual",     "<=",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_le,       0,           "Also in between."),
-    FO_LOWERS("GreaterThan",         ">",        T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_gt,       0,           "NaN is the greatest number."),
-    FO_LOWERS("GreaterThanOrEqual",  ">=",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_ge,       0,           "Also in between."),
-    FO_LOWERS("In",                  "in",       T_BOOLEAN, (T_ORDERED, T_ORDERED), lower_in,       FO_VARIADIC, "Spark runs a list of floats that has a zero."),
-    FO_LOWERS("Least",               "least",    T_ORDERED, (T_ORDERED),            lower_least,    FO_VARIADIC, "Skips nulls."),
-    FO_LOWERS("Greatest",            "greatest", T_ORDERED, (T_ORDERED),            lower_greatest, FO_VARIADIC, "Skips nulls."),
-    FO_CALLS("NormalizeNaNAndZero",  "",         T_REAL,    (T_REAL),               fo_normalize,   FO_BY_REP,   "Spark puts this around keys."),
+    FO_LOWERS("EqualTo",             "=",        T_BOOLEAN, (T_ANY, T_ANY), lower_eq,       0,           "NaN equals NaN, and the two zeros are equal."),
+    FO_LOWERS("EqualNullSafe",       "<=>",      T_BOOLEAN, (T_ANY, T_ANY), lower_same,     0,           "Null equals null."),
+    FO_LOWERS("LessThan",            "<",        T_BOOLEAN, (T_ANY, T_ANY), lower_lt,       0,           "Strings compare by their bytes; arrays and structs by their members, with null first."),
+    FO_LOWERS("LessThanOrEqual",     "<=",       T_BOOLEAN, (T_ANY, T_ANY), lower_le,       0,           "Also in between."),
+    FO_LOWERS("GreaterThan",         ">",        T_BOOLEAN, (T_ANY, T_ANY), lower_gt,       0,           "NaN is the greatest number."),
+    FO_LOWERS("GreaterThanOrEqual",  ">=",       T_BOOLEAN, (T_ANY, T_ANY), lower_ge,       0,           "Also in between."),
+    FO_LOWERS("In",                  "in",       T_BOOLEAN, (T_ANY, T_ANY), lower_in,       FO_VARIADIC, "Spark runs a list of floats that has a zero."),
+    FO_LOWERS("Least",               "least",    T_ANY,     (T_ANY),        lower_least,    FO_VARIADIC, "Skips nulls."),
+    FO_LOWERS("Greatest",            "greatest", T_ANY,     (T_ANY),        lower_greatest, FO_VARIADIC, "Skips nulls."),
+    FO_CALLS("NormalizeNaNAndZero",  "",         T_REAL,    (T_REAL),       fo_normalize,   FO_BY_REP,   "Spark puts this around keys."),
 };
 // clang-format on
 
