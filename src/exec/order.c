@@ -17,9 +17,8 @@ fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node
     return FO_OK;
 }
 
-/* `columns` is NULL for a batch that has only the keys. */
-static const fo_sort_key *upload_keys(const fo_order *order, fo_region *region,
-                                      const fo_batch *batch, const size_t *columns) {
+const fo_sort_key *fo_order_keys(const fo_order *order, fo_region *region, const fo_batch *batch,
+                                 const size_t *columns) {
     fo_sort_key *keys = fo_region_host(region, order->count * sizeof *keys);
     for (size_t k = 0; keys && k < order->count; k++)
         keys[k] = (fo_sort_key){batch->columns[columns ? columns[k] : k], order->descending[k],
@@ -34,7 +33,7 @@ uint32_t *fo_order_sort(const fo_order *order, fo_stream *stream, fo_region *reg
         bits += fo_key_bits(&batch->columns[order->columns[k]]);
     fo_region *scratch = fo_region_new(stream);
     fo_merge_runs_args args = {
-        .keys = upload_keys(order, scratch, batch, order->columns),
+        .keys = fo_order_keys(order, scratch, batch, order->columns),
         .key_count = (int32_t)order->count,
         .prefix_decides = bits <= FO_PREFIX_BITS,
         .rows = rows,
@@ -59,8 +58,8 @@ uint32_t *fo_order_find_ranges(const fo_order *order, fo_stream *stream, fo_regi
                                const fo_batch *batch, const fo_batch *bounds) {
     uint32_t *ranges = FO_ALLOC(region, uint32_t, batch->rows);
     FO_LAUNCH(stream, fo_find_ranges, batch->rows,
-              upload_keys(order, region, batch, order->columns),
-              upload_keys(order, region, bounds, NULL), (int32_t)order->count, batch->rows,
+              fo_order_keys(order, region, batch, order->columns),
+              fo_order_keys(order, region, bounds, NULL), (int32_t)order->count, batch->rows,
               bounds->rows, ranges);
     return ranges;
 }

@@ -3,6 +3,7 @@
 #define FO_EXEC_ORDER_H
 
 #include "exec/schema.h"
+#include "runtime/sort_key.h"
 
 typedef struct fo_order {
     size_t count, *columns;
@@ -12,6 +13,10 @@ typedef struct fo_order {
 /* From (keys ORDER...). */
 fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node *keys,
                          fo_order *out, fo_error *err);
+
+/* The keys as kernels read them, from these `columns`; NULL picks the batch's first. */
+const fo_sort_key *fo_order_keys(const fo_order *order, fo_region *region, const fo_batch *batch,
+                                 const size_t *columns);
 
 /* The numbers of the batch's rows, in order. Takes n log n time and 36 bytes a row. */
 uint32_t *fo_order_sort(const fo_order *order, fo_stream *stream, fo_region *region,

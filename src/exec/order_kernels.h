@@ -4,27 +4,11 @@
 #ifndef FO_EXEC_ORDER_KERNELS_H
 #define FO_EXEC_ORDER_KERNELS_H
 
-#include "runtime/cell.h"
 #include "runtime/grid.h"
-
-typedef struct fo_sort_key {
-    fo_column column;
-    bool descending, nulls_first;
-} fo_sort_key;
+#include "runtime/sort_key.h"
 
 #define FO_PREFIX_BITS 96
 #define FO_FIRST_RUN 8
-
-FO_INLINE int32_t fo_compare_rows(const fo_sort_key *a, int64_t i, const fo_sort_key *b, int64_t j,
-                                  int32_t key_count) {
-    for (int32_t k = 0; k < key_count; k++) {
-        bool has_a = fo_is_valid(&a[k].column, i), has_b = fo_is_valid(&b[k].column, j);
-        if (has_a != has_b) return has_a == a[k].nulls_first ? 1 : -1;
-        int32_t order = fo_cell_compare(&a[k].column, i, &b[k].column, j); /* nulls are zeros */
-        if (order) return a[k].descending ? -order : order;
-    }
-    return 0;
-}
 
 /* How much of an entry a key takes; a string takes all that is left. */
 FO_INLINE int32_t fo_key_bits(const fo_column *column) {

@@ -1,6 +1,7 @@
 /* sort.c: the operator that sorts a partition. With a limit it keeps only the best rows so far, and
  * turns away those that come after the last of them without sorting them. */
 #include "column/gather.h"
+#include "column/pile.h"
 #include "column/prefix.h"
 #include "exec/order.h"
 
@@ -11,8 +12,7 @@ typedef struct sort {
     fo_operator op;
     fo_order order;
     int64_t limit, next;
-    fo_buf parts; /* of fo_batch * */
-    int64_t rows;
+    fo_pile kept;
     fo_batch *cutoff; /* the keys of the last row within the limit, once there is one */
     fo_batch *all;
     const uint32_t *sorted;
@@ -29,27 +29,12 @@ static fo_status open_sort(fo_operator *op, const fo_node *description, fo_error
 }
 
 static void keep(sort *self, const fo_batch *batch) {
-    fo_batch *clone = fo_batch_clone(self->op.stream, batch);
-    if (!clone) return;
-    self->rows += clone->rows;
-    fo_buf_append(&self->parts, (const void *)&clone, sizeof(fo_batch *));
-    if (!self->parts.failed) return;
-    fo_batch_release(clone);
-    fo_stream_out_of_host_memory(self->op.stream);
-}
-
-static void drop_parts(sort *self) {
-    for (size_t p = 0; p < self->parts.len / sizeof(fo_batch *); p++)
-        fo_batch_release(((fo_batch **)self->parts.data)[p]);
-    fo_buf_release(&self->parts);
-    self->rows = 0;
+    fo_pile_add(&self->kept, self->op.stream, fo_batch_clone(self->op.stream, batch));
 }
 
 static void sort_parts(sort *self) {
     fo_stream *stream = self->op.stream;
-    self->all = fo_batch_concat(stream, (fo_batch **)self->parts.data,
-                                self->parts.len / sizeof(fo_batch *));
-    drop_parts(self);
+    self->all = fo_pile_take(&self->kept, stream);
     if (self->all) self->sorted = fo_order_sort(&self->order, stream, self->all->region, self->all);
 }
 
@@ -86,9 +71,9 @@ static fo_status step_sort(fo_operator *op, fo_event *event, fo_error *err) {
     sort *self = (sort *)op;
     if (op->has_input && self->limit > 0) {
         (self->cutoff ? keep_contenders : keep)(self, op->in.batch);
-        if ((self->rows - SLACK_ROWS) / 2 >= self->limit) cut_to_limit(self);
+        if ((self->kept.rows - SLACK_ROWS) / 2 >= self->limit) cut_to_limit(self);
     }
-    if (op->input_ended && self->rows > 0) sort_parts(self);
+    if (op->input_ended && self->kept.rows > 0) sort_parts(self);
     FO_TRY(fo_stream_check(op->stream, err));
     int64_t left = self->all ? FO_MIN(self->all->rows, self->limit) - self->next : 0;
     if (left <= 0) return fo_operator_await(op, event);
@@ -101,7 +86,7 @@ static fo_status step_sort(fo_operator *op, fo_event *event, fo_error *err) {
 
 static void close_sort(fo_operator *op) {
     sort *self = (sort *)op;
-    drop_parts(self);
+    fo_pile_release(&self->kept);
     fo_batch_release(self->cutoff);
     fo_batch_release(self->all);
 }

@@ -1,0 +1,19 @@
+/* pile.h: batches that wait to become one. */
+#ifndef FO_COLUMN_PILE_H
+#define FO_COLUMN_PILE_H
+
+#include "column/batch.h"
+
+/* Zero is an empty pile. */
+typedef struct fo_pile {
+    fo_buf parts; /* of fo_batch * */
+    int64_t rows;
+} fo_pile;
+
+/* Takes over the batch, which may be NULL. */
+void fo_pile_add(fo_pile *pile, fo_stream *stream, fo_batch *batch);
+/* All the rows in their order, or NULL if there are none. Empties the pile. */
+fo_batch *fo_pile_take(fo_pile *pile, fo_stream *stream);
+void fo_pile_release(fo_pile *pile);
+
+#endif
