@@ -49,36 +49,36 @@ FO_INLINE double fo_view_real(fo_text view) {
     return view.size == 4 ? fo_f32_of(fo_load32(view.data)) : fo_f64_of(fo_load64(view.data));
 }
 
-/* A walk visits a value and then its members, depth first. A map's keys and values take turns. */
-typedef struct fo_walk_level {
+/* A tour visits a value and then its members, depth first. A map's keys and values take turns. */
+typedef struct fo_tour_level {
     const fo_form *form, *next_field;
     const uint8_t *data;
     int32_t size, visited;
-} fo_walk_level;
+} fo_tour_level;
 
-typedef struct fo_walk {
+typedef struct fo_tour {
     const fo_form *form; /* NULL on leaving an array, map or struct */
     fo_text view;
     int32_t depth;
-    fo_walk_level levels[FO_FORM_DEPTH];
-} fo_walk;
+    fo_tour_level levels[FO_FORM_DEPTH];
+} fo_tour;
 
-FO_INLINE void fo_walk_start(fo_walk *walk, const fo_form *form, fo_text view) {
-    walk->form = form;
-    walk->view = view;
-    walk->depth = 0;
+FO_INLINE void fo_tour_start(fo_tour *tour, const fo_form *form, fo_text view) {
+    tour->form = form;
+    tour->view = view;
+    tour->depth = 0;
 }
 
-FO_INLINE void fo_walk_to_member(fo_walk *walk, fo_walk_level *level) {
+FO_INLINE void fo_tour_to_member(fo_tour *tour, fo_tour_level *level) {
     fo_text parent = fo_text_of(level->data, level->size);
     const fo_form *member = level->form + 1;
     int32_t index = level->visited++;
-    walk->form = NULL;
+    tour->form = NULL;
     if (level->form->kind == FO_FORM_STRUCT) {
         if (index == level->form->members) return;
         member = level->next_field;
         level->next_field += member->span;
-        walk->view = fo_field_view(parent, level->form->members, member->width, index);
+        tour->view = fo_field_view(parent, level->form->members, member->width, index);
     } else {
         if (level->form->kind == FO_FORM_MAP) {
             parent = index & 1 ? fo_map_values(parent) : fo_map_keys(parent);
@@ -86,21 +86,21 @@ FO_INLINE void fo_walk_to_member(fo_walk *walk, fo_walk_level *level) {
             index >>= 1;
         }
         if (index == fo_array_count(parent)) return;
-        walk->view = fo_item_view(parent, member->width, index);
+        tour->view = fo_item_view(parent, member->width, index);
     }
-    walk->form = member;
+    tour->form = member;
 }
 
 /* False once the whole value has been visited. */
-FO_INLINE bool fo_walk_on(fo_walk *walk) {
-    if (walk->form && fo_form_nests(walk->form) && !fo_is_null_view(walk->view)) {
-        fo_walk_level entered = {walk->form, walk->form + 1, walk->view.data, walk->view.size, 0};
-        walk->levels[walk->depth++] = entered;
+FO_INLINE bool fo_tour_on(fo_tour *tour) {
+    if (tour->form && fo_form_nests(tour->form) && !fo_is_null_view(tour->view)) {
+        fo_tour_level entered = {tour->form, tour->form + 1, tour->view.data, tour->view.size, 0};
+        tour->levels[tour->depth++] = entered;
     }
-    if (walk->depth == 0) return false;
-    fo_walk_to_member(walk, &walk->levels[walk->depth - 1]);
-    walk->depth -= !walk->form;
-    return walk->depth > 0;
+    if (tour->depth == 0) return false;
+    fo_tour_to_member(tour, &tour->levels[tour->depth - 1]);
+    tour->depth -= !tour->form;
+    return tour->depth > 0;
 }
 
 #endif

@@ -18,11 +18,11 @@
         return fo_##name##_i32((int32_t)fo_view_integer(view), seed);                              \
     }                                                                                              \
     FO_ROUTINE type fo_nested_##name(const fo_form *form, fo_text value, type seed) {              \
-        fo_walk walk;                                                                              \
-        fo_walk_start(&walk, form, value);                                                         \
-        while (fo_walk_on(&walk))                                                                  \
-            if (walk.form && !fo_form_nests(walk.form) && !fo_is_null_view(walk.view))             \
-                seed = fo_##name##_scalar(walk.form, walk.view, seed);                             \
+        fo_tour tour;                                                                              \
+        fo_tour_start(&tour, form, value);                                                         \
+        while (fo_tour_on(&tour))                                                                  \
+            if (tour.form && !fo_form_nests(tour.form) && !fo_is_null_view(tour.view))             \
+                seed = fo_##name##_scalar(tour.form, tour.view, seed);                             \
         return seed;                                                                               \
     }                                                                                              \
     FO_INLINE type fo_##name##_nested(fo_text value, type seed, fo_text form, bool valid) {        \

@@ -21,11 +21,11 @@ FO_INLINE int32_t fo_compare_scalars(const fo_form *form, fo_text a, fo_text b) 
 
 /* Neither is null. */
 FO_ROUTINE int32_t fo_nested_compare(const fo_form *form, fo_text a, fo_text b) {
-    fo_walk x, y;
-    fo_walk_start(&x, form, a);
-    fo_walk_start(&y, form, b);
+    fo_tour x, y;
+    fo_tour_start(&x, form, a);
+    fo_tour_start(&y, form, b);
     for (;;) {
-        bool x_goes_on = fo_walk_on(&x), y_goes_on = fo_walk_on(&y);
+        bool x_goes_on = fo_tour_on(&x), y_goes_on = fo_tour_on(&y);
         if (!x_goes_on || !y_goes_on) return x_goes_on - y_goes_on;
         if (!x.form != !y.form) return x.form ? 1 : -1;
         if (!x.form) continue;

@@ -1,5 +1,6 @@
 #include "front/sql/function.h"
 
+#include "front/sql/nested.h"
 #include "front/zone.h"
 #include "runtime/decimal.h"
 #include "runtime/zone.h"
@@ -33,16 +34,27 @@ static size_t listed_args(const fo_sql_function *function) {
     return count;
 }
 
+static fo_sql_kinds kinds_of(fo_sql_type type) {
+    static const fo_sql_kinds shapes[] = {
+        [FO_ARRAY] = T_ARRAY, [FO_MAP] = T_MAP, [FO_STRUCT] = T_STRUCT};
+    return 1U << type.kind | shapes[fo_sql_shape_of(type)];
+}
+
+static bool is_lambda(const fo_node *arg) {
+    return fo_node_is(arg, "call") && fo_node_is(fo_node_at(arg, 1), "LambdaFunction");
+}
+
 static bool accepts(const fo_sql_function *function, const fo_sql_call *call) {
     size_t listed = listed_args(function);
     if (has_flag(function, FO_VARIADIC) ? call->arg_count + 1 < listed : call->arg_count != listed)
         return false;
     if (has_flag(function, FO_LEGACY_ONLY) && call->mode != FO_MODE_LEGACY) return false;
     for (size_t i = 0; i < call->arg_count; i++) {
-        fo_sql_kind kind = fo_sql_type_of(call->sql, &call->args[i]).kind;
-        if (!(function->args[FO_MIN(i, listed - 1)] >> kind & 1)) return false;
+        fo_sql_kinds kinds = kinds_of(fo_sql_type_of(call->sql, &call->args[i]));
+        if (is_lambda(&call->args[i])) kinds = T_LAMBDA;
+        if (!(function->args[FO_MIN(i, listed - 1)] & kinds)) return false;
     }
-    return function->result >> call->type.kind & 1;
+    return function->result & kinds_of(call->type);
 }
 
 static void refuse_types(const fo_sql_call *call) {
@@ -85,6 +97,28 @@ static const char *row_name(const fo_sql_call *call, const fo_node *name) {
     return splits ? "SplitPart" : fo_node_name(name);
 }
 
+static fo_sql_value lower_strictly(fo_sql_call *call) {
+    fo_sql_lowering *sql = call->sql;
+    size_t count = has_flag(call->function, FO_STRICT) ? call->arg_count : 1;
+    fo_sql_value result = fo_sql_variable(sql, call->type);
+    fo_sql_value *values = fo_sql_alloc(call, count * sizeof *values);
+    if (!values) return result;
+    fo_reg valid = 0;
+    for (size_t i = 0; i < count && !is_lambda(&call->args[i]); i++) {
+        values[i] = fo_sql_arg(call, i);
+        valid = fo_sql_both(sql, valid, values[i].valid);
+        values[i].valid = 0;
+    }
+    call->values = values;
+    fo_label end = fo_ir_label(call->ir);
+    struct fo_sql_known *before = sql->known;
+    if (valid) fo_ir_jump_unless(call->ir, valid, end);
+    fo_sql_assign(sql, result, call->function->lower(call));
+    fo_ir_place(call->ir, end);
+    sql->known = before;
+    return result;
+}
+
 fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) {
     const fo_node *name = fo_node_at(expression, 1), *options = fo_node_at(expression, 3);
     const fo_node *sql_name = fo_node_value(options, "sql");
@@ -101,6 +135,7 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
     find_function(&call, row_name(&call, name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
+    if (function->flags & (FO_STRICT | FO_STRICT_FIRST)) return lower_strictly(&call);
     return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call, 0, NULL);
 }
 
@@ -108,8 +143,9 @@ static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {
     static const struct {
         fo_sql_kinds kinds;
         const char *name;
-    } sets[] = {
-        {T_ANY, "any"}, {T_ORDERED, "ordered"}, {T_NUMBER, "number"}, {T_INTEGRAL, "integer"}};
+    } sets[] = {{T_ANY, "any"},          {T_ORDERED, "ordered"}, {T_NUMBER, "number"},
+                {T_INTEGRAL, "integer"}, {T_ARRAY, "array"},     {T_MAP, "map"},
+                {T_STRUCT, "struct"},    {T_LAMBDA, "lambda"}};
     const char *separator = "";
     for (size_t i = 0; i < FO_COUNT(sets) + FO_SQL_KIND_COUNT; i++) {
         bool is_set = i < FO_COUNT(sets);

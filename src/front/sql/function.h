@@ -24,6 +24,11 @@ enum {
     T_TEXT = T_STRING | T_BINARY,
     T_ANY = (1 << FO_SQL_KIND_COUNT) - 1,
     T_ORDERED = T_ANY & ~T_NESTED,
+    /* The three that T_NESTED stands for, and an argument that is a function. */
+    T_ARRAY = 1 << FO_SQL_KIND_COUNT,
+    T_MAP = T_ARRAY << 1,
+    T_STRUCT = T_ARRAY << 2,
+    T_LAMBDA = T_ARRAY << 3,
 };
 
 /* A row's flags: FO_FALLIBLE or FO_ALLOCATES for its routine, and these. */
@@ -39,6 +44,10 @@ enum {
     FO_WITH_DECIMALS = 1 << 7, /* the fo_decimal_type of each decimal argument, and of the result */
     FO_WITH_BITS = 1 << 8,     /* the width of the result */
     FO_WITH_ZONE = 1 << 9,     /* the table of runtime/zone.h: the call's time zone, or else UTC */
+    /* The result is null if an argument is; or just if the first is. Otherwise the row's `lower`
+     * runs, and finds those arguments, but for lambdas, in `values`. */
+    FO_STRICT = 1 << 14,
+    FO_STRICT_FIRST = 1 << 15,
 };
 
 typedef enum fo_sql_mode { FO_MODE_ANSI, FO_MODE_LEGACY, FO_MODE_TRY } fo_sql_mode;
@@ -52,6 +61,7 @@ typedef struct fo_sql_call {
     fo_sql_mode mode; /* ANSI when the call does not say, since that defers every failure */
     const fo_node *options, *args;
     size_t arg_count;
+    const fo_sql_value *values; /* see FO_STRICT */
 } fo_sql_call;
 
 enum { FO_MOST_LISTED_ARGS = 6 };

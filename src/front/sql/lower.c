@@ -70,6 +70,22 @@ static fo_sql_value lower_column(fo_sql_lowering *sql, const fo_node *expression
     return column;
 }
 
+static const fo_sql_value *recall(const fo_sql_lowering *sql, const fo_node *expression) {
+    for (const struct fo_sql_known *known = sql->known; known; known = known->earlier)
+        if (fo_node_equal(known->expression, expression)) return &known->value;
+    return NULL;
+}
+
+bool fo_sql_is_known(const fo_sql_lowering *sql, const fo_node *expression) {
+    return recall(sql, expression) != NULL;
+}
+
+void fo_sql_bind(fo_sql_lowering *sql, const fo_node *expression, fo_sql_value value) {
+    struct fo_sql_known known = {sql->known, expression, value};
+    sql->known = fo_arena_copy(sql->ir->arena, &known, sizeof known);
+    if (!sql->known) fo_sql_refuse(sql, "there is no memory to compile it");
+}
+
 fo_sql_value fo_sql_lower(fo_sql_lowering *sql, const fo_node *expression) {
     fo_sql_type type = fo_sql_type_of(sql, expression);
     if (sql->ir->error.status != FO_OK || fo_node_is(expression, "null"))
@@ -77,15 +93,11 @@ fo_sql_value fo_sql_lower(fo_sql_lowering *sql, const fo_node *expression) {
     /* Equal literals stay apart, or the kernel's shape would depend on their values. */
     if (fo_sql_literal(expression)) return lower_literal(sql, fo_sql_literal(expression), type);
 
-    for (const struct fo_sql_known *known = sql->known; known; known = known->earlier)
-        if (fo_node_equal(known->expression, expression)) return known->value;
+    const fo_sql_value *known = recall(sql, expression);
+    if (known) return *known;
     fo_sql_value value = fo_node_is(expression, "column") ? lower_column(sql, expression)
                                                           : fo_sql_lower_call(sql, expression);
-    struct fo_sql_known *known = FO_NEW(sql->ir->arena, struct fo_sql_known, 1);
-    if (known) {
-        *known = (struct fo_sql_known){sql->known, expression, value};
-        sql->known = known;
-    }
+    fo_sql_bind(sql, expression, value);
     return value;
 }
 

@@ -36,6 +36,10 @@ fo_sql_value fo_sql_lower(fo_sql_lowering *sql, const fo_node *expression);
 /* Code that some paths skip. */
 fo_sql_value fo_sql_lower_in_branch(fo_sql_lowering *sql, const fo_node *expression);
 
+/* Gives an expression, such as a lambda's variable, this value until `known` is set back. */
+void fo_sql_bind(fo_sql_lowering *sql, const fo_node *expression, fo_sql_value value);
+bool fo_sql_is_known(const fo_sql_lowering *sql, const fo_node *expression);
+
 /* A null that branches may assign to. */
 fo_sql_value fo_sql_variable(fo_sql_lowering *sql, fo_sql_type type);
 void fo_sql_assign(fo_sql_lowering *sql, fo_sql_value variable, fo_sql_value value);
