@@ -4,15 +4,19 @@
 
 #include <stdlib.h>
 
-extern const fo_operator_kind fo_parquet_operator, fo_from_rows_operator, fo_to_rows_operator,
-    fo_segment_operator, fo_aggregate_operator, fo_sort_operator, fo_sample_operator,
-    fo_partition_operator, fo_unpack_operator;
+// clang-format off
+#define KINDS(K) \
+    K(parquet) K(from_rows) K(to_rows) \
+    K(segment) \
+    K(aggregate) \
+    K(sort) \
+    K(sample) K(partition) K(unpack)
+// clang-format on
 
-static const fo_operator_kind *const kinds[] = {
-    &fo_parquet_operator, &fo_from_rows_operator, &fo_to_rows_operator,
-    &fo_segment_operator, &fo_aggregate_operator, &fo_sort_operator,
-    &fo_sample_operator,  &fo_partition_operator, &fo_unpack_operator,
-};
+#define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;
+#define ADDRESS(name) &fo_##name##_operator,
+KINDS(DECLARE)
+static const fo_operator_kind *const kinds[] = {KINDS(ADDRESS)};
 
 static fo_status allocate(const fo_node *description, fo_operator **out, fo_error *err) {
     for (size_t i = 0; i < FO_COUNT(kinds); i++) {

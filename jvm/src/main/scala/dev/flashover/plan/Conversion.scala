@@ -1,22 +1,18 @@
 package dev.flashover.plan
 
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.execution.aggregate.{BaseAggregateExec, SortAggregateExec}
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
-import org.apache.spark.sql.execution.python.EvalPythonExec
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec
 import org.apache.spark.sql.internal.StaticSQLConf.SPARK_CACHE_SERIALIZER
 
 import dev.flashover.exec._
+import dev.flashover.plan.rules.Observed
+import dev.flashover.plan.rules.Observed.Everything
 
 /**
  * Builds the plan that a placement describes, with a transition wherever batches meet rows. Spark's
  * own transitions never see one of our batches.
  */
 private object Conversion {
-
-  /** What the nodes above can tell about a node's output. */
-  private final case class Observed(partitions: Boolean, order: Boolean)
-  private val Everything = Observed(partitions = true, order = true)
 
   /** AQE needs the exchange of a stage to stay at its root. */
   def ofStage(exchange: Placed): SparkPlan = build(exchange, Everything)
@@ -32,7 +28,7 @@ private object Conversion {
     !SPARK_CACHE_SERIALIZER.defaultValue.contains(plan.conf.getConf(SPARK_CACHE_SERIALIZER))
 
   private def asRows(node: Placed, observed: Observed): SparkPlan =
-    if (node.givesBatches) FlashoverColumnarToRowExec(build(node, observed))
+    if (node.givesBatches && !node.isBroadcast) FlashoverColumnarToRowExec(build(node, observed))
     else build(node, observed)
 
   /** Spark does not look below a transition, so its own are added here. */
@@ -40,14 +36,14 @@ private object Conversion {
     if (node.givesBatches) build(node, observed)
     else {
       val addTransitions = ApplyColumnarRulesAndInsertTransitions(Nil, outputsColumnar = false)
-      FlashoverRowToColumnarExec(addTransitions(build(node, observed)))
+      val rows = addTransitions(build(node, observed))
+      if (node.isBroadcast) rows else FlashoverRowToColumnarExec(rows)
     }
 
   private def build(node: Placed, observed: Observed): SparkPlan = {
-    val children = inputs(node).map { child =>
-      if (node.givesBatches) asBatches(child, observedBy(node.plan, observed))
-      else asRows(child, Everything)
-    }
+    val children =
+      if (!node.givesBatches) node.children.map(asRows(_, Everything))
+      else inputs(node, observed).lazyZip(Replacements.observes(node.plan, observed)).map(asBatches)
     val plan = if (children.isEmpty) node.plan else node.plan.withNewChildren(children)
     def inPlace(replacement: SparkPlan) = {
       replacement.copyTagsFrom(node.plan)
@@ -58,28 +54,22 @@ private object Conversion {
         inPlace(CoalesceBatchesExec(count, child))
       case _ if node.place != Place.Ours => plan
       case _ =>
-        val ours = inPlace(Replacements.replace(plan, mergeSplits = !observed.partitions))
+        val ours = inPlace(Replacements.replace(plan, observed))
         val owesOrder = plan.isInstanceOf[SortAggregateExec] && plan.outputOrdering.nonEmpty
         if (owesOrder && observed.order) FlashoverSortExec(plan.outputOrdering, false, ours)
         else ours
     }
   }
 
-  /** A hash aggregate has no use for the sort that Spark put under a sort aggregate. */
-  private def inputs(node: Placed): Seq[Placed] = (node.plan, node.children.map(_.plan)) match {
-    case (aggregate: SortAggregateExec, Seq(sort: SortExec))
-        if node.place == Place.Ours && !sort.global &&
-          sort.sortOrder.corresponds(aggregate.requiredChildOrdering.head)(_.semanticEquals(_)) =>
-      node.children.head.children
-    case _ => node.children
-  }
-
-  private def observedBy(plan: SparkPlan, above: Observed): Observed = plan match {
-    case _: FilterExec | _: ProjectExec | _: EvalPythonExec => above.copy(order = true)
-    case _: ShuffleExchangeExec => Observed(partitions = false, order = false)
-    case _: TakeOrderedAndProjectExec => Observed(partitions = false, order = true)
-    case aggregate: BaseAggregateExec if aggregate.requiredChildDistributionExpressions.isEmpty =>
-      Observed(above.partitions, order = true)
-    case _ => Everything
+  /** The children, less the sorts that only Spark's node needs. */
+  private def inputs(node: Placed, observed: Observed): Seq[Placed] = {
+    val unsorted = Replacements.unsorted(node.plan, observed)
+    node.children.zipWithIndex.map {
+      case (Placed(sort: SortExec, _, Seq(input)), index)
+          if unsorted(index) && !sort.global &&
+            sort.sortOrder.corresponds(node.plan.requiredChildOrdering(index))(_.semanticEquals(_)) =>
+        input
+      case (child, _) => child
+    }
   }
 }

@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
 import org.apache.spark.sql.execution.command.ExecutedCommandExec
 import org.apache.spark.sql.execution.datasources.v2.LeafV2CommandExec
-import org.apache.spark.sql.execution.exchange.{Exchange, ReusedExchangeExec}
+import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange, ReusedExchangeExec}
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.exec.FlashoverExec
@@ -31,6 +31,12 @@ private object Place {
 /** A plan, with the place of each node. */
 private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Placed]) {
   def givesBatches: Boolean = place == Place.Ours || place == Place.Passes(batches = true)
+
+  /** A broadcast of either side serves a join of either side, with no transition between. */
+  def isBroadcast: Boolean = plan match {
+    case reused: ReusedExchangeExec => reused.child.isInstanceOf[BroadcastExchangeLike]
+    case _ => plan.isInstanceOf[BroadcastExchangeLike] || plan.isInstanceOf[BroadcastQueryStageExec]
+  }
 
   def nodes: Seq[Placed] = {
     val all = Vector.newBuilder[Placed]
