@@ -10,6 +10,7 @@
     K(segment) \
     K(aggregate) \
     K(sort) \
+    K(expand) K(generate) \
     K(sample) K(partition) K(unpack)
 // clang-format on
 

@@ -16,6 +16,7 @@ private object Replacements {
     RowWiseRule,
     AggregateRule,
     SortRule,
+    GeneratorRule,
     ExchangeRule,
     SourceRule
   )
