@@ -9,7 +9,7 @@ import dev.flashover.describe.{Describe, ExpressionDescriber, Unsupported}
 import dev.flashover.describe.Describe.list
 
 /** An operator that makes several rows of each: a segment computes `values`, which it reads. */
-private abstract class Multiplier(child: SparkPlan, values: Seq[Expression]) {
+private[exec] abstract class Multiplier(child: SparkPlan, values: Seq[Expression]) {
   private val bound = Segment.bind(values, child.output)
 
   /** Whole-stage code computes all the columns that the node refers to before anything else. */
@@ -19,15 +19,21 @@ private abstract class Multiplier(child: SparkPlan, values: Seq[Expression]) {
   }
 
   def description: String
-  protected def outputTypes: Seq[DataType]
-  protected def finish(segment: Segment): Segment = segment
+  def outputTypes: Seq[DataType]
 
-  final def descriptions: Seq[String] = input.descriptions :+ description
+  /** Makes the node's columns of the operator's. */
+  def finish(segment: Segment): Segment = segment
+}
 
-  final def pipeline(node: FlashoverExec): Pipeline = Pipeline
-    .from(outputTypes)(node.runOperator(input.run(node), description))
-    .through(node)
-    .map(finish)
+sealed trait MultiplyingExec extends FusedExec with UnaryExecNode {
+  private[exec] def work: Multiplier
+
+  final override def descriptions: Seq[String] = work.input.descriptions :+ work.description
+
+  final override def pipeline: Pipeline = Pipeline
+    .from(work.outputTypes)(runOperator(work.input.run(this), work.description))
+    .through(this)
+    .map(work.finish)
 }
 
 private final class Expansion(
@@ -36,7 +42,7 @@ private final class Expansion(
     output: Seq[Attribute],
     anyOrder: Boolean
 ) extends Multiplier(child, Expansion.computed(projections)) {
-  override protected def outputTypes: Seq[DataType] = output.map(_.dataType)
+  override def outputTypes: Seq[DataType] = output.map(_.dataType)
 
   override val description: String = {
     val positions = Expansion.computed(projections).zipWithIndex.toMap
@@ -71,16 +77,13 @@ final case class FlashoverExpandExec(
     output: Seq[Attribute],
     anyOrder: Boolean,
     child: SparkPlan
-) extends FusedExec
-    with UnaryExecNode {
+) extends MultiplyingExec {
   override def outputPartitioning: Partitioning = UnknownPartitioning(0)
 
   @transient override lazy val references: AttributeSet = AttributeSet(projections.flatten)
 
-  @transient private lazy val work = new Expansion(child, projections, output, anyOrder)
-
-  override def descriptions: Seq[String] = work.descriptions
-  override def pipeline: Pipeline = work.pipeline(this)
+  @transient override private[exec] lazy val work: Multiplier =
+    new Expansion(child, projections, output, anyOrder)
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)
@@ -93,22 +96,18 @@ final case class FlashoverGenerateExec(
     outer: Boolean,
     generatorOutput: Seq[Attribute],
     child: SparkPlan
-) extends FusedExec
-    with UnaryExecNode {
+) extends MultiplyingExec {
   override def output: Seq[Attribute] = requiredChildOutput ++ generatorOutput
   override def producedAttributes: AttributeSet = AttributeSet(generatorOutput)
   override def outputPartitioning: Partitioning = child.outputPartitioning
 
-  @transient private lazy val work: Multiplier = generator match {
+  @transient override private[exec] lazy val work: Multiplier = generator match {
     case explode: ExplodeBase => new Items(explode.child, explode.position)
     case Inline(structs) => new Fields(structs)
     case Stack(IntegerLiteral(rows) +: values) => stack(rows, values)
     case ReplicateRows(count +: values) if !outer => new Copies(count, values)
     case _ => throw new Unsupported(s"the generator ${generator.prettyName} is not supported")
   }
-
-  override def descriptions: Seq[String] = work.descriptions
-  override def pipeline: Pipeline = work.pipeline(this)
 
   private def stack(rows: Int, values: Seq[Expression]): Multiplier = {
     val width = generatorOutput.size
@@ -125,7 +124,7 @@ final case class FlashoverGenerateExec(
     protected def members: Seq[DataType]
     protected def position: Boolean = false
 
-    override protected def outputTypes: Seq[DataType] =
+    override def outputTypes: Seq[DataType] =
       carried.map(_.dataType) ++ Option.when(position)(IntegerType) ++ members
 
     override def description: String = list(
@@ -148,7 +147,7 @@ final case class FlashoverGenerateExec(
   }
 
   private final class Fields(structs: Expression) extends Items(structs, position = false) {
-    override protected def finish(segment: Segment): Segment = {
+    override def finish(segment: Segment): Segment = {
       val columns = Segment.columns(segment.outputTypes)
       segment.project(columns.init ++ generatorOutput.indices.map(GetStructField(columns.last, _)))
     }
