@@ -9,6 +9,17 @@ typedef struct fo_scanner {
     int32_t at;
 } fo_scanner;
 
+/* From 0 to 35, for a digit or a letter in either case; otherwise 36. */
+FO_INLINE uint32_t fo_digit_value(int32_t byte) {
+    uint32_t digit = (uint32_t)byte - '0', letter = (uint32_t)(byte | 0x20) - 'a';
+    return digit < 10 ? digit : letter < 26 ? letter + 10 : 36;
+}
+
+FO_INLINE bool fo_is_one_of(int32_t byte, const char *bytes) {
+    while (*bytes && *bytes != byte) bytes++;
+    return *bytes;
+}
+
 /* Leaves out spaces and ASCII's control characters at both ends; DEL only if `del` says so. */
 FO_INLINE fo_scanner fo_scan_trimmed(fo_text text, bool del) {
     fo_scanner s = {text, 0};
@@ -30,6 +41,13 @@ FO_INLINE bool fo_scan_byte(fo_scanner *s, int32_t byte) {
     bool found = fo_scan_peek(s) == byte;
     s->at += found;
     return found;
+}
+
+FO_ROUTINE bool fo_scan_word(fo_scanner *s, const char *word) {
+    fo_scanner after = *s;
+    while (*word && fo_scan_byte(&after, *word)) word++;
+    if (!*word) *s = after;
+    return !*word;
 }
 
 /* Passes a sign if there is one, and says whether it was a minus. */

@@ -21,6 +21,11 @@ FO_INLINE fo_text fo_defer_text(fo_row *row) {
     return fo_no_text();
 }
 
+FO_INLINE fo_text fo_fail_text(fo_row *row) {
+    fo_row_fail(row);
+    return fo_no_text();
+}
+
 /* Up to 8 bytes from `at` on, filled with zeros. */
 FO_INLINE uint64_t fo_word_at(fo_text text, int64_t at) {
     return fo_load_upto64(text.data + at, (int32_t)(text.size - at));

@@ -55,4 +55,21 @@ FO_ROUTINE bool fo_utf8_is_valid(fo_text text) {
     return true;
 }
 
+/* The text; or none, with the row deferred, if it is not valid. */
+FO_INLINE fo_text fo_require_utf8(fo_row *row, fo_text text) {
+    return fo_utf8_is_valid(text) ? text : fo_defer_text(row);
+}
+
+/* The length of valid text as a Java string. */
+FO_INLINE int32_t fo_utf16_length(fo_text text) {
+    int32_t length = 0;
+    for (int32_t at = 0; at < text.size; at++)
+        length += ((text.data[at] & 0xc0) != 0x80) + (text.data[at] >= 0xf0);
+    return length;
+}
+
+FO_INLINE int32_t fo_join_surrogates(int32_t high, int32_t low) {
+    return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
+}
+
 #endif

@@ -40,6 +40,7 @@ def test_digests():
     expressions = [
         "hashlib.md5(b).hexdigest(), hashlib.sha1(b, usedforsecurity=False).digest()",
         "hashlib.sha256(b).hexdigest()",
+        "hashlib.sha224(b).digest(), hashlib.sha384(b).digest(), hashlib.sha512(b).hexdigest()",
         "int(hashlib.md5(b).hexdigest(), 16) % (len(b) + 1)",
         "int('-' + hashlib.md5(b).hexdigest(), 16) % (2**63 - 1)",
         "zlib.crc32(b or b''), zlib.crc32(b or b'', 77)",

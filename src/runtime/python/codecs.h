@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_PYTHON_CODECS_H
 #define FO_RUNTIME_PYTHON_CODECS_H
 
+#include "runtime/encodings.h"
 #include "runtime/python/parse_number.h"
 
 FO_ROUTINE bool fo_py_is_named(fo_object name, const char *in_any_case) {
@@ -85,29 +86,15 @@ FO_ROUTINE fo_object fo_py_bytes_decode(fo_row *row, fo_object bytes, fo_object 
     return fo_py_built_str(&out, is_ascii);
 }
 
-FO_ROUTINE fo_object fo_py_bytes_hex(fo_row *row, fo_object bytes) {
-    fo_text out = fo_text_reserve(row, 2LL * bytes.size);
-    if (fo_py_gave_up(row)) return fo_py_missing();
-    for (int32_t at = 0; at < bytes.size; at++) {
-        fo_text_put(&out, fo_digit_character(fo_py_data(bytes)[at] >> 4));
-        fo_text_put(&out, fo_digit_character(fo_py_data(bytes)[at] & 15));
-    }
-    return fo_py_str(out, true);
-}
-
-/* The byte that two hex digits from `at` on spell, or -1. */
-FO_INLINE int32_t fo_py_hex_pair(fo_object s, int32_t at) {
-    if (at + 2 > s.size) return -1;
-    uint32_t high = fo_py_digit_value(fo_py_data(s)[at]);
-    uint32_t low = fo_py_digit_value(fo_py_data(s)[at + 1]);
-    return (high | low) < 16 ? (int32_t)(high << 4 | low) : -1;
+FO_INLINE fo_object fo_py_bytes_hex(fo_row *row, fo_object bytes) {
+    return fo_py_str(fo_hex_of(row, fo_py_text(bytes), 'a'), true);
 }
 
 FO_ROUTINE fo_object fo_py_bytes_fromhex(fo_row *row, fo_object s) {
     fo_builder out = fo_builder_of(row);
     for (int32_t at = 0; at < s.size; at++) {
         if (fo_py_is_ascii_space(fo_py_data(s)[at])) continue;
-        int32_t byte = fo_py_hex_pair(s, at++);
+        int32_t byte = fo_hex_pair(fo_py_text(s), at++);
         if (byte < 0) return fo_py_raise(row, FO_PY_ValueError);
         fo_put_byte(&out, byte);
     }
@@ -117,7 +104,7 @@ FO_ROUTINE fo_object fo_py_bytes_fromhex(fo_row *row, fo_object s) {
 FO_ROUTINE fo_object fo_py_percent_decode(fo_row *row, fo_object s) {
     fo_builder out = fo_builder_of(row);
     for (int32_t at = 0; at < s.size; at++) {
-        int32_t byte = fo_py_data(s)[at] == '%' ? fo_py_hex_pair(s, at + 1) : -1;
+        int32_t byte = fo_py_data(s)[at] == '%' ? fo_hex_pair(fo_py_text(s), at + 1) : -1;
         fo_put_byte(&out, byte < 0 ? fo_py_data(s)[at] : byte);
         if (byte >= 0) at += 2;
     }
@@ -129,56 +116,23 @@ FO_ROUTINE fo_object fo_py_percent_encode(fo_row *row, fo_object s, fo_object sa
     fo_builder out = fo_builder_of(row);
     for (int32_t at = 0; at < s.size; at++) {
         int32_t c = fo_py_data(s)[at];
-        bool is_safe = fo_py_digit_value(c) < 36 || c == '_' || c == '.' || c == '-' || c == '~';
+        bool is_safe = fo_digit_value(c) < 36 || c == '_' || c == '.' || c == '-' || c == '~';
         for (int32_t i = 0; !is_safe && c < 0x80 && i < safe.size; i++)
             is_safe = fo_py_data(safe)[i] == c;
-        fo_put_byte(&out, is_safe ? c : '%');
-        for (int32_t shift = 4; !is_safe && shift >= 0; shift -= 4)
-            fo_put_byte(&out, "0123456789ABCDEF"[c >> shift & 15]);
+        if (is_safe)
+            fo_put_byte(&out, c);
+        else
+            fo_put_percent_escape(&out, (uint32_t)c);
     }
     return fo_py_built_str(&out, true);
 }
 
-/* In both of these, `last` has the alphabet's last two characters. */
-FO_ROUTINE fo_object fo_py_base64_encode(fo_row *row, fo_object bytes, fo_object last) {
-    fo_text out = fo_text_reserve(row, (bytes.size + 2LL) / 3 * 4);
-    if (fo_py_gave_up(row)) return fo_py_missing();
-    for (int32_t at = 0; at < bytes.size; at += 3) {
-        uint64_t group = fo_reverse_bytes(fo_word_at(fo_py_text(bytes), at));
-        for (int32_t i = 0; i < 4; i++, group <<= 6) {
-            int32_t v = (int32_t)(group >> 58);
-            int32_t c = v < 26   ? 'A' + v
-                        : v < 52 ? 'a' + v - 26
-                        : v < 62 ? '0' + v - 52
-                                 : fo_py_data(last)[v - 62];
-            fo_text_put(&out, at + i <= bytes.size ? c : '=');
-        }
-    }
-    return fo_py_bytes(out);
+FO_INLINE fo_object fo_py_base64_encode(fo_row *row, fo_object bytes, fo_object last) {
+    return fo_py_bytes(fo_base64_encode(row, fo_py_text(bytes), fo_py_data(last), false));
 }
 
-/* Versions differ in what they forgive, so all but whole groups with their padding defer. */
-FO_ROUTINE fo_object fo_py_base64_decode(fo_row *row, fo_object s, fo_object last) {
-    int32_t size = s.size;
-    while (size > 0 && fo_py_data(s)[size - 1] == '=') size--;
-    if (size % 4 == 1 || s.size - size < (-size & 3) || (size % 4 == 0 && size != s.size))
-        return fo_py_defer(row);
-    fo_text out = fo_text_reserve(row, size);
-    if (fo_py_gave_up(row)) return fo_py_missing();
-    uint32_t group = 0;
-    for (int32_t at = 0; at < size; at++) {
-        uint32_t c = fo_py_data(s)[at];
-        uint32_t v = c - 'A' < 26               ? c - 'A'
-                     : c - 'a' < 26             ? c - 'a' + 26
-                     : c - '0' < 10             ? c - '0' + 52
-                     : c == fo_py_data(last)[0] ? 62
-                     : c == fo_py_data(last)[1] ? 63
-                                                : 64;
-        if (v == 64) return fo_py_defer(row);
-        group = group << 6 | v;
-        if (at % 4) fo_text_put(&out, (int32_t)(group >> (6 - at % 4 * 2) & 0xff));
-    }
-    return fo_py_bytes(out);
+FO_INLINE fo_object fo_py_base64_decode(fo_row *row, fo_object s, fo_object last) {
+    return fo_py_bytes(fo_base64_decode(row, fo_py_text(s), fo_py_data(last), false));
 }
 
 #endif

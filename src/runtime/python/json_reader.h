@@ -6,6 +6,7 @@
 #define FO_RUNTIME_PYTHON_JSON_READER_H
 
 #include "runtime/builder.h"
+#include "runtime/escapes.h"
 #include "runtime/parse_real.h"
 #include "runtime/python/dict.h"
 
@@ -35,41 +36,6 @@ FO_INLINE bool fo_py_read_mark(fo_py_reader *r, int32_t mark) {
     return found;
 }
 
-FO_ROUTINE bool fo_py_read_word(fo_scanner *s, const char *word) {
-    fo_scanner after = *s;
-    while (*word && fo_scan_byte(&after, *word)) word++;
-    if (!*word) *s = after;
-    return !*word;
-}
-
-/* Four hex digits, or -1. */
-FO_ROUTINE int32_t fo_py_read_code_unit(fo_scanner *s) {
-    int32_t unit = 0;
-    for (int32_t i = 0; i < 4; i++) {
-        int32_t digit = fo_scan_digit(s), letter = (fo_scan_peek(s) | 0x20) - 'a';
-        if (digit < 0 && (letter < 0 || letter > 5)) return -1;
-        s->at += digit < 0;
-        unit = unit << 4 | (digit < 0 ? 10 + letter : digit);
-    }
-    return unit;
-}
-
-/* The code point that follows a backslash, or -1. */
-FO_INLINE int32_t fo_py_read_escape(fo_py_reader *r) {
-    int32_t c = fo_scan_peek(&r->s);
-    r->s.at += c >= 0;
-    if (c == '"' || c == '\\' || c == (r->is_python ? '\'' : '/')) return c;
-    for (int32_t i = 0; i < 5; i++)
-        if (c == "bfnrt"[i]) return "\b\f\n\r\t"[i];
-    int32_t high = c == 'u' ? fo_py_read_code_unit(&r->s) : -1;
-    if (high < 0xd800 || high > 0xdfff) return high;
-    bool is_paired = high < 0xdc00 && !r->is_python && fo_py_read_word(&r->s, "\\u");
-    int32_t low = is_paired ? fo_py_read_code_unit(&r->s) : -1;
-    if (low >= 0xdc00 && low <= 0xdfff) return 0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00);
-    fo_row_defer(r->row); /* UTF-8 cannot hold half of a pair */
-    return -1;
-}
-
 /* A string without escapes is not copied. */
 FO_ROUTINE fo_object fo_py_read_string(fo_py_reader *r) {
     int32_t quote = fo_py_read_space(r), seen = 0;
@@ -85,7 +51,8 @@ FO_ROUTINE fo_object fo_py_read_string(fo_py_reader *r) {
         if (c == quote && out.size == 0) return fo_py_str(fo_slice(text, from, at), seen < 0x80);
         fo_put_text(&out, fo_slice(text, from, at));
         if (c == quote) return fo_py_str(fo_built(&out), seen < 0x80);
-        int32_t point = fo_py_read_escape(r);
+        int32_t point =
+            fo_scan_escape(r->row, &r->s, r->is_python ? "\"\\'" : "\"\\/", !r->is_python);
         if (point < 0) return fo_py_missing();
         fo_put_code_point(&out, point);
         seen |= point;
@@ -94,7 +61,7 @@ FO_ROUTINE fo_object fo_py_read_string(fo_py_reader *r) {
 
 FO_INLINE fo_object fo_py_read_number(fo_py_reader *r) {
     bool is_negative = fo_scan_byte(&r->s, '-');
-    if (!r->is_python && fo_scan_peek(&r->s) == 'I' && fo_py_read_word(&r->s, "Infinity"))
+    if (!r->is_python && fo_scan_peek(&r->s) == 'I' && fo_scan_word(&r->s, "Infinity"))
         return fo_py_float(is_negative ? -FO_INFINITY : FO_INFINITY);
     fo_scanner start = r->s;
     uint64_t whole = fo_scan_byte(&r->s, '0') ? 0 : fo_scan_unsigned(&r->s);
@@ -117,10 +84,10 @@ FO_INLINE fo_object fo_py_read_token(fo_py_reader *r) {
     if (c == '-' || c == 'I' || (c >= '0' && c <= '9')) return fo_py_read_number(r);
     if (fo_scan_byte(&r->s, '{')) return fo_py_new_dict(r->row);
     if (fo_scan_byte(&r->s, '[')) return fo_py_new_list(r->row, 0);
-    if (fo_py_read_word(&r->s, r->is_python ? "None" : "null")) return fo_py_none();
-    if (fo_py_read_word(&r->s, r->is_python ? "True" : "true")) return fo_py_bool(true);
-    if (fo_py_read_word(&r->s, r->is_python ? "False" : "false")) return fo_py_bool(false);
-    if (!r->is_python && fo_py_read_word(&r->s, "NaN")) return fo_py_float(FO_NAN);
+    if (fo_scan_word(&r->s, r->is_python ? "None" : "null")) return fo_py_none();
+    if (fo_scan_word(&r->s, r->is_python ? "True" : "true")) return fo_py_bool(true);
+    if (fo_scan_word(&r->s, r->is_python ? "False" : "false")) return fo_py_bool(false);
+    if (!r->is_python && fo_scan_word(&r->s, "NaN")) return fo_py_float(FO_NAN);
     return fo_py_missing();
 }
 

@@ -28,12 +28,6 @@ FO_ROUTINE fo_object fo_py_reject_number(fo_row *row, fo_object text) {
     return fo_py_raise(row, FO_PY_ValueError);
 }
 
-/* In any base up to 36; 36 for what is no digit. */
-FO_INLINE uint32_t fo_py_digit_value(int32_t byte) {
-    uint32_t digit = (uint32_t)byte - '0', letter = (uint32_t)(byte | 0x20) - 'a';
-    return digit < 10 ? digit : letter < 26 ? letter + 10 : 36;
-}
-
 /* Passes 0x, 0o or 0b if it suits `base`, and gives the base. */
 FO_INLINE int64_t fo_py_scan_base(fo_scanner *s, int64_t base) {
     fo_scanner after = *s;
@@ -55,7 +49,7 @@ FO_ROUTINE fo_object fo_py_read_int(fo_row *row, fo_object text, int64_t base, u
     if (base == 0 && fo_scan_peek(&s) == '0' && s.at + 1 < s.text.size) return fo_py_defer(row);
     uint64_t value = 0, radix = base ? (uint64_t)base : 10;
     do {
-        uint32_t digit = fo_py_digit_value(fo_scan_peek(&s));
+        uint32_t digit = fo_digit_value(fo_scan_peek(&s));
         if (digit >= radix) return fo_py_reject_number(row, text);
         s.at++;
         fo_u128 next = (fo_u128)value * radix + digit;

@@ -23,8 +23,8 @@ static const fo_py_function urls[] = {
 };
 
 static const fo_py_function digests[] = {
-    FO_PY_RUNS("digest.new(words: int, constants: bytes, data: bytes) -> digest", fo_py_new_digest),
-    FO_PY_RAISES("digest.new(words: int, constants: bytes, data: None|int|float|str) -> raises TypeError"),
+    FO_PY_RUNS("digest.new(words: int, data: bytes) -> digest", fo_py_new_digest),
+    FO_PY_RAISES("digest.new(words: int, data: None|int|float|str) -> raises TypeError"),
     FO_PY_RUNS("digest.update(self: digest, data: bytes) -> None", fo_py_digest_update),
     FO_PY_RAISES("digest.update(self: digest, data: None|int|float|str) -> raises TypeError"),
     FO_PY_RUNS("digest.digest(self: digest) -> bytes", fo_py_digest_digest),
