@@ -232,3 +232,65 @@ def patterned_times(rng, count):
         usual,
         odd,
     )
+
+
+def collections(rng, count):
+    def row():
+        def array(item):
+            return rng.choice([None, *([item() for _ in range(n)] for n in (0, 1, 2, 3, 5, 9))])
+
+        def number():
+            return rng.choice([None, 0, 1, 1, 2, 3, -5, 100])
+
+        def text():
+            return rng.choice([None, "", "a", "7", "é", "a long text 1", "a long text 2"])
+
+        def pair():
+            return rng.choice([None, (1, "a"), (number(), text()), (number(), text())])
+
+        def real():
+            return rng.choice([None, 0.0, 1.5, -2.0, NAN, -INF])
+
+        def wide():
+            return rng.choice([None, Decimal(0), _decimal(rng, 38, 10)])
+
+        items = [number, number, text, text, pair, pair, real, wide]
+        entries = array(lambda: (text() or "k", number()))
+        mapped = None if entries is None else dict(entries)
+        ends = [mapped, rng.choice([None, 1, 2, 4, -1, -3, -7]), text()]
+        return [*map(array, items), array(lambda: array(number)), *ends]
+
+    usual = [row() for _ in range(count)]
+    usual += [[[None, *range(70)], [69, None], *usual[0][2:]]]
+    schema = (
+        "a array<int>, b array<int>, s array<string>, s2 array<string>, "
+        "p array<struct<x:int,y:string>>, p2 array<struct<x:int,y:string>>, d array<double>, "
+        "w array<decimal(38,10)>, aa array<array<int>>, m map<string,int>, n int, t string"
+    )
+    return Table(schema, usual)
+
+
+def long_arrays(rng, count):
+    """Runs that rise, fall or wander, so that merges gallop and stop galloping."""
+
+    def run():
+        start, step = rng.randrange(400), rng.choice([-1, 0, 1, 1, 5])
+        return [
+            start + n * step + rng.randrange(rng.choice([1, 1, 90]))
+            for n in range(rng.randrange(90))
+        ]
+
+    return Table(
+        "a array<int>",
+        [([n for _ in range(rng.randrange(12)) for n in run()],) for _ in range(count)],
+    )
+
+
+def spans(rng, count):
+    moments = [(m, rng.choice([None, 1, 3, -2])) for m in _moments(rng, count // 4)]
+    rows = [(m.replace(year=min(m.year, 2036)).isoformat(), n) for m, n in moments]
+    return Table(
+        "s string, n int",
+        rows,
+        derived=["date(s) AS d", "timestamp(s) AS t", "cast(s AS timestamp_ntz) AS z"],
+    )
