@@ -11,6 +11,7 @@ from flashover.testing import assert_same_rows, settings
 NEUTRAL = re.compile(
     r"Flashover|AdaptiveSparkPlan|\w*QueryStage|AQEShuffleRead|ColumnarToRow"
     r"|WholeStageCodegen|InputAdapter|Reused|Subquery|Union|Coalesce|CollectLimit"
+    r"|LocalTableScan|Scan OneRowRelation|Scan ExistingRDD"
 )
 
 

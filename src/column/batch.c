@@ -63,6 +63,14 @@ fo_batch *fo_batch_pick(fo_stream *stream, const fo_batch *batch, const size_t *
     return picked;
 }
 
+fo_batch *fo_batch_widen(fo_stream *stream, const fo_batch *batch, size_t count) {
+    fo_batch *wider = batch ? fo_batch_new(stream, batch->column_count + count, batch->rows) : NULL;
+    if (!wider) return NULL;
+    fo_region_hold(wider->region, batch->region);
+    for (size_t c = 0; c < batch->column_count; c++) wider->columns[c] = batch->columns[c];
+    return wider;
+}
+
 fo_batch *fo_batch_concat(fo_stream *stream, fo_batch *const *parts, size_t count) {
     if (stream->error.status != FO_OK) return NULL;
     if (count == 1) return fo_batch_retain(parts[0]);

@@ -34,6 +34,8 @@ void fo_column_copy(fo_stream *stream, fo_column to, fo_column from, int64_t row
 fo_batch *fo_batch_slice(fo_stream *stream, const fo_batch *batch, int64_t first, int64_t rows);
 fo_batch *fo_batch_pick(fo_stream *stream, const fo_batch *batch, const size_t *columns,
                         size_t count);
+/* Adds `count` columns, for the caller to fill. */
+fo_batch *fo_batch_widen(fo_stream *stream, const fo_batch *batch, size_t count);
 
 /* One batch of all the rows of `parts`, of which there is at least one. */
 fo_batch *fo_batch_concat(fo_stream *stream, fo_batch *const *parts, size_t count);

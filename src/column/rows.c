@@ -3,6 +3,26 @@
 #include "column/prefix.h"
 #include "column/rows_kernels.h"
 
+static int64_t *measure(fo_stream *stream, fo_region *region, const fo_batch *batch,
+                        const fo_column *columns) {
+    int64_t *offsets = FO_ALLOC(region, int64_t, batch->rows + 1);
+    FO_LAUNCH(stream, fo_measure_rows, batch->rows, columns, (int32_t)batch->column_count, 0,
+              batch->rows, offsets, NULL);
+    fo_prefix_sum(stream, offsets, batch->rows);
+    return offsets;
+}
+
+fo_flat_text fo_rows_flatten(fo_stream *stream, fo_region *region, const fo_batch *batch) {
+    const fo_column *columns = fo_columns_upload(region, batch->columns, batch->column_count);
+    fo_flat_text flat = {.offsets = measure(stream, region, batch, columns)};
+    if (!flat.offsets) return flat;
+    fo_stream_download(stream, &flat.size, flat.offsets + batch->rows, sizeof flat.size);
+    flat.bytes = FO_ALLOC(region, uint8_t, flat.size);
+    FO_LAUNCH(stream, fo_write_rows, batch->rows, columns, (int32_t)batch->column_count, 0,
+              batch->rows, flat.offsets, flat.bytes);
+    return flat;
+}
+
 void fo_row_writer_start(fo_row_writer *writer, fo_stream *stream, const fo_batch *batch) {
     fo_row_writer_release(writer);
     if (!batch) return;
@@ -13,13 +33,10 @@ void fo_row_writer_start(fo_row_writer *writer, fo_stream *stream, const fo_batc
         .region = region,
         .columns = fo_columns_upload(region, batch->columns, batch->column_count),
         .column_count = batch->column_count,
-        .offsets = fo_region_alloc(region, offsets_size),
         .host_offsets = fo_region_host(region, offsets_size),
         .rows = batch->rows,
     };
-    FO_LAUNCH(stream, fo_measure_rows, batch->rows, writer->columns, (int32_t)batch->column_count,
-              0, batch->rows, writer->offsets, NULL);
-    fo_prefix_sum(stream, writer->offsets, batch->rows);
+    writer->offsets = measure(stream, region, batch, writer->columns);
     fo_stream_download(stream, writer->host_offsets, writer->offsets, offsets_size);
 }
 

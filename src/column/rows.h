@@ -3,7 +3,7 @@
 #ifndef FO_COLUMN_ROWS_H
 #define FO_COLUMN_ROWS_H
 
-#include "column/batch.h"
+#include "column/gather.h"
 
 /* Writes a batch a piece at a time, since views can stand for far more bytes than they take. Zero
  * is a writer with nothing left. */
@@ -20,6 +20,9 @@ void fo_row_writer_start(fo_row_writer *writer, fo_stream *stream, const fo_batc
 /* Replaces `out` by the next rows: one, and as many more as fit `size`. Returns how many. */
 int64_t fo_row_writer_next(fo_row_writer *writer, fo_stream *stream, int64_t size, fo_buf *out);
 void fo_row_writer_release(fo_row_writer *writer);
+
+/* All the rows, in `region` on the device. */
+fo_flat_text fo_rows_flatten(fo_stream *stream, fo_region *region, const fo_batch *batch);
 
 /* Every column of the result is nullable. */
 fo_status fo_rows_read(fo_stream *stream, const fo_rep *reps, size_t column_count, fo_bytes rows,

@@ -11,6 +11,7 @@ typedef struct partition {
     int64_t count;
     size_t carried;
     size_t *hash_keys, hash_key_count;
+    bool is_given; /* the one key is the partition's number, and is not hashed */
     fo_order order;
     fo_batch *bounds;
 
@@ -51,8 +52,10 @@ static fo_status open_partition(fo_operator *op, const fo_node *description, fo_
     self->ends = FO_NEW(&op->arena, int64_t, (size_t)self->count);
     if (!self->ends) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's partitions");
 
-    const fo_node *hash = fo_node_find(description, "hash"),
+    const fo_node *given = fo_node_find(description, "given"),
+                  *hash = given ? given : fo_node_find(description, "hash"),
                   *range = fo_node_find(description, "range");
+    self->is_given = given != NULL;
     self->hash_key_count = fo_node_arity(hash);
     if (hash) return fo_schema_keys(op, &schema, hash, &self->hash_keys, err);
     if (range) return open_range(self, &schema, range, err);
@@ -66,10 +69,14 @@ static const uint32_t *partitions_of(partition *self, fo_region *scratch, const 
         return fo_order_find_ranges(&self->order, stream, scratch, batch, self->bounds);
     uint32_t *partitions = FO_ALLOC(scratch, uint32_t, batch->rows);
     fo_batch *keys = fo_batch_pick(stream, batch, self->hash_keys, self->hash_key_count);
-    if (keys)
-        FO_LAUNCH(stream, fo_hash_partitions, batch->rows,
-                  fo_columns_upload(scratch, keys->columns, keys->column_count),
-                  (int32_t)keys->column_count, (int32_t)self->count, batch->rows, partitions);
+    if (keys) {
+        fo_hash_partitions_args args = {
+            fo_columns_upload(scratch, keys->columns, keys->column_count),
+            (int32_t)keys->column_count, (int32_t)self->count, batch->rows, partitions};
+        fo_stream_launch_builtin(stream,
+                                 self->is_given ? &fo_given_partitions : &fo_hash_partitions,
+                                 batch->rows, &args);
+    }
     fo_batch_release(keys);
     return partitions;
 }

@@ -70,10 +70,8 @@ static void take_from(sample *self, const fo_batch *batch) {
 
 static fo_batch *with_weights(fo_stream *stream, const fo_batch *taken, double weight) {
     size_t count = taken->column_count, size = (size_t)taken->rows * sizeof weight;
-    fo_batch *batch = fo_batch_new(stream, count + 1, taken->rows);
+    fo_batch *batch = fo_batch_widen(stream, taken, 1);
     if (!batch) return NULL;
-    fo_region_hold(batch->region, taken->region);
-    for (size_t c = 0; c < count; c++) batch->columns[c] = taken->columns[c];
     double *weights = fo_region_host(batch->region, size);
     for (int64_t row = 0; weights && row < taken->rows; row++) weights[row] = weight;
     batch->columns[count] =

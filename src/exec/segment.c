@@ -3,11 +3,10 @@
 #include "base/clock.h"
 #include "column/gather.h"
 #include "column/prefix.h"
-#include "column/rows.h"
 #include "device/module.h"
 #include "emit/emit.h"
 #include "exec/evaluate.h"
-#include "exec/operator.h"
+#include "exec/replay.h"
 
 enum {
     REPLAY_BYTES = 1 << 20,
@@ -85,16 +84,6 @@ static void evaluate_waiting(segment *self) {
     self->waiting =
         rows < input->rows ? fo_batch_slice(stream, input, rows, input->rows - rows) : NULL;
     fo_batch_release(input);
-}
-
-static fo_status ask_spark(segment *self, fo_event *event) {
-    fo_operator *op = &self->op;
-    op->out.count = fo_row_writer_next(&self->questions, op->stream, REPLAY_BYTES, &self->asked);
-    op->out.bytes = fo_buf_bytes(&self->asked);
-    op->metrics[FO_METRIC_REPLAYED_ROWS] += op->out.count;
-    fo_stream_leave(op->stream);
-    *event = FO_EVENT_REPLAY;
-    return FO_OK;
 }
 
 /* Spark failed on the first row that it did not answer, so neither that nor any later one counts.
@@ -176,7 +165,8 @@ static fo_status step_segment(fo_operator *op, fo_event *event, fo_error *err) {
 
     while (op->stream->error.status == FO_OK) {
         if (self->current.outputs) {
-            if (self->answered < self->current.deferred) return ask_spark(self, event);
+            if (self->answered < self->current.deferred)
+                return fo_replay_next(op, &self->questions, REPLAY_BYTES, &self->asked, event);
             fo_batch *kept = take_kept(self);
             if (kept) return fo_operator_emit(op, kept, event, err);
         } else if (self->must_raise) {

@@ -1,23 +1,35 @@
-/* unpack.c: the operator at the reduce side of a shuffle, which joins blocks into batches. */
+/* unpack.c: the operator at the reduce side of a shuffle, which joins blocks into batches. It does
+ * the same with the batches of Spark's cache. */
 #include "column/block.h"
 #include "exec/schema.h"
+#include "formats/spark_cache.h"
 
 typedef struct unpack {
     fo_operator op;
     fo_block_reader reader;
+    const fo_node *cached_types; /* NULL if its input is blocks */
+    fo_buf block;
 } unpack;
 
 static fo_status open_unpack(fo_operator *op, const fo_node *description, fo_error *err) {
     fo_schema schema;
     FO_TRY(fo_schema_parse(op, description, &schema, err));
     ((unpack *)op)->reader = (fo_block_reader){.reps = schema.reps, .column_count = schema.count};
+    if (fo_node_find(description, "cached")) ((unpack *)op)->cached_types = schema.types;
     return FO_OK;
+}
+
+static fo_status add_input(unpack *self, fo_parcel input, fo_error *err) {
+    if (!self->cached_types) return fo_block_reader_add(&self->reader, input.bytes, err);
+    FO_TRY(
+        fo_spark_cache_to_block(self->cached_types, input.bytes, input.count, &self->block, err));
+    return fo_block_reader_add(&self->reader, fo_buf_bytes(&self->block), err);
 }
 
 static fo_status step_unpack(fo_operator *op, fo_event *event, fo_error *err) {
     fo_block_reader *reader = &((unpack *)op)->reader;
     const fo_device *device = op->stream->device;
-    if (op->has_input) FO_TRY(fo_block_reader_add(reader, op->in.bytes, err));
+    if (op->has_input) FO_TRY(add_input((unpack *)op, op->in, err));
     /* The blocks wait in host memory, in every task at once, so a card gets less than it could
      * take. */
     int64_t enough = device->batch_bytes / (device->is_gpu ? 4 : 1);
@@ -30,7 +42,10 @@ static fo_status step_unpack(fo_operator *op, fo_event *event, fo_error *err) {
     return fo_operator_await(op, event);
 }
 
-static void close_unpack(fo_operator *op) { fo_block_reader_release(&((unpack *)op)->reader); }
+static void close_unpack(fo_operator *op) {
+    fo_block_reader_release(&((unpack *)op)->reader);
+    fo_buf_release(&((unpack *)op)->block);
+}
 
 const fo_operator_kind fo_unpack_operator = {"unpack", sizeof(unpack), open_unpack, step_unpack,
                                              close_unpack};

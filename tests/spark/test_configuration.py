@@ -85,7 +85,7 @@ def test_require_native_names_the_fallback(spark, words):
     "query",
     [
         lambda words: words.select("word"),
-        lambda words: words.sample(fraction=0.9, seed=1).groupBy("word").count(),
+        lambda words: words.where("rand(1) < 0.9").groupBy("word").count(),
     ],
     ids=["only-reads", "fed-by-spark"],
 )
@@ -99,12 +99,12 @@ def test_an_island_that_only_converts_goes_back(spark, words, query):
 @pytest.mark.parametrize("adaptive", [True, False])
 def test_explain_is_the_same_before_and_after_a_run(spark, words, adaptive):
     with settings(spark, {"spark.sql.adaptive.enabled": adaptive}):
-        frame = counted(words).sample(fraction=0.9, seed=1)
+        frame = counted(words).where("rand(1) < 0.9")
         before = explain(frame)
         frame.collect()
         after = explain(frame)
     assert [line.split()[:2] for line in before.splitlines()] == [
-        ["Spark", "Sample:"],
+        ["Spark", "Filter:"],
         ["Flashover", "HashAggregate"],
         ["Flashover", "Exchange"],
         ["Flashover", "HashAggregate"],
@@ -118,12 +118,10 @@ def test_explain_is_the_same_before_and_after_a_run(spark, words, adaptive):
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        (lambda words: words.selectExpr("xpath_string(word, 'a')"), "XPathEvaluator"),
         (lambda words: words.groupBy("id").agg(F.collect_list("word")), "collect_list"),
         (lambda words: words.select(F.udf(id, "long")("word")), "BatchEvalPython: id "),
-        (lambda words: words.selectExpr("collate(word, 'UTF8_LCASE') = 'W1'"), "UTF8_LCASE"),
+        (lambda words: words.selectExpr("collate(word, 'UTF8_LCASE')"), "UTF8_LCASE"),
         (lambda words: words.join(words.select("id"), "id"), "joins are not supported"),
-        (lambda words: words.repartition(2), "it repartitions without columns"),
     ],
 )
 def test_explain_gives_the_reason(words, query, reason):

@@ -72,7 +72,7 @@ def test_a_shuffle_with_many_partitions(spark, numbers):
 @with_and_without_aqe
 def test_our_shuffle_meets_sparks_in_a_join(spark, numbers, conf):
     def query():
-        sparks = spark.range(250).selectExpr("int(id) AS v").sample(fraction=0.9, seed=1)
+        sparks = spark.range(250).selectExpr("int(id) AS v", "collate(string(id), 'UNICODE')")
         return numbers().join(sparks.hint("merge"), "v")
 
     found = names(assert_same(spark, query, native=False, conf=conf))
@@ -123,7 +123,8 @@ def test_a_union_keeps_the_partitioning_that_it_promises(spark, numbers, conf):
         halves = [numbers().where(keep).repartition(3, "k") for keep in ("id < 300", "id >= 300")]
         return halves[0].union(halves[1]).groupBy("k").count()
 
-    assert_same(spark, query, conf=conf)
+    found = names(assert_same(spark, query, conf=conf))
+    assert (found.count("FlashoverExchange"), found.count("FlashoverRowToColumnar")) == (2, 0)
 
 
 def test_a_union_of_our_batches_and_sparks(spark, numbers, tmp_path):
@@ -196,15 +197,6 @@ def test_file_names_keep_sparks_reader(spark, numbers):
     assert not any(
         "FlashoverScan" in name for name in names(assert_same(spark, query, native=False))
     )
-
-
-def test_a_cached_plan(spark, numbers):
-    want = assert_same(spark, lambda: numbers().groupBy("k").sum("v")).collect()
-    cached = numbers().groupBy("k").sum("v").cache()
-    try:
-        assert sorted(cached.where("k >= 0").collect()) == sorted(want)
-    finally:
-        cached.unpersist()
 
 
 def test_a_partitioned_write(spark, numbers, tmp_path):

@@ -14,7 +14,7 @@
     F(cast) F(decimal_cast) F(real_cast) F(parse_integer) F(parse_float) F(parse_decimal) \
     F(print_number) F(time_cast) F(parse_time) F(print_time) \
     F(string) F(search) F(string_build) F(regex) F(date) F(timestamp) F(time_pattern) \
-    F(nested) F(python)
+    F(nested) F(python) F(deferred)
 // clang-format on
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;

@@ -1,5 +1,6 @@
 package dev.flashover.describe
 
+import java.net.URLDecoder
 import java.nio.charset.StandardCharsets.UTF_8
 
 import org.apache.spark.sql.catalyst.expressions.{Ascending, Attribute, NullsFirst, SortOrder}
@@ -39,6 +40,10 @@ object Describe {
     }
     text.append('"').toString
   }
+
+  /** The text that `quote` wrote, without its quotes, as `quoted`. */
+  def unquote(quoted: String): String =
+    URLDecoder.decode(quoted.replace("%", "%25").replace("+", "%2b").replace('\\', '%'), UTF_8.name)
 
   /** A type that C does not know keeps its SQL name, which C then puts in its refusal. */
   def dataType(dataType: DataType): String = dataType match {

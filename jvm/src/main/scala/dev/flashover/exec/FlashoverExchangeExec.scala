@@ -8,6 +8,7 @@ import org.apache.spark.sql.execution.{ShufflePartitionSpec, SparkPlan}
 import org.apache.spark.sql.execution.exchange.ShuffleOrigin
 import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.flashover.ShuffleExchangeShim
+import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
@@ -25,16 +26,25 @@ final case class FlashoverExchangeExec(
   override protected def ownMetrics: Map[String, SQLMetric] = BlockShuffle.metrics(sparkContext)
 
   private def keys: Seq[Expression] = outputPartitioning match {
-    case SinglePartition => Nil
+    case SinglePartition | _: RoundRobinPartitioning => Nil
     case hash: HashPartitioning => hash.expressions
     case range: RangePartitioning => range.ordering.map(_.child)
-    case _: RoundRobinPartitioning => throw new Unsupported("it repartitions without columns")
+    case byId: ShufflePartitionIdPassThrough => Seq(byId.expr.child)
     case other => throw new Unsupported(s"${other.getClass.getSimpleName} is not supported")
   }
 
   @transient private lazy val keyed = Pipeline.of(child).withKeys(Segment.bind(keys, child.output))
   private def input: Pipeline = keyed._1
   private def positions: Seq[Int] = keyed._2
+
+  @transient private lazy val roundRobin = Some(outputPartitioning).collect {
+    case RoundRobinPartitioning(partitions) if partitions > 1 =>
+      new RoundRobin(input.types, partitions, conf.sortBeforeRepartition)
+  }
+
+  private def types: Seq[DataType] = roundRobin.fold(input.types)(_.types)
+
+  private def context = operatorContext.without(InputRows, OutputRows)
 
   /** While planning there are no batches, and a range has no bounds yet. */
   private def rule(batches: Option[RDD[ColumnarBatch]]): BlockShuffle.Rule =
@@ -43,23 +53,21 @@ final case class FlashoverExchangeExec(
         BlockShuffle.Rule(hash.numPartitions, Describe.list("hash", positions))
       case RangePartitioning(order, partitions) =>
         val bounds = new RangeBounds(input.types, order, positions)
-        def context = operatorContext.without(InputRows, OutputRows)
         bounds.rule(batches.toSeq.flatMap(bounds.choose(_, partitions, context)))
+      case byId: ShufflePartitionIdPassThrough =>
+        BlockShuffle.Rule(byId.numPartitions, Describe.list("given", positions))
+      case RoundRobinPartitioning(partitions) if partitions > 1 =>
+        BlockShuffle.Rule(partitions, Describe.list("given", types.size - 1))
       case _ => BlockShuffle.Single
     }
 
   override def descriptions: Seq[String] =
-    input.descriptions :+ BlockShuffle.description(input.types, output.size, rule(None))
+    input.descriptions ++ roundRobin.toSeq.flatMap(_.descriptions(firstNumber = 0)) :+
+      BlockShuffle.description(types, output.size, rule(None))
 
   @transient private lazy val shuffle: BlockShuffle = {
-    val batches = input.run(this)
-    new BlockShuffle(
-      batches,
-      input.types,
-      output.size,
-      rule(Some(batches)),
-      operatorContext,
-      metrics)
+    val batches = roundRobin.foldLeft(input.run(this))((rows, by) => by.number(rows, context))
+    new BlockShuffle(batches, types, output.size, rule(Some(batches)), operatorContext, metrics)
   }
 
   override protected def dependency: Dependency = shuffle.dependency

@@ -7,10 +7,8 @@ import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.Log
-import dev.flashover.bridge.{Library, OperatorMetrics}
+import dev.flashover.bridge.OperatorMetrics
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
-import dev.flashover.describe.Unsupported
 
 /** A node that ends in a segment, which the node above it extends and runs. */
 trait FusedExec extends FlashoverExec {
@@ -36,24 +34,24 @@ final case class Pipeline(
     (copy(segment = extended), positions)
   }
 
-  def descriptions: Seq[String] = if (isIdle) Nil else Seq(segment.description)
+  def descriptions: Seq[String] = if (isIdle) Nil else Leg.of(segment).map(_.description)
 
   /** The batches for `consumer`, which may have added expressions of its own. */
   def run(consumer: FlashoverExec): RDD[ColumnarBatch] = {
     val all = nodes :+ consumer
     all.foreach(_.awaitSubqueries())
-    if (isIdle) source()
+    val input = source() // first, as it awaits the subqueries of any work that was postponed
+    if (isIdle) input
     else {
       val work = all.head.operatorContext.without(InputRows, OutputRows)
-      val context = work.copy(metrics = work.metrics ++ rowCounts)
-      val resolved = segment.withSubqueryResults
-      val accepted = Pipeline.accepted(resolved)
-      Shim.mapPartitions(source()) { batches =>
-        accepted.filter(_ => PythonReplay.udfs(resolved).flatten.forall(_.call.holdsHere)) match {
-          case Some(description) =>
-            new SegmentIterator(context.open(description), resolved, batches)
-          case None => SegmentIterator.onSpark(context, resolved, batches)
-        }
+      val legs = Leg.of(segment.withSubqueryResults)
+      val runners = legs.zipWithIndex.map { case (leg, index) =>
+        val inner = Seq(InputRows).filter(_ => index > 0) ++
+          Seq(OutputRows).filter(_ => index < legs.size - 1)
+        (leg.runner, work.copy(metrics = work.metrics ++ rowCounts.without(inner: _*)))
+      }
+      Shim.mapPartitions(input) { batches =>
+        runners.foldLeft(batches) { case (earlier, (runner, context)) => runner(context, earlier) }
       }
     }
   }
@@ -83,12 +81,4 @@ object Pipeline {
 
   def from(types: Seq[DataType])(source: => RDD[ColumnarBatch]): Pipeline =
     Pipeline(() => source, Segment(types), Vector.empty)
-
-  private def accepted(segment: Segment): Option[String] =
-    try Some(segment.description).map(Library.requireSupported)
-    catch {
-      case refused: Unsupported =>
-        Log.warnOnce(s"Spark answers every row of a Flashover segment: ${refused.reason}")
-        None
-    }
 }

@@ -60,10 +60,7 @@ private final class SegmentIterator(
     batches: Iterator[ColumnarBatch]
 ) extends BatchIterator(operator, batches) {
   private lazy val spark = Answers(segment, extra = Seq(Literal.FalseLiteral))
-  private lazy val dropped = {
-    val nulls: Seq[Expression] = segment.outputTypes.map(Literal(null, _))
-    UnsafeProjection.create(nulls :+ Literal.TrueLiteral).apply(InternalRow.empty)
-  }
+  private lazy val dropped = RowWriter.flaggedNulls(segment.outputTypes)
   private lazy val answers = new RowWriter
   private val held = new HeldError
 

@@ -5,7 +5,7 @@ import java.util.Arrays
 import scala.util.control.NonFatal
 
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.expressions.{UnsafeProjection, UnsafeRow}
+import org.apache.spark.sql.catalyst.expressions.{Expression, Literal, UnsafeProjection, UnsafeRow}
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 import org.apache.spark.unsafe.Platform
@@ -143,5 +143,14 @@ private final class RowWriter {
     operator.giveBytes(bytes, size, count)
     size = 0
     count = 0
+  }
+}
+
+private object RowWriter {
+
+  /** An answer without values: a null of each type, and then true. */
+  def flaggedNulls(types: Seq[DataType]): UnsafeRow = {
+    val nulls: Seq[Expression] = types.map(Literal(null, _))
+    UnsafeProjection.create(nulls :+ Literal.TrueLiteral).apply(InternalRow.empty)
   }
 }

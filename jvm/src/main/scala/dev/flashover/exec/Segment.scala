@@ -5,7 +5,8 @@ import scala.collection.mutable
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.types.DataType
 
-import dev.flashover.describe.{Describe, ExpressionDescriber, SubqueryValue}
+import dev.flashover.bridge.Library
+import dev.flashover.describe.{Describe, ExpressionDescriber, SubqueryValue, Unsupported}
 
 /**
  * A run of filters and projections, as the steps that C compiles and Spark replays.
@@ -28,6 +29,9 @@ final case class Segment(
 
   /** The number of inputs and `Let` values. */
   def width: Int = inputs.size + steps.collect { case Let(values) => values.size }.sum
+
+  def columnTypes: Seq[DataType] =
+    inputs.toVector ++ steps.collect { case Let(values) => values.map(_.dataType) }.flatten
 
   /** Computes these outputs now, for every row that has come this far. */
   def evaluate(positions: Seq[Int]): Segment = {
@@ -71,17 +75,40 @@ final case class Segment(
   def isNeverNull(value: Expression): Boolean = steps.contains(Keep(IsNotNull(inline(value))))
 
   /** Call it once the subqueries have run. */
-  def withSubqueryResults: Segment = {
-    def resolve(expression: Expression): Expression =
-      expression.transformDown { case subquery @ SubqueryValue() =>
-        Literal(subquery.eval(), subquery.dataType)
-      }
-    val resolved = steps.map {
-      case Keep(condition) => Keep(resolve(condition))
-      case Let(values) => Let(values.map(resolve))
+  def withSubqueryResults: Segment = mapExpressions(_.transformDown {
+    case subquery @ SubqueryValue() => Literal(subquery.eval(), subquery.dataType)
+  })
+
+  /** Changes the stored expressions. */
+  def mapExpressions(change: Expression => Expression): Segment = {
+    val changed = steps.map {
+      case Keep(condition) => Keep(change(condition))
+      case Let(values) => Let(values.map(change))
     }
-    Segment(inputs, resolved, outputs.map(resolve))
+    Segment(inputs, changed, outputs.map(change))
   }
+
+  /** The first `count` steps, which give just the columns that the rest reads, and the rest. */
+  def splitAt(count: Int): (Segment, Segment) = {
+    val (first, rest) = (copy(steps = steps.take(count)), steps.drop(count))
+    val known = first.columnTypes
+    val read = (rest.flatMap(_.expressions) ++ outputs).flatMap(uses)
+    val live = read.filter(_ < known.size).distinct.sorted
+    val positions = live.zipWithIndex.toMap
+    (
+      first.copy(outputs = live.map(index => column(index, known(index)))),
+      Segment(live.map(known), rest, outputs)
+        .renumber(index => positions.getOrElse(index, index - known.size + live.size))
+    )
+  }
+
+  def withMoreInputs(added: Seq[DataType]): Segment = copy(inputs = inputs ++ added)
+    .renumber(index => if (index < inputs.size) index else index + added.size)
+
+  /** The description, or why C cannot run it. */
+  def checked: Either[String, String] =
+    try scala.Right(Library.requireSupported(description))
+    catch { case refused: Unsupported => scala.Left(refused.reason) }
 
   def description: String = {
     val describer = new ExpressionDescriber
@@ -93,6 +120,10 @@ final case class Segment(
     Describe.list("segment", Describe.types(inputs), described, output)
   }
 
+  private def renumber(position: Int => Int): Segment = mapExpressions(_.transformUp {
+    case reference: BoundReference => reference.copy(ordinal = position(reference.ordinal))
+  })
+
   private def inline(expression: Expression): Expression = expression.transformUp {
     case reference: BoundReference => outputs(reference.ordinal)
     case alias: Alias => alias.child
@@ -101,11 +132,16 @@ final case class Segment(
 }
 
 object Segment extends PredicateHelper {
-  sealed trait Step extends Product with Serializable
-  final case class Keep(condition: Expression) extends Step
+  sealed trait Step extends Product with Serializable {
+    def expressions: Seq[Expression]
+  }
+
+  final case class Keep(condition: Expression) extends Step {
+    override def expressions: Seq[Expression] = Seq(condition)
+  }
 
   /** Adds columns, none of which depends on another. */
-  final case class Let(values: Seq[Expression]) extends Step
+  final case class Let(expressions: Seq[Expression]) extends Step
 
   /** The segment that changes nothing. */
   def apply(inputs: Seq[DataType]): Segment = Segment(inputs, Vector.empty, columns(inputs))
@@ -140,7 +176,7 @@ object Segment extends PredicateHelper {
     }
   }
 
-  private def uses(expression: Expression): Seq[Int] =
+  def uses(expression: Expression): Seq[Int] =
     expression.collect { case reference: BoundReference => reference.ordinal }
 
   private def isValue(expression: Expression): Boolean = expression match {

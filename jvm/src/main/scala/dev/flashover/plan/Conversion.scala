@@ -52,6 +52,8 @@ private object Conversion {
     plan match {
       case CoalesceExec(count, child) if node.givesBatches =>
         inPlace(CoalesceBatchesExec(count, child))
+      case _: UnionExec if node.givesBatches =>
+        inPlace(UnionBatchesExec(node.plan.outputPartitioning, children))
       case _ if node.place != Place.Ours => plan
       case _ =>
         val ours = inPlace(Replacements.replace(plan, observed))

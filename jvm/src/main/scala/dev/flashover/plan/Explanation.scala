@@ -2,9 +2,12 @@ package dev.flashover.plan
 
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
+import org.apache.spark.sql.execution.adaptive._
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
 
+import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.{FlashoverExec, FusedExec, TransitionExec}
+import dev.flashover.scan.FlashoverCachedScanExec
 
 /** Reads a plan that has been placed, whether or not it has been converted or run. */
 private[flashover] object Explanation {
@@ -15,18 +18,23 @@ private[flashover] object Explanation {
       val indented = "  " * depth + name(node)
       place match {
         case Place.Spark(reason) => s"Spark      $indented: $reason"
-        case _ => s"Flashover  $indented${replays(node)}"
+        case _ => 
+          val notes = asked(node).map(answers) ++ replays(node)
+          s"Flashover  $indented${if (notes.isEmpty) "" else notes.mkString(": ", "; ", "")}"
       }
     }
     lines.mkString("\n")
   }
 
-  /** A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`. */
+  /** A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`, and for each function that Spark answers inside one of ours. */
   def fallbacks(plan: SparkPlan, allowed: Set[String] = Set.empty): String =
     operators(plan, withSubqueries = false, depth = 0)
-      .collect {
+      .flatMap {
+        case (_, node, Place.Ours) if !allowed(name(node)) =>
+          asked(node).filterNot(cause => allowed(cause.name)).map(cause => s"  ${name(node)}: ${answers(cause)}")
         case (_, node, Place.Spark(reason)) if !(name(node) +: udfNames(node)).exists(allowed) =>
-          s"  ${name(node)}: $reason"
+          Seq(s"  ${name(node)}: $reason")
+        case _ => Nil
       }
       .mkString("\n")
 
@@ -45,19 +53,33 @@ private[flashover] object Explanation {
       depth: Int
   ): Seq[(Int, SparkPlan, Place)] = {
     val own = placeOf(plan).map((depth, plan, _)).toSeq
-    val below = inputs(plan) ++ (if (withSubqueries) plan.subqueries else Nil)
+    val below = inputs(plan) ++ (if (withSubqueries) plan.subqueries ++ cachedPlan(plan) else Nil)
     own ++ below.flatMap(operators(_, withSubqueries, depth + own.size))
   }
 
-  private def name(node: SparkPlan): String = node.nodeName.trim.stripPrefix("Flashover")
+  private def name(node: SparkPlan): String = node match {
+    case stage: TableCacheQueryStageExec => name(stage.plan)
+    case _ => node.nodeName.trim.stripPrefix("Flashover")
+  }
+
+  private def cachedPlan(node: SparkPlan): Option[SparkPlan] = node match {
+    case stage: TableCacheQueryStageExec => cachedPlan(stage.plan)
+    case ours: FlashoverCachedScanExec => cachedPlan(ours.source)
+    case scan: InMemoryTableScanExec => Some(scan.relation.cachedPlan)
+    case _ => None
+  }
+
+  private def asked(node: SparkPlan): Seq[Uncompiled] = node.getTagValue(Place.AskedTag).toSeq.flatten
+
+  private def answers(cause: Uncompiled): String = s"Spark answers ${cause.name} (${cause.reason})"
 
   private def udfNames(node: SparkPlan): Seq[String] = node.expressions.flatMap(_.collect {
     case udf: UserDefinedExpression => udf.name
   })
 
-  private def replays(node: SparkPlan): String =
-    node.metrics.get("replayedRows").map(_.value).filter(_ > 0).fold("") { count =>
-      s": $count of ${node.metrics("numInputRows").value} rows were replayed"
+  private def replays(node: SparkPlan): Option[String] =
+    node.metrics.get("replayedRows").map(_.value).filter(_ > 0).map { count =>
+      s"$count of ${node.metrics("numInputRows").value} rows were replayed"
     }
 
   private def placeOf(plan: SparkPlan): Option[Place] = plan match {
@@ -69,6 +91,7 @@ private[flashover] object Explanation {
 
   private def inputs(plan: SparkPlan): Seq[SparkPlan] = plan match {
     case adaptive: AdaptiveSparkPlanExec => Seq(adaptive.executedPlan)
+    case _: TableCacheQueryStageExec => Nil
     case stage: QueryStageExec => Seq(stage.plan)
     case _ => plan.children
   }

@@ -1,7 +1,6 @@
 package dev.flashover.plan
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
@@ -10,6 +9,7 @@ import org.apache.spark.sql.execution.datasources.v2.LeafV2CommandExec
 import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange, ReusedExchangeExec}
 import org.apache.spark.sql.flashover.Shim
 
+import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
 
 /** Where one node of Spark's plan runs. */
@@ -26,6 +26,9 @@ private object Place {
    * those that it drops, so each stage is placed afresh before it is converted.
    */
   val Tag: TreeNodeTag[Place] = TreeNodeTag("flashover.place")
+
+  /** What Spark answers inside our node, if this node becomes ours. */
+  val AskedTag: TreeNodeTag[Seq[Uncompiled]] = TreeNodeTag("flashover.asked")
 }
 
 /** A plan, with the place of each node. */
@@ -78,22 +81,21 @@ private object Placement {
       case _: FlashoverExec => Place.Passes(plan.supportsColumnar)
       case stage: ShuffleQueryStageExec => Place.Passes(stage.shuffle.isInstanceOf[FlashoverExec])
       case reused: ReusedExchangeExec => Place.Passes(reused.child.isInstanceOf[FlashoverExec])
-      case _: AQEShuffleReadExec | _: CoalesceExec => Place.Passes(fed)
-      // A union of batches appends partitions, even where it has promised to pair them up.
-      case _: UnionExec =>
-        Place.Passes(fed && plan.outputPartitioning.isInstanceOf[UnknownPartitioning])
+      case _: AQEShuffleReadExec | _: CoalesceExec | _: UnionExec => Place.Passes(fed)
       case _ if doesNoWork(plan) => Place.Passes(batches = false)
       case _ =>
-        val fromRows = if (plan.isInstanceOf[Exchange] && !fed) Some(RowsIn) else None
+        val fromRows = if (plan.isInstanceOf[BroadcastExchangeLike] && !fed) Some(RowsIn) else None
         refusal.orElse(fromRows).fold[Place](Place.Ours)(Place.Spark)
     }
     Placed(plan, place, children)
   }
 
   def doesNoWork(plan: SparkPlan): Boolean = plan match {
-    case _: AdaptiveSparkPlanExec | _: QueryStageExec | _: CollectLimitExec => true
+    case _: TableCacheQueryStageExec => false
+    case _: AdaptiveSparkPlanExec | _: QueryStageExec => true
+    case _: CollectLimitExec | _: CollectTailExec => true
     case _: ExecutedCommandExec | _: LeafV2CommandExec | _: CommandResultExec => true
-    case _ => Shim.isEmptiedByAqe(plan)
+    case _ => Shim.isEmptiedByAqe(plan) || Shim.suppliesRows(plan)
   }
 
   private def unconverted(plan: SparkPlan): Seq[SparkPlan] =

@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution.python.EvalPythonExec
 
 import dev.flashover.bridge.Library
 import dev.flashover.describe.Unsupported
-import dev.flashover.exec.{FlashoverExec, FusedExec, Rows}
+import dev.flashover.exec.{Ask, FlashoverExec, FusedExec, Rows}
 import dev.flashover.plan.rules._
 
 /** Which of our nodes does the work of each of Spark's: what the first rule to know it says. */
@@ -16,6 +16,7 @@ private object Replacements {
     RowWiseRule,
     AggregateRule,
     SortRule,
+    RowChoosingRule,
     GeneratorRule,
     ExchangeRule,
     SourceRule
@@ -31,8 +32,9 @@ private object Replacements {
         case _ => Nil
       }
       val carried = (plan +: plan.children).flatMap(_.output).map(_.dataType).distinct
-      (node.descriptions ++ result :+ Rows.toRowsDescription(carried))
-        .foreach(Library.requireSupported)
+      val operators = node.descriptions ++ result :+ Rows.toRowsDescription(carried)
+      operators.foreach(Library.requireSupported)
+      plan.setTagValue(Place.AskedTag, Ask.causes(operators))
       None
     } catch {
       case refused: Unsupported => Some(refused.reason)

@@ -1,5 +1,6 @@
 package dev.flashover.plan.rules
 
+import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
 
@@ -14,6 +15,7 @@ private[plan] object ExchangeRule extends Rule {
   }
 
   override def observes(above: Observed): PartialFunction[SparkPlan, Seq[Observed]] = {
+    case ShuffleExchangeExec(_: RoundRobinPartitioning, _, _, _) => Seq(Observed.Everything)
     case _: ShuffleExchangeExec => Seq(Observed.OnlyRows)
   }
 }

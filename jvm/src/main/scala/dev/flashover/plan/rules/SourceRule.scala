@@ -1,17 +1,21 @@
 package dev.flashover.plan.rules
 
 import org.apache.spark.sql.execution._
+import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
 
 import dev.flashover.exec.FlashoverExec
-import dev.flashover.scan.ScanPlanner
+import dev.flashover.scan.{FlashoverCachedScanExec, FlashoverRangeExec, ScanPlanner}
 
 /** Where rows come from. */
 private[plan] object SourceRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
     case scan: FileSourceScanExec =>
       ScanPlanner.plan(scan, mergeSplits = !above.partitions).fold(refuse, identity)
-    case _: InMemoryTableScanExec => refuse("cached data is in Spark's own format")
+    case range: RangeExec => FlashoverRangeExec(range)
+    case cached: InMemoryTableScanExec => FlashoverCachedScanExec(cached)
+    case TableCacheQueryStageExec(_, cached: InMemoryTableScanExec) =>
+      FlashoverCachedScanExec(cached)
     case _: LeafExecNode =>
       refuse("Flashover reads only Parquet files, through Spark's built-in source")
   }

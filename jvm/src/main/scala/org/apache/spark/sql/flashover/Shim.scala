@@ -4,7 +4,7 @@ import scala.collection.mutable.ArrayBuffer
 import scala.reflect.ClassTag
 
 import org.apache.spark._
-import org.apache.spark.rdd.RDD
+import org.apache.spark.rdd.{RDD, SQLPartitioningAwareUnionRDD}
 import org.apache.spark.sql.Dataset
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{NumericEvalContext, UnsafeRow}
@@ -15,6 +15,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, StringType, TimeType, UserDefinedType}
 import org.apache.spark.util.Utils
+import org.apache.spark.util.random.XORShiftRandom
 
 /** What is private to Spark, or differs between its lines. */
 object Shim {
@@ -32,6 +33,20 @@ object Shim {
   /** Skips the closure cleaner, which parses a class file for every call. */
   def mapPartitions[A, B: ClassTag](rdd: RDD[A])(function: Iterator[A] => Iterator[B]): RDD[B] =
     rdd.mapPartitionsInternal(function)
+
+  /** With each partition's index. `isOrderSensitive` if rows in another order give other results. */
+  def mapNumberedPartitions[A, B: ClassTag](rdd: RDD[A], isOrderSensitive: Boolean)(
+      function: (Int, Iterator[A]) => Iterator[B]
+  ): RDD[B] = rdd.mapPartitionsWithIndexInternal(function, isOrderSensitive = isOrderSensitive)
+
+  /** Each partition of the result is that partition of every part, one after another. */
+  def pairPartitions[A: ClassTag](parts: Seq[RDD[A]], partitions: Int): RDD[A] =
+    new SQLPartitioningAwareUnionRDD(parts.head.sparkContext, parts, partitions)
+
+  def seededRandom(seed: Long): java.util.Random = new XORShiftRandom(seed)
+
+  def countRecordsRead(context: TaskContext, rows: Long): Unit =
+    context.taskMetrics().inputMetrics.incRecordsRead(rows)
 
   /** A shuffle of rows of `fields` fields, each with the number of its partition. */
   def shuffleDependency(
@@ -68,6 +83,12 @@ object Shim {
 
   /** Whether AQE put this node in the place of a plan that turned out to have no rows. */
   def isEmptiedByAqe(plan: SparkPlan): Boolean = plan.isInstanceOf[EmptyRelationExec]
+
+  /** Whether this node only hands over rows that the program already has. */
+  def suppliesRows(plan: SparkPlan): Boolean = plan match {
+    case _: LocalTableScanExec | _: RDDScanExec | _: OneRowRelationExec => true
+    case _ => false
+  }
 
   /** The name of the `EvalMode` in an expression's `evalMode` or `evalContext`. */
   def modeName(parameter: Any): String = parameter match {

@@ -1,0 +1,35 @@
+package dev.flashover.exec
+
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.expressions.Attribute
+import org.apache.spark.sql.catalyst.plans.physical.{Partitioning, UnknownPartitioning}
+import org.apache.spark.sql.execution.{SparkPlan, UnionExec}
+import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.vectorized.ColumnarBatch
+
+/**
+ * Spark's `Union`, for batches. Spark's own would append their partitions even where it has promised
+ * to pair them up.
+ */
+final case class UnionBatchesExec(
+    override val outputPartitioning: Partitioning,
+    children: Seq[SparkPlan]
+) extends SparkPlan {
+  @transient override lazy val output: Seq[Attribute] = UnionExec(children).output
+  override def supportsColumnar: Boolean = true
+
+  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
+    val parts = children.map(_.executeColumnar())
+    lazy val filled = parts.filter(_.getNumPartitions > 0)
+    if (outputPartitioning.isInstanceOf[UnknownPartitioning] || filled.isEmpty) {
+      sparkContext.union(parts)
+    } else Shim.pairPartitions(filled, outputPartitioning.numPartitions)
+  }
+
+  override protected def doExecute(): RDD[InternalRow] =
+    throw new IllegalStateException(s"$nodeName gives batches, not rows")
+
+  override protected def withNewChildrenInternal(newChildren: IndexedSeq[SparkPlan]): SparkPlan =
+    copy(children = newChildren)
+}
