@@ -487,6 +487,13 @@ def zip_draws_after_its_end(n, s):
 
 
 @HARD_CASES.append
+def zip_draws_through_another_iterator(n, s):
+    numbers = iter(range(5))
+    pairs = enumerate(filter(None, zip(numbers, range(n))))
+    return list(pairs), list(pairs), list(numbers)
+
+
+@HARD_CASES.append
 def map_survives_an_exception(n, s):
     digits, found = map(int, "1" + s + "2"), []
     for _ in range(3):

@@ -31,6 +31,11 @@ FORMATS = {
     "double": "d",
     "date": "i",
 }
+VECTOR = (
+    '(nested vector ("type" (required tinyint)) ("size" int) '
+    '("indices" (nested array (required int))) ("values" (nested array (required double))))'
+)
+NESTED = {"vector": VECTOR, **{f"array<{name}>": f"(nested array {name})" for name in FORMATS}}
 
 
 class NotCompiledError(Exception):
@@ -94,10 +99,24 @@ def encode(types, row):
             number = (value - EPOCH).days if kind == "date" else value
             slots += struct.pack(FORMATS[kind], number).ljust(8, b"\0")
         else:
-            data = value.encode() if kind == "string" else value
+            data = bytes_of(kind, value)
             slots += struct.pack("II", len(data), 8 + 8 * len(types) + len(tail))
             tail += data + bytes(-len(data) % 8)
     return struct.pack("QQ", 8 + len(slots) + len(tail), nulls) + slots + tail
+
+
+def bytes_of(kind, value):
+    if kind == "vector":
+        is_dense = not hasattr(value, "indices")
+        head = (1, None, None) if is_dense else (0, value.size, value.indices.tolist())
+        types = ["tinyint", "int", "array<int>", "array<double>"]
+        return encode(types, (*head, value.values.tolist()))[8:]
+    if kind not in NESTED:
+        return value.encode() if kind == "string" else value
+    nulls = sum(1 << at for at, item in enumerate(value) if item is None)
+    items = b"".join(struct.pack(FORMATS[kind[6:-1]], 0 if x is None else x) for x in value)
+    head = struct.pack("q", len(value)) + nulls.to_bytes((len(value) + 63) // 64 * 8, "little")
+    return head + items + bytes(-len(items) % 8)
 
 
 def decode(types, data):
@@ -120,11 +139,16 @@ def split(types):
     return [name.strip() for name in types.split(",")] if isinstance(types, str) else list(types)
 
 
-def segment(chain, types, result):
+def described(types):
+    return " ".join(NESTED.get(name, name) for name in types)
+
+
+def segment(chain, types, result, kind="pickle"):
     """Its second output is true, and so tells a compiled row from a deferred one."""
     columns = " ".join(f"(column {n})" for n in range(len(types)))
-    udf = f"(call PythonUDF {result} (with {lift(*chain).text} (kind pickle)) {columns})"
-    return f"(segment (types {' '.join(types)}) (output {udf} (literal boolean 1)))".encode()
+    unit = lift(*chain, has_vectors="vector" in (*types, result)).text
+    udf = f"(call PythonUDF {described([result])} (with {unit} (kind {kind})) {columns})"
+    return f"(segment (types {described(types)}) (output {udf} (literal boolean 1)))".encode()
 
 
 def refusal(function, types, result="string"):
@@ -167,15 +191,23 @@ def give(operator, rows):
     ctypes.memmove(library().fo_give_bytes(operator, len(data), len(rows), 0), data, len(data))
 
 
-def run(function, types, rows, result="string"):
+def run(function, types, rows, result="string", kind="pickle"):
     """Each row's result, or DEFERRED. `function` may be a list, which is then a chain."""
-    types, outputs = split(types), [result, "boolean"]
-    description = segment(function if isinstance(function, list) else [function], types, result)
-    call("fo_check", description, failure=NotCompiledError)
+    types = split(types)
+    description = segment(
+        function if isinstance(function, list) else [function], types, result, kind
+    )
+    return run_operators([description], types, rows, result)
+
+
+def run_operators(middle, types, rows, result):
+    """The last of these descriptions is a segment with the outputs that `segment` gives."""
+    outputs = [result, "boolean"]
+    call("fo_check", middle[-1], failure=NotCompiledError)
     descriptions = (
-        f"(from-rows (types {' '.join(types)}))".encode(),
-        description,
-        f"(to-rows (types {result} boolean))".encode(),
+        f"(from-rows (types {described(types)}))".encode(),
+        *middle,
+        f"(to-rows (types {described(outputs)}))".encode(),
     )
     task, operators, results = ctypes.c_void_p(), [], []
     call(

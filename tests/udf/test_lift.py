@@ -107,8 +107,8 @@ def factorial(n):
 @pytest.mark.parametrize(
     ("function", "reason"),
     [
-        (lambda n: print(n), "print does input or output"),
-        (lambda n: LOG.info(n), "logging.Logger does input or output"),
+        (lambda n: print(n), "print writes a message"),
+        (lambda n: LOG.info(n), "logging.Logger writes a message"),
         (lambda n: os.environ["HOME"], "os.environ does input or output"),
         (lambda n: random.random(), "random.random is random"),
         (lambda n, draw=random.randint: draw(0, n), "is random"),

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from .identity import describe, effect_of, home_of, is_class, library_name
+from .foreign import is_numpy_value, numpy_constant
+from .identity import WRITES, describe, effect_of, home_of, is_class, library_name
 from .lookup import DATA, Getter, Lookup, Method, Refusal
 from .notation import Node, quoted
-from .registry import Computed
+from .registry import NUMPY, Computed
 from .scalars import SCALARS
 from .steps import Const, Source, UnsupportedError
 
@@ -42,7 +43,7 @@ class Constants:
         try:
             return self._convert(value, depth)
         except UnsupportedError as reason:
-            return "unsupported", quoted(str(reason))
+            return "message" if str(reason).endswith(WRITES) else "unsupported", quoted(str(reason))
 
     def add_attributes(self, names: set[str]) -> bool:
         """Gives every object those of these attributes that it has. Whether there was any to do."""
@@ -69,6 +70,9 @@ class Constants:
             return SCALARS[kind](value)
         if kind in (tuple, list, set, frozenset, dict):
             return kind.__name__, *(self._convert(item, depth + 1) for item in _parts(value))
+        if is_numpy_value(value):
+            self.builtins.add(NUMPY)
+            return numpy_constant(value, lambda part: self._convert(part, depth + 1))
         if kind is Computed:
             return self._convert(value.make(), depth)
         if kind is Refusal:
@@ -85,6 +89,8 @@ class Constants:
         if effect := effect_of(name):
             raise UnsupportedError(effect)
         self.builtins.add(name)
+        if name.startswith(("numpy.", "pyspark.ml.")):
+            self.builtins.add(NUMPY)
         return "builtin", quoted(name)
 
     def _callable(self, value: Any, depth: int) -> Node | None:

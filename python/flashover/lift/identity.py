@@ -7,13 +7,16 @@ from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
+from .foreign import foreign_name
 from .registry import Builtin
 
+WRITES = "writes a message"
 _EFFECTS = {
     "does input or output": (
-        "print input open breakpoint io os posix sys pathlib shutil glob tempfile subprocess "
-        "socket http urllib.request sqlite3 pprint traceback warnings logging"
+        "input open breakpoint io os posix sys pathlib shutil glob tempfile subprocess "
+        "socket http urllib.request sqlite3"
     ),
+    WRITES: "print pprint traceback warnings logging sys.stdout sys.stderr",
     "is random": "random secrets uuid.uuid1 uuid.uuid4",
     "reads the clock": (
         "time.time time.time_ns time.monotonic time.perf_counter time.sleep datetime.date.today "
@@ -77,6 +80,8 @@ def library_name(value: Any) -> str | None:
     """The name of a standard function or class, if the module of that name holds this very one."""
     if type(value) is Builtin:
         return value.name
+    if foreign := foreign_name(value):
+        return foreign
     kind = type(value).__name__
     if kind in ("method_descriptor", "wrapper_descriptor") and home_of(value) == "builtins":
         return _member_name(value.__objclass__, value.__name__)
@@ -128,6 +133,6 @@ def effect_of(name: str) -> str | None:
     if name.startswith("os.path."):  # the compiler has only those that look at nothing but text
         return None
     parts = name.split(".")
-    prefixes = (".".join(parts[:count]) for count in range(1, len(parts) + 1))
+    prefixes = (".".join(parts[:count]) for count in range(len(parts), 0, -1))
     effect = next((_EFFECT_OF[prefix] for prefix in prefixes if prefix in _EFFECT_OF), None)
     return effect and f"{name} {effect}"

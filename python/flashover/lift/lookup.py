@@ -20,6 +20,7 @@ from types import (
 )
 from typing import Any
 
+from .foreign import MODULES, is_numpy_value, is_partly_compiled
 from .identity import (
     describe,
     effect_of,
@@ -121,7 +122,7 @@ class Lookup:
         base = next((kind for kind in type(value).__mro__[1:] if kind in DATA), None)
         if base:
             return f"{name} does not behave like a plain {base.__name__}: convert it to one first"
-        if is_standard(home) or self.is_users(home):
+        if is_standard(home) or self.is_users(home) or is_partly_compiled(home):
             return f"{name} is not compiled"
         return f"{name} is from another library"
 
@@ -132,7 +133,8 @@ class Lookup:
                 raise UnsupportedError(f"the relative import of {name} has no package")
             name = importlib.util.resolve_name(name, package)
         top = name.partition(".")[0]
-        if is_standard(top) and top not in _ACT_ON_IMPORT and "__main__" not in name:
+        is_harmless = is_standard(top) and top not in _ACT_ON_IMPORT and "__main__" not in name
+        if is_harmless or name in MODULES:
             try:
                 __import__(name, fromlist=[n for n in names or () if n != "__main__"])
             except ImportError as error:
@@ -158,6 +160,8 @@ class Lookup:
         if type(owner) in DATA:
             is_method = callable(getattr(type(owner), name, None))
             return Const(Method(owner, name)) if is_method else None
+        if is_numpy_value(owner):
+            return None
         if type(owner) is Refusal:
             return Const(owner)
         if issubclass(type(owner), ModuleType):
@@ -183,7 +187,8 @@ class Lookup:
             return found
         if not is_standard(home):
             is_known = type(found) is float or library_name(found)  # such as numpy.nan
-            return found if is_known else Refusal(f"{path} is from another library")
+            why = "is not compiled" if is_partly_compiled(home) else "is from another library"
+            return found if is_known else Refusal(f"{path} {why}")
         if path in _SETTLED_NAMES:
             return found
         if effect := effect_of(path):

@@ -25,6 +25,7 @@ class Entry:
     name: str
     function: Callable[..., Any]
     reached_by: tuple[str, ...]
+    is_numpys: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Computed:
     make: Callable[[], Any]
 
 
+NUMPY = "numpy"  # is among a unit's builtins if it may hold NumPy's values
 _ENTRIES: dict[str, Entry] = {}
 
 # The default of a parameter for which None is a value like any other. Test it with `is`.
@@ -47,7 +49,9 @@ ABSENT: Any = Builtin("absent")
 UNFINISHED: Any = Builtin("unfinished")
 
 
-def implements(*names: str, reached_by: tuple[str, ...] = ()) -> Callable[[Function], Function]:
+def implements(
+    *names: str, reached_by: tuple[str, ...] = (), is_numpys: bool = False
+) -> Callable[[Function], Function]:
     """Registers a builtin ("itertools.chain"), a method ("list.sort") or an attribute ("@a.b").
 
     A unit includes it if its code mentions the builtin, or a method or attribute of that last name.
@@ -59,10 +63,18 @@ def implements(*names: str, reached_by: tuple[str, ...] = ()) -> Callable[[Funct
         for name in names:
             if name in _ENTRIES:
                 raise ValueError(f"{name} is implemented twice")
-            _ENTRIES[name] = Entry(name, function, reached_by)
+            _ENTRIES[name] = Entry(name, function, reached_by, is_numpys)
         return function
 
     return register
+
+
+def numpys(*names: str, always: bool = False) -> Callable[[Function], Function]:
+    """Registers a function that only a unit with NumPy's values includes; `always`, or if named.
+
+    It is compiled for each type of its first arguments in turn. "numpy:NAME" takes the calls of
+    NAME that have one of those values as an argument, and "plain:NAME" passes it by."""
+    return implements(*names, reached_by=(NUMPY,) * always, is_numpys=True)
 
 
 def builtin(name: str) -> Any:

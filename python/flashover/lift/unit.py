@@ -12,6 +12,7 @@ from typing import Any
 from . import registry
 from .bytecode import VERSION, VERSIONS
 from .constants import Constants, LimitError, forward_to
+from .foreign import numpy_raises
 from .lookup import Lookup
 from .notation import Node, quoted, write
 from .steps import NEVER_RAISE, Const, Register, Routine, Source
@@ -28,8 +29,8 @@ class Unit:
     modules: dict[str, str]  # the user's imported modules that it draws on, with fingerprints
 
 
-def lift(*chain: Callable[..., Any]) -> Unit:
-    """Each later function takes the result of the one before.
+def lift(*chain: Callable[..., Any], has_vectors: bool = False) -> Unit:
+    """Each later function takes the result of the one before. `has_vectors` if ML vectors cross.
 
     What cannot be lifted is in the unit as `unsupported`, with the reason."""
     lookup = Lookup(chain)
@@ -41,7 +42,7 @@ def lift(*chain: Callable[..., Any]) -> Unit:
             raise LimitError(f"Python {VERSION[0]}.{VERSION[1]} is not supported")
         if not _has_default_decimal_context():  # a decimal may arrive as an argument, unmentioned
             raise LimitError("a module that it imports changes the context of decimal")
-        parts = _Builder(lookup).build(main)
+        parts = _Builder(lookup).build(main, has_vectors)
     except LimitError as reason:
         parts = [("main", ("unsupported", quoted(str(reason)))), ("codes",), ("library",)]
     modules = {name: fingerprint(name) for name in sorted(lookup.modules)}
@@ -84,7 +85,9 @@ class _Builder:
         self._attributes: set[str] = set()
         self._size = 0
 
-    def build(self, main: Callable[..., Any]) -> list[Node]:
+    def build(self, main: Callable[..., Any], has_vectors: bool) -> list[Node]:
+        if has_vectors:
+            self._constants.builtins |= {registry.NUMPY, "vector.from_sql", "vector.to_sql"}
         entry = self._constants.node(main)
         codes: list[Node] = []
         library: dict[str, Node] = {}
@@ -92,12 +95,17 @@ class _Builder:
             while len(codes) < len(self._sources):
                 codes.append(self._code(translate(self._sources[len(codes)], self._lookup)))
             reached = [e for e in registry.entries().values() if self._reaches(e)]
-            added = {e.name: e.function for e in reached if e.name not in library}
-            library |= {name: self._constants.node(function) for name, function in added.items()}
+            added = [entry for entry in reached if entry.name not in library]
+            library |= {entry.name: self._entry(entry) for entry in added}
             if not self._constants.add_attributes(self._attributes) and not added:
                 break
-        named = ((quoted(name), function) for name, function in library.items())
-        return [("main", entry), ("codes", *codes), ("library", *named)]
+        if registry.NUMPY in self._constants.builtins and numpy_raises():
+            raise LimitError("a module that it imports changes NumPy's handling of errors")
+        return [("main", entry), ("codes", *codes), ("library", *library.values())]
+
+    def _entry(self, entry: registry.Entry) -> Node:
+        function = self._constants.node(entry.function)
+        return quoted(entry.name), function, *["by-type"] * entry.is_numpys
 
     def _index_of(self, source: Source) -> int:
         if source not in self._indexes:
@@ -109,9 +117,12 @@ class _Builder:
         return self._indexes[source]
 
     def _reaches(self, entry: registry.Entry) -> bool:
-        names = [entry.name, *entry.reached_by]
-        if entry.name.startswith("operator."):  # operator.iadd goes on to operator.add
-            names.append(f"operator.i{entry.name.removeprefix('operator.').rstrip('_')}")
+        if entry.is_numpys and registry.NUMPY not in self._constants.builtins:
+            return False
+        name = entry.name.removeprefix("numpy:")
+        names = [name, *entry.reached_by]
+        if name.startswith("operator."):  # operator.iadd goes on to operator.add
+            names.append(f"operator.i{name.removeprefix('operator.').rstrip('_')}")
         return any(map(self._is_mentioned, names))
 
     def _is_mentioned(self, name: str) -> bool:

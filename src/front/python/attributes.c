@@ -48,8 +48,9 @@ static fo_py_value builtin_member(fo_py *py, const fo_py_origin *owner, const fo
     if (fo_py_is_known(py, value.text)) return fo_py_call_named(py, value.text, 0, NULL);
     if (fo_py_is_known(py, function.text))
         return named_constant(py, owner, "builtin", function.text);
-    /* hashlib's functions have names of OpenSSL's. */
-    if (fo_node_is(name, "__name__") && !strstr(owner_name, "hashlib.")) {
+    /* hashlib's functions have names of OpenSSL's, and NumPy's have changed. */
+    if (fo_node_is(name, "__name__") && !strstr(owner_name, "hashlib.") &&
+        !strstr(owner_name, "numpy.")) {
         const char *dot = strrchr(owner_name, '.');
         return named_constant(py, owner, "str", dot ? dot + 1 : owner_name);
     }
@@ -68,6 +69,7 @@ static fo_py_value bind_method(fo_py *py, fo_py_value subject, const fo_node *na
 static fo_py_value static_member(fo_py *py, fo_py_value subject, const fo_py_origin *origin,
                                  const fo_node *name) {
     const fo_node *constant = origin->constant;
+    if (fo_node_is(constant, "message")) return subject;
     if (fo_node_is(constant, "builtin")) return builtin_member(py, origin, name);
     if (fo_node_is(constant, "pattern") && fo_py_is_known(py, qualify("", "Pattern", name).text))
         return bind_method(py, subject, name);

@@ -70,6 +70,12 @@ static fo_object build(builder *b, const fo_node *constant) {
     fo_py_tag tag = fo_py_constant_tag(constant);
     if (tag == FO_PY_TUPLE || tag == FO_PY_LIST) return build_sequence(b, constant, tag);
     if (tag == FO_PY_DICT || tag == FO_PY_SET) return build_table(b, constant, tag);
+    if (PY_VECTOR >> tag & 1) {
+        const fo_node *parts = fo_node_at(constant, 1);
+        fo_object vector = fo_py_retag(build(b, parts), tag);
+        if (tag != FO_PY_SPARSE) vector.extra = (int16_t)fo_py_constant_tag(fo_node_at(parts, 1));
+        return vector;
+    }
     fo_object value = fo_py_scalar_of(constant, b->number, b->context);
     if (tag != FO_PY_STR && tag != FO_PY_BYTES) return value;
     uint8_t *copy = fo_row_alloc(&b->row, value.size);

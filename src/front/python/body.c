@@ -220,9 +220,19 @@ static void set_resume(fo_py *py, int64_t position) {
     fo_ir_move(py->ir, home, fo_ir_const(py->ir, FO_I32, position));
 }
 
+/* One that returns a value stands for an iterator that Python would ask again, and the library's
+ * other iterators would pass such a question on to it. */
+static void end_generator(fo_py *py, bool is_unfinished) {
+    fo_ir *ir = py->ir;
+    fo_reg any = fo_py_register_of(py, &py->has_unfinished, FO_BOOL);
+    if (is_unfinished) fo_ir_move(ir, any, fo_ir_const(ir, FO_BOOL, true));
+    if (py->run->frame->in_library) fo_ir_jump_if(ir, any, py->run->returned);
+    set_resume(py, FO_PY_FINISHED);
+}
+
 static bool do_return(fo_py *py, const fo_node *in) {
     if (py->run->generator)
-        set_resume(py, operand(py, in, 1).type.tags == PY_NONE ? FO_PY_FINISHED : FO_PY_RUNNING);
+        end_generator(py, operand(py, in, 1).type.tags != PY_NONE);
     else
         fo_py_give(py, &py->run->result, operand(py, in, 1));
     fo_ir_jump(py->ir, py->run->returned);

@@ -278,6 +278,7 @@ static fo_py_value call_origin(fo_py *py, fo_py_value callee, const fo_py_origin
                                size_t count, const fo_py_argument *args) {
     fo_py_closure *closure = origin->closure;
     const char *name = fo_node_name(fo_node_at(origin->constant, 1));
+    if (fo_node_is(origin->constant, "message")) return callee;
     if (closure) fo_py_check_instance(py, callee, closure);
     if (closure && closure->kind == FO_PY_METHOD)
         return call_bound_method(py, closure, count, args);

@@ -29,6 +29,16 @@ void fo_py_fail(fo_py *py, const char *why) {
     if (py->failure.status == FO_OK) fo_error_set(&py->failure, FO_UNSUPPORTED, "%s", why);
 }
 
+void fo_py_describe_here(const fo_py *py, const char *why, fo_error *out) {
+    const fo_py_run_state *run = py->run;
+    while (run->frame->in_library) run = run->outer;
+    if (run->frame->code)
+        fo_error_set(out, FO_UNSUPPORTED, "in %s, line %lld: %s",
+                     fo_node_name(fo_node_at(run->frame->code, 1)), (long long)run->line, why);
+    else
+        fo_error_set(out, FO_UNSUPPORTED, "%s", why);
+}
+
 void fo_py_refuse(fo_py *py, const char *format, ...) {
     if (!py->is_last_walk || fo_py_has_failed(py)) return;
     char why[sizeof py->failure.message];
@@ -36,13 +46,7 @@ void fo_py_refuse(fo_py *py, const char *format, ...) {
     va_start(args, format);
     (void)vsnprintf(why, sizeof why, format, args);
     va_end(args);
-    const fo_py_run_state *run = py->run;
-    while (run->frame->in_library) run = run->outer;
-    if (run->frame->code)
-        fo_error_set(&py->failure, FO_UNSUPPORTED, "in %s, line %lld: %s",
-                     fo_node_name(fo_node_at(run->frame->code, 1)), (long long)run->line, why);
-    else
-        fo_py_fail(py, why);
+    fo_py_describe_here(py, why, &py->failure);
 }
 
 void *fo_py_allocate(fo_py *py, size_t count, size_t size) {

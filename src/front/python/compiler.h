@@ -23,6 +23,9 @@ enum {
             PY_ANY = (1 << FO_PY_TAG_COUNT) -
         1 - PY_MISSING,
     PY_SEQUENCE = PY_TUPLE | PY_RECORD | PY_LIST,
+    PY_NUMPY_SCALAR = PY_FLOAT64 | PY_INT64 | PY_INT32 | PY_BOOL_,
+    PY_VECTOR = PY_NDARRAY | PY_DENSE | PY_SPARSE,
+    PY_NUMPY = PY_NUMPY_SCALAR | PY_VECTOR,
 };
 
 enum { FO_PY_MAX_ORIGINS = 1024 };
@@ -67,6 +70,10 @@ typedef void fo_py_entry(fo_py *py, fo_py_value main, void *context);
 /* FO_UNSUPPORTED names the function, its line and the construct. */
 fo_status fo_py_compile(const fo_node *unit, fo_ir *ir, fo_py_entry *entry, void *context,
                         fo_error *err);
+
+/* The entry tells what `main` returned. A UDF is refused if it gives no value without first writing
+ * a message. */
+void fo_py_note_result(fo_py *py, fo_py_value returned);
 
 /* This walk's IR, and whether it is the last walk, whose IR is kept. */
 fo_ir *fo_py_ir(const fo_py *py);
@@ -133,6 +140,9 @@ fo_py_value fo_py_item_of(fo_py *py, fo_py_value sequence, size_t index);
 /* Calls a value; or the routine or library function called `name`. */
 fo_py_value fo_py_call(fo_py *py, fo_py_value callee, size_t count, const fo_py_argument *args);
 fo_py_value fo_py_call_named(fo_py *py, const char *name, size_t count, const fo_py_argument *args);
+/* The same, for an instruction that calls one name several times: `key` tells the calls apart. */
+fo_py_value fo_py_call_apart(fo_py *py, const void *key, const char *name, size_t count,
+                             const fo_py_argument *args);
 #define FO_PY_OP(py, name, ...)                                                                    \
     fo_py_call_named((py), (name),                                                                 \
                      sizeof((fo_py_argument[]){__VA_ARGS__}) / sizeof(fo_py_argument),             \

@@ -69,7 +69,7 @@ static fo_py_origin *origin_of(fo_py *py, const fo_node *constant) {
 }
 
 static int64_t number_of(void *context, const fo_node *constant) {
-    if (fo_node_is(constant, "unsupported"))
+    if (fo_node_is(constant, "unsupported") || fo_node_is(constant, "message"))
         fo_py_refuse(context, "%s", fo_node_name(fo_node_at(constant, 1)));
     return (int64_t)origin_of(context, constant)->number;
 }
@@ -113,6 +113,7 @@ fo_py_value fo_py_constant(fo_py *py, const fo_node *constant) {
     fo_py_origin **origin = fo_py_memo(py, constant, sizeof(fo_py_origin *));
     fo_py_origin *found = *origin ? *origin : origin_of(py, constant);
     *origin = found;
+    if (fo_node_is(constant, "message")) return fo_py_message(py, found);
     fo_reg reg =
         fo_py_is_container(found->tag) ? container_value(py, constant) : scalar_value(py, constant);
     return (fo_py_value){reg, fo_py_type_of(found)};

@@ -172,8 +172,7 @@ static bool is_shadowed(taken row, size_t count, const taken *earlier, size_t ea
     return true;
 }
 
-fo_py_value fo_py_call_named(fo_py *py, const char *name, size_t count,
-                             const fo_py_argument *args) {
+fo_py_value fo_py_call_rows(fo_py *py, const char *name, size_t count, const fo_py_argument *args) {
     for (size_t a = 0; a < count; a++)
         if (!args[a].value.type.tags) return fo_py_dead_end(py);
     fo_py_choice choice = fo_py_choose(py);

@@ -8,6 +8,7 @@ static bool is_iterator(const fo_py_origin *origin) {
 }
 
 fo_py_value fo_py_iterate(fo_py *py, const void *key, fo_py_value iterable) {
+    if (iterable.type.tags & PY_VECTOR) iterable = FO_PY_OP(py, "loop.subject", {iterable, NULL});
     fo_py_choice choice = fo_py_choose(py);
     FO_EACH_ORIGIN (origin, py, &iterable.type) {
         if (is_iterator(origin))

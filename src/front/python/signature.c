@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-enum { ITERABLE = PY_STR | PY_BYTES | PY_DICT | PY_VIEW | PY_RANGE | PY_STATIC, MOST_FIELDS = 8 };
+enum {
+    ITERABLE = PY_STR | PY_BYTES | PY_DICT | PY_VIEW | PY_RANGE | PY_VECTOR | PY_STATIC,
+    MOST_FIELDS = 8
+};
 
 typedef struct reader {
     const char *at;

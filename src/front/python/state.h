@@ -81,6 +81,9 @@ struct fo_py {
     fo_py_register instances;
     fo_py_origin *origins[FO_PY_MAX_ORIGINS];
     size_t origin_count;
+    fo_py_register has_unfinished; /* whether a generator has ended that Python would ask again */
+    fo_error message;              /* the refusal for the first message that the code writes */
+    bool walks_past_messages;
     void *spare; /* what fo_py_allocate gives once memory has run out */
 };
 
@@ -90,6 +93,8 @@ enum { FO_PY_LARGEST_ALLOCATION = 1 << 20 };
 void *fo_py_allocate(fo_py *py, size_t count, size_t size);
 bool fo_py_has_failed(const fo_py *py);
 void fo_py_fail(fo_py *py, const char *why);
+/* A refusal that names the user's function and line. */
+void fo_py_describe_here(const fo_py *py, const char *why, fo_error *out);
 
 /* types.c */
 fo_py_origin *fo_py_new_origin(fo_py *py, fo_py_tag tag);
@@ -162,7 +167,12 @@ fo_py_value fo_py_next(fo_py *py, fo_py_value iterator, fo_label at_end);
 fo_py_value fo_py_collect(fo_py *py, const void *key, fo_py_value iterable, fo_py_tags kept,
                           bool eagerly);
 
+/* messages.c: the value of a `message` constant, which leaves the row to Python. */
+fo_py_value fo_py_message(fo_py *py, const fo_py_origin *origin);
+
 /* dispatch.c */
+/* As fo_py_call_named, but NumPy's values are as any others. */
+fo_py_value fo_py_call_rows(fo_py *py, const char *name, size_t count, const fo_py_argument *args);
 bool fo_py_is_known(const fo_py *py, const char *name);
 bool fo_py_may_accept(fo_py *py, const char *name, size_t count, const fo_py_argument *args);
 

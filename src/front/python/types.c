@@ -19,7 +19,7 @@ const char *fo_py_tags_name(fo_py_tags tags) {
 }
 
 bool fo_py_is_container(fo_py_tag tag) {
-    return (PY_SEQUENCE | PY_DICT | PY_SET | PY_VIEW) >> tag & 1;
+    return (PY_SEQUENCE | PY_DICT | PY_SET | PY_VIEW | PY_VECTOR) >> tag & 1;
 }
 
 fo_py_type fo_py_vague(fo_py_tags tags) { return (fo_py_type){.tags = tags, .vague = tags}; }

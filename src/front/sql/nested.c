@@ -13,7 +13,11 @@ fo_sql_shape fo_sql_shape_of(fo_sql_type type) {
     const fo_node *name = type.kind == FO_SQL_NESTED ? fo_node_at(type.shape, 1) : NULL;
     if (fo_node_is(name, "array")) return FO_ARRAY;
     if (fo_node_is(name, "map")) return FO_MAP;
-    return fo_node_is(name, "struct") ? FO_STRUCT : FO_SCALAR;
+    return fo_node_is(name, "struct") || fo_sql_is_vector(type) ? FO_STRUCT : FO_SCALAR;
+}
+
+bool fo_sql_is_vector(fo_sql_type type) {
+    return type.kind == FO_SQL_NESTED && fo_node_is(fo_node_at(type.shape, 1), "vector");
 }
 
 size_t fo_sql_member_count(fo_sql_type type) {

@@ -18,6 +18,8 @@ typedef struct fo_sql_member {
 } fo_sql_member;
 
 fo_sql_shape fo_sql_shape_of(fo_sql_type type);
+/* Whether it is the struct that holds one of MLlib's vectors. */
+bool fo_sql_is_vector(fo_sql_type type);
 size_t fo_sql_member_count(fo_sql_type type);
 /* Refuses a member that is absent or of an unknown type. */
 fo_sql_member fo_sql_member_of(fo_sql_lowering *sql, fo_sql_type type, size_t index);

@@ -67,7 +67,11 @@ static fo_py_value from_struct(fo_udf *udf, fo_sql_value row) {
         names[i] = fo_sql_member_of(&udf->sql, row.type, i).name;
         fields[i] = fo_udf_argument(udf, fo_sql_field(&udf->sql, row.type, row.value, i));
     }
-    return fo_py_build(udf->py, key, FO_PY_RECORD, count, fields, names);
+    fo_py_value record = fo_py_build(udf->py, key, FO_PY_RECORD, count, fields, names);
+    if (!fo_sql_is_vector(row.type)) return record;
+    fo_py_value is_shared = fo_py_literal(udf->py, udf->is_shared ? "(bool 1)" : "(bool 0)");
+    fo_py_argument args[] = {{record, NULL}, {is_shared, NULL}};
+    return fo_py_call_apart(udf->py, key, "vector.from_sql", FO_COUNT(args), args);
 }
 
 static fo_py_value from_valid(fo_udf *udf, fo_sql_value value) {

@@ -15,7 +15,7 @@ static fo_sql_value to_member(fo_udf *udf, fo_sql_member member, fo_py_value val
 /* Printing a container is much code, which a UDF that also returns strings is spared. */
 static fo_py_value printed_by_python(fo_udf *udf, fo_py_value value) {
     fo_py_tags others = PY_LIST | PY_TUPLE | PY_DICT | PY_DATE | PY_DATETIME | PY_DECIMAL;
-    fo_py_tags tags = PY_INT | PY_FLOAT | (value.type.tags & PY_STR ? 0 : others);
+    fo_py_tags tags = PY_INT | PY_FLOAT | PY_NUMPY_SCALAR | (value.type.tags & PY_STR ? 0 : others);
     if (!(value.type.tags & tags)) return value;
     fo_py_value result = {0}, printable = {value.reg, fo_py_only(udf->py, value.type, tags)};
     fo_py_give(udf->py, &result, (fo_py_value){value.reg, fo_py_only(udf->py, value.type, ~tags)});
@@ -26,9 +26,18 @@ static fo_py_value printed_by_python(fo_udf *udf, fo_py_value value) {
     return result;
 }
 
+/* Arrow takes a NumPy scalar of the type's own kind. The JVM can unpickle none. */
+static fo_py_value without_numpy(fo_udf *udf, fo_py_tag wanted, fo_py_value value) {
+    if (!udf->is_arrow || !(value.type.tags & PY_NUMPY_SCALAR)) return value;
+    value.reg = fo_udf_call(udf, "runtime/python/numpy.h", "fo_np_plain_if", FO_OBJECT,
+                            FO_REGS(value.reg, fo_udf_number(udf, wanted)));
+    return value;
+}
+
 static fo_reg to_scalar(fo_udf *udf, fo_sql_type type, fo_py_value value, fo_label if_null) {
     const fo_udf_scalar *scalar = fo_udf_scalar_of(type);
     fo_reg is_arrow = fo_udf_flag(udf, udf->is_arrow);
+    value = without_numpy(udf, scalar->tag, value);
     if (type.kind == FO_SQL_STRING && udf->is_arrow) value = printed_by_python(udf, value);
     if (type.kind == FO_SQL_STRING && value.type.tags & (PY_BOOL | PY_INT | PY_FLOAT | PY_LIST))
         return fo_udf_run(udf, "runtime/python/udf_text.h", "fo_udf_to_text", FO_TEXT, if_null,
@@ -104,6 +113,9 @@ static fo_reg field_at(fo_udf *udf, fo_py_value value, size_t index, fo_str name
 
 /* A Row gives its fields by position, whatever their names. */
 static fo_reg to_struct(fo_udf *udf, fo_sql_type type, fo_py_value value, fo_label if_null) {
+    if (fo_sql_is_vector(type))
+        value = fo_py_call_apart(udf->py, type.shape, "vector.to_sql", 1,
+                                 &(fo_py_argument){value, NULL});
     size_t count = fo_sql_member_count(type);
     fo_sql_value *fields = fo_py_memo(udf->py, type.shape, count * sizeof *fields);
     fo_reg accepted = fo_udf_number(udf, udf->is_arrow ? PY_TUPLE | PY_RECORD : PY_SEQUENCE);

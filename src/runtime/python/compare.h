@@ -26,6 +26,10 @@ typedef enum fo_py_order {
 #define FO_PY_TEXTS (1 << FO_PY_STR | 1 << FO_PY_BYTES)
 #define FO_PY_TUPLES (1 << FO_PY_TUPLE | 1 << FO_PY_RECORD)
 #define FO_PY_SEQUENCES (FO_PY_TUPLES | 1 << FO_PY_LIST)
+#define FO_PY_NUMPY_SCALARS                                                                        \
+    (1 << FO_PY_FLOAT64 | 1 << FO_PY_INT64 | 1 << FO_PY_INT32 | 1 << FO_PY_BOOL_)
+#define FO_PY_NUMPY_VALUES                                                                         \
+    (FO_PY_NUMPY_SCALARS | 1 << FO_PY_NDARRAY | 1 << FO_PY_DENSE | 1 << FO_PY_SPARSE)
 #define FO_PY_MOMENTS                                                                              \
     (1 << FO_PY_DATE | 1 << FO_PY_DATETIME | 1 << FO_PY_TIME | 1 << FO_PY_TIMEDELTA)
 
@@ -71,7 +75,13 @@ FO_INLINE bool fo_py_are_alike_sequences(fo_object a, fo_object b) {
 /* Of all but two tuples or two lists. */
 FO_ROUTINE int32_t fo_py_order_leaves(fo_row *row, fo_object a, fo_object b) {
     if (fo_py_both(a, b, FO_PY_NUMBERS)) return fo_py_order_numbers(a, b);
-    if (a.tag == b.tag) {
+    if (fo_py_has_tag(a, FO_PY_NUMPY_VALUES) || fo_py_has_tag(b, FO_PY_NUMPY_VALUES)) {
+        a = fo_py_plain(a), b = fo_py_plain(b);
+        /* NumPy rounds an integer to compare it with a float. */
+        bool is_small = fo_py_real(a) < 0x1p53 && fo_py_real(a) > -0x1p53;
+        if (fo_py_both(a, b, FO_PY_NUMBERS) && (a.tag == b.tag || is_small))
+            return fo_py_order_numbers(a, b);
+    } else if (a.tag == b.tag) {
         if (fo_py_has_tag(a, FO_PY_TEXTS)) return fo_py_order_texts(a, b);
         if (a.tag == FO_PY_NONE) return FO_PY_SAME;
         if (fo_py_has_tag(a, FO_PY_MOMENTS) && a.size == b.size && a.extra == b.extra)
@@ -100,7 +110,7 @@ FO_ROUTINE int32_t fo_py_order_sequences(fo_row *row, fo_object a, fo_object b) 
             stack[top].left = FO_MIN(m, n);
             stack[top].by_length = FO_PY_ORDER_OF(m, n);
         } else {
-            if (fo_py_is_nan(a) && fo_py_is_nan(b)) break;
+            if (fo_py_is_nan(fo_py_plain(a)) && fo_py_is_nan(fo_py_plain(b))) break;
             int32_t order = fo_py_order_leaves(row, a, b);
             if (!(order & FO_PY_EQUALS) || top < 0) return order;
         }
@@ -124,7 +134,7 @@ FO_INLINE int32_t fo_py_compare(fo_row *row, fo_object a, fo_object b) {
 FO_INLINE bool fo_py_same_item(fo_row *row, fo_object a, fo_object b) {
     if (fo_py_both(a, b, FO_PY_INTEGERS)) return a.word == b.word;
     if (a.tag == FO_PY_STR && b.tag == FO_PY_STR && a.size != b.size) return false;
-    if (fo_py_is_nan(a) && fo_py_is_nan(b)) fo_row_defer(row);
+    if (fo_py_is_nan(fo_py_plain(a)) && fo_py_is_nan(fo_py_plain(b))) fo_row_defer(row);
     return fo_py_compare(row, a, b) & FO_PY_EQUALS;
 }
 

@@ -79,6 +79,7 @@ FO_INLINE uint64_t fo_py_hash_leaf(fo_row *row, uint64_t hash, fo_object x) {
             hash = fo_py_mix(hash, fo_load_upto64(fo_py_text(x).data + at, (int32_t)(x.size - at)));
         return fo_py_mix(hash, (uint64_t)x.size);
     }
+    x = fo_py_plain(x);
     if (x.tag == FO_PY_FLOAT && !fo_py_is_nan(x)) {
         double real = fo_py_f64(x);
         if (real >= -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real)

@@ -36,6 +36,13 @@
     TAG(DECIMAL, "Decimal")                                                                        \
     TAG(MATCH, "Match")                                                                            \
     TAG(DIGEST, "digest")                                                                          \
+    TAG(FLOAT64, "float64") /* see numpy.h for these seven */                                      \
+    TAG(INT64, "int64")                                                                            \
+    TAG(INT32, "int32")                                                                            \
+    TAG(BOOL_, "bool_")                                                                            \
+    TAG(NDARRAY, "ndarray")                                                                        \
+    TAG(DENSE, "DenseVector")                                                                      \
+    TAG(SPARSE, "SparseVector")                                                                    \
     TAG(EXCEPTION, "exception") /* word: the bits of its class and of those above that */          \
     TAG(STATIC, "static")       /* a function, iterator or the like. word: the front end's number  \
                                    for it; size: which instance of it */
@@ -110,6 +117,17 @@ FO_INLINE fo_text fo_py_text(fo_object x) {
     return fo_text_of(FO_PY_TARGET(const uint8_t, x), x.size);
 }
 FO_INLINE bool fo_py_has_tag(fo_object x, int32_t tags) { return tags >> x.tag & 1; }
+
+FO_INLINE fo_object fo_py_retag(fo_object x, int32_t tag) {
+    return fo_object_of(tag, x.word, x.size, x.extra);
+}
+
+/* Python's own number for one of NumPy's. */
+FO_INLINE fo_object fo_py_plain(fo_object x) {
+    if (x.tag == FO_PY_FLOAT64) return fo_py_retag(x, FO_PY_FLOAT);
+    if (x.tag == FO_PY_INT64 || x.tag == FO_PY_INT32) return fo_py_retag(x, FO_PY_INT);
+    return x.tag == FO_PY_BOOL_ ? fo_py_retag(x, FO_PY_BOOL) : x;
+}
 
 /* The items of a tuple, record or list. */
 FO_INLINE fo_object *fo_py_items(fo_object x) {

@@ -1,8 +1,14 @@
 """The `calendar` module."""
 
+import sys
 from datetime import date
+from types import SimpleNamespace
+from typing import Any
 
 from ..registry import builtin, implements
+
+# From Python 3.12 on a weekday is an enum, which prints and pickles in its own way.
+_DAY = SimpleNamespace() if sys.version_info >= (3, 12) else None
 
 
 @implements("calendar.isleap")
@@ -12,7 +18,8 @@ def isleap(year: int) -> bool:
 
 
 @implements("calendar.monthrange")
-def monthrange(year: int, month: int) -> tuple[int, int]:
-    """The weekday of the first day, as a plain int, and the number of days."""
+def monthrange(year: int, month: int) -> tuple[Any, int]:
+    """From Python 3.12 on, only the number of days may be used, and not the weekday."""
     days = builtin("calendar._month_length")(year, month)
-    return date(year, month, 1).weekday(), days
+    weekday = date(year, month, 1).weekday()
+    return weekday if _DAY is None else _DAY, days

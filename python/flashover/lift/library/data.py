@@ -7,6 +7,7 @@ from typing import Any
 
 from ..registry import builtin, defer, implements
 
+_NUMPY_SCALAR = builtin("np.generic")
 _COMPENSATES_FLOATS = sys.version_info >= (3, 12)
 _COMPENSATES_INTS = sys.version_info >= (3, 14)
 
@@ -20,7 +21,10 @@ def sum_(iterable: Any, /, start: Any = 0) -> Any:
     lost = 0.0
     for item in iterable:
         if _COMPENSATES_FLOATS and isinstance(total, float):
-            if isinstance(item, float):
+            if type(total) is not float or isinstance(item, _NUMPY_SCALAR):
+                if lost:  # Python stops compensating at a number that is not its own
+                    defer()
+            elif isinstance(item, float):
                 lost += builtin("sum.error")(total, item)
             elif _COMPENSATES_INTS and isinstance(item, int) and builtin("sum.error")(total, item):
                 defer()

@@ -148,8 +148,9 @@ static fo_py_value keyed_value(filler *f) {
 
 static fo_py_value as_number(filler *f, char type, fo_py_value value) {
     /* An object of the user's may define what number it is. */
-    if (value.type.tags & PY_STATIC) return give_up(f);
-    fo_py_tags numbers = PY_BOOL | PY_INT | (strchr("xXo", type) ? 0 : PY_FLOAT | PY_DECIMAL);
+    if (value.type.tags & (PY_STATIC | PY_VECTOR | PY_BOOL_)) return give_up(f);
+    fo_py_tags numbers = PY_BOOL | PY_INT | PY_INT64 | PY_INT32 |
+                         (strchr("xXo", type) ? 0 : PY_FLOAT | PY_FLOAT64 | PY_DECIMAL);
     fo_py_choice choice = fo_py_choose(f->py);
     if (value.type.tags & numbers)
         fo_py_then(&choice, FO_PY_OP(f->py, strchr("xXod", type) ? "int" : "float",

@@ -28,6 +28,7 @@ static void call_main(fo_py *py, fo_py_value main, void *context) {
         self->converted[i].value = fo_udf_argument(&udf, self->args[i]);
     }
     fo_py_value returned = fo_py_call(py, main, call->arg_count, self->converted);
+    fo_py_note_result(py, returned);
     self->result = fo_udf_result(&udf, call->type, returned);
 }
 

@@ -1,0 +1,211 @@
+"""MLlib's DenseVector and SparseVector. What a dense one has from its array is with the arrays."""
+
+import bisect
+from typing import Any
+
+from ..registry import ABSENT, builtin, defer, numpys
+from .arrays import (
+    DENSE,
+    FLOAT64,
+    NDARRAY,
+    SCALAR,
+    SPARSE,
+    VECTOR,
+    array_of,
+    asarray,
+    float64,
+    floats,
+    int32,
+    is_scalar,
+    items_of,
+    real,
+    tolist,
+    whole,
+    zeros,
+)
+from .reductions import dot_of_floats, norm
+
+_dense, _parts = builtin("vector.dense"), builtin("vector.parts")
+_MODULE = "pyspark.ml.linalg"
+
+# Making them.
+
+
+@numpys(f"{_MODULE}.DenseVector")
+def dense_vector(ar: Any) -> Any:
+    """Of a sequence or array."""
+    return _dense(asarray(ar, FLOAT64))
+
+
+@numpys(f"{_MODULE}.Vectors.dense")
+def dense(first: Any, /, *more: Any) -> Any:
+    """Of a sequence or array, or of several numbers."""
+    if more or isinstance(first, (int, float)):
+        return dense_vector((first, *more))
+    return dense_vector(first)
+
+
+@numpys(f"{_MODULE}.Vectors.zeros")
+def all_zeros(size: Any) -> Any:
+    return _dense(zeros(size))
+
+
+def _sparse(size: int, indices: Any, values: Any) -> Any:
+    positions, previous = [], -1
+    for at in indices:
+        if not previous < whole(at) < size:
+            defer()
+        previous = whole(at)
+        positions.append(int32(previous))
+    if len(positions) != len(values) or size < 0:
+        defer()
+    builtin("np.shared")(items_of(values))
+    positions = builtin("np.shared")(positions)
+    return builtin("vector.sparse")((size, array_of(positions, int32(1)), values))
+
+
+@numpys(f"{_MODULE}.SparseVector", f"{_MODULE}.Vectors.sparse")
+def sparse(size: Any, first: Any, values: Any = ABSENT, /) -> Any:
+    """Of a dict, of pairs, or of indices and values."""
+    if not is_scalar(size) or not isinstance(first, (dict, list, tuple, range, NDARRAY)):
+        defer()
+    if values is not ABSENT:
+        if isinstance(first, dict):
+            defer()
+        return _sparse(int(size), first, asarray(values, FLOAT64))
+    pairs = sorted(first.items() if isinstance(first, dict) else first)
+    return _sparse(int(size), [pair[0] for pair in pairs], floats([pair[1] for pair in pairs]))
+
+
+@numpys("vector.from_sql")
+def from_sql(row: Any, is_shared: bool, /) -> Any:
+    kind, size, indices, values = row
+    if values is None:
+        defer()
+    if kind == 0 and size is not None and indices is not None:
+        return _sparse(whole(size), indices, floats(values))
+    if kind != 1:
+        defer()
+    array = floats(values)
+    if is_shared:
+        builtin("np.shared")(items_of(array))
+    return _dense(array)
+
+
+@numpys("vector.to_sql")
+def to_sql(vector: Any, /) -> Any:
+    if vector is None:
+        return None
+    if isinstance(vector, DENSE):
+        return 1, None, None, tolist(vector)
+    if not isinstance(vector, SPARSE):
+        defer()
+    return 0, vector.size, tolist(vector.indices), tolist(vector.values)
+
+
+# Reading them.
+
+
+@numpys("@SparseVector.size")
+def size_of(self: Any, /) -> Any:
+    return _parts(self)[0]
+
+
+@numpys("@SparseVector.indices")
+def indices_of(self: Any, /) -> Any:
+    return _parts(self)[1]
+
+
+@numpys("@SparseVector.values", "@DenseVector.values", "@DenseVector.array")
+def values_of(self: Any, /) -> Any:
+    return _parts(self)[2] if isinstance(self, SPARSE) else asarray(self)
+
+
+@numpys("DenseVector.toArray", "SparseVector.toArray")
+def to_array(self: Any, /) -> Any:
+    if isinstance(self, DENSE):
+        return builtin("vector.array")(self)
+    size, indices, values = _parts(self)
+    items = [float64(0.0)] * size
+    for at, value in zip(items_of(indices), items_of(values)):  # noqa: B905
+        items[whole(at)] = value
+    return array_of(items, float64(1.0))
+
+
+@numpys("vector.sparse_item")
+def sparse_item(self: Any, key: Any, /) -> Any:
+    if not isinstance(key, int):
+        raise TypeError
+    size, indices, values = _parts(self)
+    if not -size <= key < size:
+        raise IndexError
+    wanted = key + size if key < 0 else key
+    at = bisect.bisect_left(items_of(indices), wanted)
+    is_stored = at < len(indices) and whole(items_of(indices)[at]) == wanted
+    return items_of(values)[at] if is_stored else float64(0.0)
+
+
+@numpys("DenseVector.norm", "SparseVector.norm", f"{_MODULE}.Vectors.norm")
+def vector_norm(self: Any, p: Any) -> Any:
+    return norm(self.values if isinstance(self, SPARSE) else self, p)
+
+
+def _operand(self: Any, other: Any) -> Any:
+    """A SparseVector, or an array of floats."""
+    if other is None or isinstance(other, (int, float, SCALAR)):
+        raise TypeError
+    if not isinstance(other, (list, tuple, VECTOR)):
+        defer()
+    if len(other) != len(self):
+        if isinstance(self, DENSE) and isinstance(other, NDARRAY):
+            defer()
+        raise AssertionError
+    return other if isinstance(other, SPARSE) else floats(asarray(other))
+
+
+@numpys("DenseVector.dot", "SparseVector.dot")
+def dot(self: Any, other: Any) -> Any:
+    """Is summed as numpy.dot is."""
+    operand = _operand(self, other)
+    if not isinstance(self, SPARSE) and not isinstance(operand, SPARSE):
+        return dot_of_floats(items_of(self), items_of(operand))
+    if not isinstance(self, SPARSE):
+        return dot_of_floats(self[operand.indices], operand.values)
+    if not isinstance(operand, SPARSE):
+        return dot_of_floats(self.values, operand[self.indices])
+    theirs = dict(zip(tolist(operand.indices), tolist(operand.values)))  # noqa: B905
+    shared = [(at, x) for at, x in zip(tolist(self.indices), self.values) if at in theirs]  # noqa: B905
+    return dot_of_floats([x for _, x in shared], [theirs[at] for at, _ in shared])
+
+
+def _squared_gap(vector: Any, array: Any) -> Any:
+    stored = set(tolist(vector.indices))
+    gaps = array[vector.indices] - vector.values
+    rest = [item for at, item in enumerate(array) if at not in stored]
+    return dot_of_floats(gaps, gaps) + dot_of_floats(rest, rest)
+
+
+@numpys("DenseVector.squared_distance", "SparseVector.squared_distance")
+def squared_distance(self: Any, other: Any) -> Any:
+    """Is summed as numpy.dot is."""
+    operand = _operand(self, other)
+    if not isinstance(self, SPARSE):
+        if isinstance(operand, SPARSE):
+            return _squared_gap(operand, asarray(self))
+        gaps = asarray(self) - operand
+        return dot_of_floats(gaps, gaps)
+    if not isinstance(operand, SPARSE):
+        return _squared_gap(self, operand)
+    places = sorted(set(tolist(self.indices) + tolist(operand.indices)))
+    if not places:
+        return 0.0
+    total = 0.0
+    for at in places:
+        gap = real(self[at]) - real(operand[at])
+        total += gap * gap
+    return float64(total)
+
+
+@numpys(f"{_MODULE}.Vectors.squared_distance")
+def distance_between(v1: Any, v2: Any) -> Any:
+    return (v1 if isinstance(v1, (DENSE, SPARSE)) else dense_vector(v1)).squared_distance(v2)
