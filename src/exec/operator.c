@@ -12,6 +12,7 @@
     K(aggregate) \
     K(sort) \
     K(expand) K(generate) \
+    K(window) K(group_limit) \
     K(sample) K(partition) K(unpack)
 // clang-format on
 

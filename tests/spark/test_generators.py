@@ -52,3 +52,9 @@ def test_explode(spark, things, outer):
 
 def test_except_all_makes_copies(spark, things):
     assert_same(spark, "SELECT n FROM things EXCEPT ALL SELECT n FROM things WHERE id = 0")
+
+
+def test_one_array_may_fill_several_batches(spark, table):
+    rows = [(0, []), (1, list(range(70_000))), (2, None), (3, [7])]
+    frame = table("id int, xs array<int>", rows).selectExpr("id", "posexplode_outer(xs)")
+    assert_same(spark, lambda: frame.groupBy("id").sum("pos", "col"))

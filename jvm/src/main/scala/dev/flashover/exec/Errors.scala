@@ -5,6 +5,7 @@ import java.util.regex.Pattern
 import scala.util.Try
 
 import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
 import org.apache.spark.sql.types._
 
 import dev.flashover.describe.{Options, SubqueryValue}
@@ -18,7 +19,7 @@ object Errors {
 
   private def isSafe(expression: Expression): Boolean = expression match {
     case _: Attribute | _: BoundReference | _: Literal | SubqueryValue() => true
-    case _: Alias | _: TaggingExpression | _: UnscaledValue => true
+    case _: Alias | _: TaggingExpression | _: UnscaledValue | _: NormalizeNaNAndZero => true
     case _: And | _: Or | _: Not | _: BinaryComparison | _: In | _: InSet => true
     case _: IsNull | _: IsNotNull | _: If | _: CaseWhen | _: Coalesce => true
     case _: Upper | _: Lower | _: Length | _: Substring | _: Concat | _: ConcatWs => true

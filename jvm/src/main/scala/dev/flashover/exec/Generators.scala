@@ -14,8 +14,7 @@ private[exec] abstract class Multiplier(child: SparkPlan, values: Seq[Expression
 
   /** Whole-stage code computes all the columns that the node refers to before anything else. */
   val input: Pipeline = Pipeline.of(child).map { segment =>
-    val used = bound.flatMap(_.collect { case column: BoundReference => column.ordinal })
-    segment.evaluate(used).project(bound)
+    segment.evaluate(bound.flatMap(Segment.uses)).project(bound)
   }
 
   def description: String

@@ -18,6 +18,7 @@ private object Replacements {
     SortRule,
     RowChoosingRule,
     GeneratorRule,
+    WindowRule,
     ExchangeRule,
     SourceRule
   )

@@ -20,7 +20,7 @@ private[plan] object SortRule extends Rule {
     case _: TakeOrderedAndProjectExec => Seq(Observed(partitions = false, order = true))
   }
 
-  private def requireSafe(keys: Seq[SortOrder]): Unit =
+  def requireSafe(keys: Seq[SortOrder]): Unit =
     keys.map(_.child).find(Errors.canRaise).foreach { key =>
       refuse(
         s"the key ${key.sql} could fail on a row where Spark never computes it; " +
