@@ -23,6 +23,9 @@ typedef struct fo_form {
 
 FO_INLINE const fo_form *fo_form_in(fo_text parameter) { return (const fo_form *)parameter.data; }
 FO_INLINE bool fo_form_nests(const fo_form *form) { return form->kind >= FO_FORM_ARRAY; }
+FO_INLINE bool fo_form_is_real(const fo_form *form) {
+    return form->kind == FO_F32 || form->kind == FO_F64;
+}
 
 FO_INLINE fo_text fo_member_view(fo_text parent, int64_t offset, int32_t width) {
     return width ? fo_text_of(parent.data + offset, width)

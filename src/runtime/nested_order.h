@@ -9,8 +9,7 @@
 /* Neither is null or nested. */
 FO_INLINE int32_t fo_compare_scalars(const fo_form *form, fo_text a, fo_text b) {
     if (form->kind == FO_TEXT) return fo_compare_text(a, b);
-    if (form->kind == FO_F32 || form->kind == FO_F64)
-        return fo_compare_f64(fo_view_real(a), fo_view_real(b));
+    if (fo_form_is_real(form)) return fo_compare_f64(fo_view_real(a), fo_view_real(b));
     if (form->kind == FO_I128) {
         fo_i128 x = fo_big_integer_read(a.data, a.size), y = fo_big_integer_read(b.data, b.size);
         return FO_COMPARE(x, y);

@@ -14,7 +14,8 @@
     F(cast) F(decimal_cast) F(real_cast) F(parse_integer) F(parse_float) F(parse_decimal) \
     F(print_number) F(time_cast) F(parse_time) F(print_time) \
     F(string) F(search) F(string_build) F(regex) F(date) F(timestamp) F(time_pattern) \
-    F(nested) F(python) F(deferred)
+    F(nested) F(array) F(array_set) F(sequence) F(map) F(lambda) F(nested_cast) \
+    F(python) F(deferred)
 // clang-format on
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;
@@ -226,7 +227,7 @@ fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, s
 }
 
 /* A call that involves no instant, but only dates and TIMESTAMP_NTZ, comes without a zone. */
-static fo_reg zone_of(const fo_sql_call *call) {
+fo_reg fo_sql_zone(const fo_sql_call *call) {
     static const fo_zone_change utc = {INT64_MIN, 0};
     const fo_node *zone = fo_node_find(call->options, "zone");
     return zone ? fo_zone_param(call->ir, zone)
@@ -249,7 +250,7 @@ fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count,
     if (has_flag(function, FO_WITH_BITS))
         more[count++] =
             fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(call->type)));
-    if (has_flag(function, FO_WITH_ZONE)) more[count++] = zone_of(call);
+    if (has_flag(function, FO_WITH_ZONE)) more[count++] = fo_sql_zone(call);
     fo_routine routine = fo_sql_routine(call, function->routine);
     if (has_flag(function, FO_BY_REP))
         routine = fo_sql_routine_for(call, function->routine,

@@ -121,6 +121,8 @@ fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count, c
 /* The same, as if argument `index` were the call's only one. */
 fo_sql_value fo_sql_apply_routine_to(const fo_sql_call *call, size_t index, size_t extra_count,
                                      const fo_reg *extra);
+/* What FO_WITH_ZONE passes. */
+fo_reg fo_sql_zone(const fo_sql_call *call);
 /* The argument's VALUE if it is a literal. Otherwise refuses the call, naming `what`, with NULL. */
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what);
 

@@ -20,6 +20,7 @@ object Options {
     list("sql", quote(sqlName(expression))),
     mode(expression).map(list("mode", _)),
     zone(expression),
+    NestedOptions.describe(expression),
     parameters(expression).flatMap(plain)
   )
 
@@ -47,6 +48,7 @@ object Options {
   private def plain(parameter: (String, Any)): Option[String] = parameter match {
     case ("timeZoneId", _) => None
     case _ if asMode(parameter).nonEmpty => None
+    case (name, id: ExprId) => Some(list(name, id.id))
     case (name, Some(value)) => plain((name, value))
     case (name, value @ (_: Boolean | _: Number)) => Some(list(name, value))
     case (name, value @ (_: Char | _: String)) => Some(list(name, quote(value.toString)))
@@ -63,7 +65,8 @@ object Options {
   /** Every cast carries a zone, as does every function that also takes TIMESTAMP_NTZ. */
   private def dependsOnZone(expression: Expression): Boolean = {
     val arguments = expression.children.map(_.dataType)
-    (expression.dataType +: arguments).contains(TimestampType) ||
-    !(expression.isInstanceOf[Cast] || arguments.contains(TimestampNTZType))
+    val casts = expression.isInstanceOf[Cast] || NestedOptions.isShown(expression)
+    (expression.dataType +: arguments).flatMap(NestedOptions.within).contains(TimestampType) ||
+    !(casts || arguments.contains(TimestampNTZType))
   }
 }
