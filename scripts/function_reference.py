@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from flashover.library import Library
+from flashover.library import Function, Library
 
 INTRODUCTION = """\
 # SQL functions
@@ -33,16 +33,7 @@ class Entry:
     note: str
 
 
-class FunctionTable(Library):
-    def rows(self) -> list[list[str]]:
-        """The family, name, arguments, result and summary of each row."""
-        listed, text = self._call("fo_list_functions")
-        if not listed:
-            raise RuntimeError(text)
-        return [line.split("\t") for line in text.splitlines()]
-
-
-def entries(rows: list[list[str]]) -> dict[str, list[Entry]]:
+def entries(rows: list[Function]) -> dict[str, list[Entry]]:
     """A row without a name is internal, and one without a summary continues the row above."""
     families: dict[str, list[Entry]] = defaultdict(list)
     for family, name, arguments, result, summary in rows:
@@ -58,7 +49,7 @@ def entries(rows: list[list[str]]) -> dict[str, list[Entry]]:
 
 def main() -> None:
     print(INTRODUCTION)
-    for family, members in entries(FunctionTable().rows()).items():
+    for family, members in entries(Library().functions()).items():
         print(f"\n## {family}\n\n| Function | Types | Notes |\n| --- | --- | --- |")
         for entry in members:
             cells = (f"`{entry.name}`", "<br>".join(entry.forms), entry.note)

@@ -35,8 +35,8 @@ def assert_same(spark, query, *, native=True, ordered=False, tolerance=0.0, conf
 def assert_same_error(spark, query, *, conf=None):
     """Asserts that both fail with one error condition. Returns it, and Flashover's exception."""
     stock, ours = (_failure(spark, query, conf, enabled) for enabled in (False, True))
-    assert _condition(ours) == _condition(stock), str(ours)[:2000]
-    return _condition(ours), ours
+    assert error_condition(ours) == error_condition(stock), str(ours)[:2000]
+    return error_condition(ours), ours
 
 
 def operators(frame):
@@ -80,7 +80,7 @@ def _failure(spark, query, conf, enabled):
     raise AssertionError(f"the query succeeded on {'Flashover' if enabled else 'stock Spark'}")
 
 
-def _condition(error):
+def error_condition(error):
     """Spark's error condition, or else the Java exception that caused the failure."""
     text = str(error)
     named = re.search(r"\[([A-Z][A-Z_0-9.]+)\]", text)

@@ -17,6 +17,8 @@ EMULATOR = Path(__file__).resolve().parent.parent / "build/release/emulator"
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", choices=["cpu", "gpu", "emulator"])
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+    parser.addoption("--seed", type=int, default=0, help="the first seed of the random queries")
+    parser.addoption("--seconds", type=int, default=0, help="how long to run random queries")
 
 
 def pytest_configure(config):

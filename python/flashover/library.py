@@ -1,15 +1,26 @@
-"""The C library's checks of a device (src/api/flashover.h), called without Java."""
+"""The C library's checks of a device and table of functions (src/api/flashover.h), without Java."""
 
 import ctypes
 import platform
 import tempfile
 import zipfile
+from typing import NamedTuple
 
 from flashover.installation import compilers, jar_path
 
 
 class _Report(ctypes.Structure):
     _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t))
+
+
+class Function(NamedTuple):
+    """One form of a SQL function that compiles."""
+
+    family: str
+    name: str
+    arguments: str
+    result: str
+    summary: str
 
 
 class Library:
@@ -30,6 +41,12 @@ class Library:
     def self_test(self, device: str) -> tuple[bool, str]:
         """Whether a kernel compiles and gives the right answer there, and if not, why."""
         return self._call("fo_self_test", device)
+
+    def functions(self) -> list[Function]:
+        listed, text = self._call("fo_list_functions")
+        if not listed:
+            raise RuntimeError(text)
+        return [Function(*line.split("\t")) for line in text.splitlines()]
 
     def _call(self, function: str, *texts: str) -> tuple[bool, str]:
         report = _Report()
