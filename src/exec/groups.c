@@ -40,7 +40,6 @@ static void reserve_keys(fo_groups *groups, fo_stream *stream, const fo_batch *l
 
 static void add_new_groups(fo_groups *groups, fo_stream *stream, fo_region *scratch,
                            const fo_batch *keys, fo_find_groups_args *args) {
-    args->first_new = groups->count;
     args->claimants =
         fo_select_rows(stream, scratch, args->claimed, keys->rows, true, args->new_count);
     fo_stream_launch_builtin(stream, &fo_number_groups, args->new_count, args);
@@ -55,30 +54,45 @@ static void add_new_groups(fo_groups *groups, fo_stream *stream, fo_region *scra
     groups->count += args->new_count;
 }
 
-uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region,
-                         const fo_batch *keys) {
-    reserve_slots(groups, stream, keys->rows);
-    fo_region *scratch = fo_region_new(stream);
+/* Leaves each row's hash where its group will be. */
+static fo_find_groups_args start_search(const fo_groups *groups, fo_stream *stream,
+                                        fo_region *region, const fo_batch *keys) {
     size_t key_count = keys->column_count;
     fo_find_groups_args args = {
         .slots = groups->slots,
         .mask = (uint32_t)(groups->slot_count - 1),
-        .keys = fo_columns_upload(scratch, keys->columns, key_count),
+        .keys = fo_columns_upload(region, keys->columns, key_count),
         .known_keys =
-            groups->keys ? fo_columns_upload(scratch, groups->keys->columns, key_count) : NULL,
+            groups->keys ? fo_columns_upload(region, groups->keys->columns, key_count) : NULL,
         .key_count = (int32_t)key_count,
         .rows = keys->rows,
         .groups = FO_ALLOC(region, uint32_t, keys->rows),
-        .claimed = FO_ALLOC(scratch, uint8_t, keys->rows),
-        .claim_count = FO_ZEROS(scratch, uint64_t, 1),
+        .first_new = groups->count,
     };
     for (size_t k = 0; k < key_count; k++)
         FO_LAUNCH(stream, fo_hash_keys, keys->rows, keys->columns[k], keys->rows, k == 0,
                   args.groups);
+    return args;
+}
+
+uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region,
+                         const fo_batch *keys) {
+    reserve_slots(groups, stream, keys->rows);
+    fo_region *scratch = fo_region_new(stream);
+    fo_find_groups_args args = start_search(groups, stream, region, keys);
+    args.claimed = FO_ALLOC(scratch, uint8_t, keys->rows);
+    args.claim_count = FO_ZEROS(scratch, uint64_t, 1);
     fo_stream_launch_builtin(stream, &fo_find_groups, keys->rows, &args);
     fo_stream_download(stream, &args.new_count, args.claim_count, sizeof args.new_count);
     if (args.new_count) add_new_groups(groups, stream, scratch, keys, &args);
     fo_region_release(scratch);
+    return args.groups;
+}
+
+uint32_t *fo_groups_look_up(const fo_groups *groups, fo_stream *stream, fo_region *region,
+                            const fo_batch *keys) {
+    fo_find_groups_args args = start_search(groups, stream, region, keys);
+    fo_stream_launch_builtin(stream, &fo_look_up_groups, keys->rows, &args);
     return args.groups;
 }
 

@@ -17,6 +17,9 @@ typedef struct fo_groups {
 /* Each row's group, in `region`. Null equals null, NaN equals NaN, and the two zeros are equal. */
 uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region,
                          const fo_batch *keys);
+/* The same without adding any: a key that the table does not have gets the group `count`. */
+uint32_t *fo_groups_look_up(const fo_groups *groups, fo_stream *stream, fo_region *region,
+                            const fo_batch *keys);
 int64_t fo_groups_bytes(const fo_groups *groups);
 void fo_groups_release(fo_groups *groups);
 

@@ -56,7 +56,7 @@ typedef struct fo_find_groups_args {
     uint64_t *claim_count;
     const uint32_t *claimants;
     int64_t first_new, new_count;
-} fo_find_groups_args, fo_number_groups_args, fo_resolve_groups_args;
+} fo_find_groups_args, fo_look_up_groups_args, fo_number_groups_args, fo_resolve_groups_args;
 
 FO_INLINE bool fo_has_key(const fo_find_groups_args *args, int64_t row, uint32_t reference) {
     const fo_column *others = reference & FO_NEW_KEY ? args->keys : args->known_keys;
@@ -66,13 +66,30 @@ FO_INLINE bool fo_has_key(const fo_find_groups_args *args, int64_t row, uint32_t
     return true;
 }
 
+/* A large table misses the cache at every probe, and a CPU has no other thread to run. */
+FO_INLINE void fo_prefetch_slot(const fo_find_groups_args *args, int64_t row) {
+    if (!FO_GPU && row + 16 < args->rows)
+        fo_prefetch(&args->slots[args->groups[row + 16] & args->mask]);
+}
+
+FO_KERNEL(fo_look_up_groups) {
+    FO_EACH (row, args.rows) {
+        uint32_t hash = args.groups[row], at = hash & args.mask;
+        fo_prefetch_slot(&args, row);
+        uint64_t slot = args.slots[at];
+        while (slot && !(slot >> 32 == hash && fo_has_key(&args, row, (uint32_t)slot))) {
+            at = (at + 1) & args.mask;
+            slot = args.slots[at];
+        }
+        args.groups[row] = slot ? (uint32_t)slot - 1 : (uint32_t)args.first_new;
+    }
+}
+
 FO_KERNEL(fo_find_groups) {
     uint64_t claims = 0;
     FO_EACH (row, args.rows) {
         uint32_t hash = args.groups[row], at = hash & args.mask;
-        /* A large table misses the cache at every probe, and a CPU has no other thread to run. */
-        if (!FO_GPU && row + 16 < args.rows)
-            fo_prefetch(&args.slots[args.groups[row + 16] & args.mask]);
+        fo_prefetch_slot(&args, row);
         uint64_t slot;
         for (;; at = (at + 1) & args.mask) {
             slot = args.slots[at];

@@ -1,0 +1,275 @@
+/* join.c: the operator for every kind of join; see docs/joins.md.
+ *
+ * It keeps the build side, and works through the probe side a batch at a time. The driver judges
+ * pairs by the join's condition, and tells where that fails. */
+#include "column/gather.h"
+#include "column/prefix.h"
+#include "exec/join/pairs.h"
+#include "exec/join/side.h"
+
+enum { WANTS_BUILD, WANTS_PROBE }; /* the tags of an INPUT */
+
+/* A row that needs only one match is first tried against this many, then four times as many more.
+ */
+enum { FIRST_ROUND = 8 };
+
+typedef struct join {
+    fo_operator op;
+    fo_join_side probe, build;
+    bool has_condition, reversed, null_aware;
+
+    fo_buf parts; /* of fo_batch *, until the table is built */
+    fo_join_table table;
+    bool is_built, excludes_all, must_raise, is_finished;
+
+    /* For the present batch of the probe side. */
+    fo_pair_list list;
+    fo_pair_choice round;
+    bool is_careful; /* tries one pair of each row at a time, as Spark does */
+    fo_pairs pairs;  /* while they are being judged */
+    uint8_t *passed;
+    int64_t judged;
+} join;
+
+static fo_status open_join(fo_operator *op, const fo_node *description, fo_error *err) {
+    join *self = (join *)op;
+    FO_TRY(fo_join_side_parse(op, fo_node_find(description, "probe"), &self->probe, err));
+    FO_TRY(fo_join_side_parse(op, fo_node_find(description, "build"), &self->build, err));
+    self->has_condition = fo_node_find(description, "condition") != NULL;
+    self->reversed = fo_node_find(description, "reversed") != NULL;
+    self->null_aware = fo_node_find(description, "null-aware") != NULL;
+    return FO_OK;
+}
+
+static bool needs_one_match(const join *self) {
+    return !fo_join_side_pairs_up(&self->probe) && self->probe.role != FO_JOIN_UNSEEN;
+}
+
+static void keep_part(join *self, fo_batch *part) {
+    fo_batch **place = part ? (fo_batch **)fo_buf_extend(&self->parts, sizeof(fo_batch *)) : NULL;
+    if (place) {
+        *place = part;
+        return;
+    }
+    fo_batch_release(part);
+    fo_stream_out_of_host_memory(self->op.stream);
+}
+
+static void release_parts(join *self) {
+    fo_batch **parts = (fo_batch **)self->parts.data;
+    for (size_t p = 0; p < self->parts.len / sizeof(fo_batch *); p++) fo_batch_release(parts[p]);
+    fo_buf_release(&self->parts);
+}
+
+/* A row that is all nulls follows the build side, for the probe rows that pair with nobody. */
+static void build_table(join *self) {
+    fo_stream *stream = self->op.stream;
+    fo_join_side *build = &self->build;
+    bool pads = self->probe.role == FO_JOIN_OUTER || self->parts.len == 0;
+    if (pads) keep_part(self, fo_join_side_nulls(build, stream, 1));
+    build->rows = fo_batch_concat(stream, (fo_batch **)self->parts.data,
+                                  self->parts.len / sizeof(fo_batch *));
+    release_parts(self);
+    self->is_built = true;
+    fo_batch *keys =
+        build->rows ? fo_join_side_keys(build, stream, build->rows->rows - pads) : NULL;
+    if (!keys) return;
+    fo_join_table_build(&self->table, stream, keys, self->reversed);
+    if (self->null_aware && keys->rows && keys->columns[0].valid)
+        self->excludes_all = fo_count_rows(stream, keys->columns[0].valid, keys->rows, false) > 0;
+    build->region = fo_region_new(stream);
+    /* Without a condition whole groups match, and the marks are theirs until the end. */
+    if (build->role != FO_JOIN_INNER && build->role != FO_JOIN_UNSEEN)
+        build->matched = FO_ZEROS(build->region, uint8_t, keys->rows + 2);
+    fo_batch_release(keys);
+}
+
+static void start_round(join *self, fo_join_lookup lookup, int64_t rows) {
+    self->list = fo_pair_list_start(&self->table, self->op.stream, self->probe.region, lookup, rows,
+                                    self->round);
+}
+
+static void start_batch(join *self, fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    fo_join_side *probe = &self->probe;
+    probe->rows = fo_batch_retain(batch);
+    probe->region = fo_region_new(stream);
+    fo_batch *keys = fo_join_side_keys(probe, stream, batch->rows);
+    if (!keys) return;
+    fo_join_lookup lookup = fo_join_table_find(&self->table, stream, probe->region, keys,
+                                               self->null_aware && self->table.rows);
+    fo_batch_release(keys);
+    self->round = (fo_pair_choice){.take = INT64_MAX, .pads = probe->role == FO_JOIN_OUTER};
+    self->is_careful = false;
+    if (!self->has_condition) {
+        probe->matched = lookup.found;
+        if (self->build.matched)
+            fo_mark_rows(stream, self->build.matched, lookup.groups, lookup.found, batch->rows);
+    } else if (self->round.pads || needs_one_match(self)) {
+        probe->matched = FO_ZEROS(probe->region, uint8_t, batch->rows);
+    }
+    if (needs_one_match(self))
+        self->round = (fo_pair_choice){.take = FIRST_ROUND, .settled = probe->matched};
+    self->list = (fo_pair_list){.rows = batch->rows};
+    if (self->has_condition || fo_join_side_pairs_up(probe)) start_round(self, lookup, batch->rows);
+}
+
+/* False if no row is left that might still find its one match. */
+static bool next_round(join *self) {
+    if (!needs_one_match(self) || !self->list.starts || self->list.count == 0) return false;
+    self->round.skip += self->round.take;
+    if (!self->is_careful) self->round.take *= 4;
+    start_round(self, self->list.lookup, self->list.rows);
+    return true;
+}
+
+static fo_batch *gather_pairs(join *self, fo_join_columns of_probe, fo_join_columns of_build,
+                              size_t more) {
+    fo_stream *stream = self->op.stream;
+    const fo_pairs *pairs = &self->pairs;
+    fo_batch *batch = fo_batch_new(stream, of_probe.count + of_build.count + more, pairs->count);
+    fo_join_side_gather(&self->probe, stream, of_probe, pairs->probe_rows, batch, 0);
+    fo_join_side_gather(&self->build, stream, of_build, pairs->build_rows, batch, of_probe.count);
+    return batch;
+}
+
+static fo_status ask_for_verdicts(join *self, fo_event *event, fo_error *err) {
+    bool pads = self->round.pads;
+    fo_batch *asked = gather_pairs(self, self->probe.tested, self->build.tested, pads);
+    if (asked && pads) {
+        uint8_t *real = fo_pairs_real(&self->pairs, &self->table, self->op.stream);
+        asked->columns[asked->column_count - 1] = (fo_column){FO_BOOL, real, NULL};
+        fo_region_hold(asked->region, self->pairs.region);
+    }
+    self->passed = FO_ALLOC(self->pairs.region, uint8_t, self->pairs.count);
+    self->judged = 0;
+    self->op.out.batch = asked;
+    *event = FO_EVENT_REPLAY;
+    return fo_stream_check(self->op.stream, err);
+}
+
+/* The condition has failed on the first pair that has no verdict. Spark would not have come to that
+ * pair if its row needs only one match and has it, so a first failure only makes us careful. */
+static void stop_at_failure(join *self) {
+    uint32_t failed_row = (uint32_t)self->judged;
+    if (self->pairs.probe_rows)
+        fo_stream_download(self->op.stream, &failed_row, self->pairs.probe_rows + self->judged,
+                           sizeof failed_row);
+    self->pairs.count = self->judged;
+    self->list.listed = self->list.count;
+    if (needs_one_match(self) && self->list.starts && !self->is_careful) {
+        self->is_careful = true;
+        self->round.skip--; /* so that the next round starts where this one did */
+        self->round.take = 1;
+    } else {
+        self->list.rows = failed_row;
+        self->must_raise = true;
+    }
+}
+
+static void apply_verdicts(join *self) {
+    fo_stream *stream = self->op.stream;
+    fo_pairs *pairs = &self->pairs;
+    if (self->probe.matched)
+        fo_mark_rows(stream, self->probe.matched, pairs->probe_rows, self->passed, pairs->count);
+    if (self->build.matched)
+        fo_mark_rows(stream, self->build.matched, pairs->build_rows, self->passed, pairs->count);
+    if (fo_join_side_pairs_up(&self->probe))
+        fo_pairs_filter(pairs, &self->list, stream, self->passed, self->probe.matched);
+    else
+        pairs->count = 0;
+}
+
+static fo_status take_verdicts(join *self, fo_error *err) {
+    const fo_batch *verdicts = self->op.in.batch;
+    if (!verdicts) {
+        stop_at_failure(self);
+    } else if (verdicts->rows > self->pairs.count - self->judged) {
+        return fo_fail(err, FO_INVALID, "a join has more verdicts than pairs");
+    } else {
+        fo_stream_copy(self->op.stream, self->passed + self->judged, verdicts->columns[0].values,
+                       (size_t)verdicts->rows);
+        self->judged += verdicts->rows;
+    }
+    return FO_OK;
+}
+
+/* NULL if no pair is left. */
+static fo_batch *end_pairs(join *self) {
+    fo_batch *result =
+        self->pairs.count ? gather_pairs(self, self->probe.given, self->build.given, 0) : NULL;
+    fo_region_release(self->pairs.region);
+    self->pairs = (fo_pairs){0};
+    return result;
+}
+
+static fo_batch *end_batch(join *self) {
+    fo_batch *result = needs_one_match(self) ? fo_join_side_alone(&self->probe, &self->build,
+                                                                  self->op.stream, self->list.rows)
+                                             : NULL;
+    fo_join_side_clear(&self->probe);
+    return result;
+}
+
+static fo_batch *end_build_side(join *self) {
+    fo_join_side *build = &self->build;
+    int64_t rows = self->table.rows;
+    self->is_finished = true;
+    if (!build->matched) return NULL;
+    if (!self->has_condition) {
+        fo_column of_rows = fo_column_alloc(build->region, FO_BOOL, rows, false);
+        fo_column_gather(self->op.stream, of_rows, (fo_column){FO_BOOL, build->matched, NULL},
+                         self->table.groups, rows);
+        build->matched = of_rows.values;
+    }
+    return fo_join_side_alone(build, &self->probe, self->op.stream, rows);
+}
+
+static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
+    join *self = (join *)op;
+    fo_batch *result = NULL;
+    if (op->last_event == FO_EVENT_REPLAY) {
+        FO_TRY(take_verdicts(self, err));
+        *event = FO_EVENT_REPLAY;
+        if (self->judged < self->pairs.count) return FO_OK;
+        apply_verdicts(self);
+        result = end_pairs(self);
+    } else if (self->is_built) {
+        if (op->in.batch && !self->excludes_all) start_batch(self, op->in.batch);
+    } else if (op->input_ended) {
+        build_table(self);
+        op->input_ended = false;
+    } else if (op->in.batch) {
+        keep_part(self, fo_batch_clone(op->stream, op->in.batch));
+    }
+
+    while (!result && op->stream->error.status == FO_OK) {
+        if (self->list.listed < self->list.count) {
+            self->pairs = fo_pair_list_next(&self->list, op->stream);
+            if (self->has_condition) return ask_for_verdicts(self, event, err);
+            result = end_pairs(self);
+        } else if (self->probe.rows) {
+            if (!next_round(self)) result = end_batch(self);
+        } else if (self->must_raise) {
+            *event = FO_EVENT_RAISE;
+            return FO_OK;
+        } else if (op->input_ended && !self->is_finished) {
+            result = end_build_side(self);
+        } else {
+            op->out.tag = self->is_built ? WANTS_PROBE : WANTS_BUILD;
+            return fo_operator_await(op, event);
+        }
+    }
+    return fo_operator_emit(op, result, event, err);
+}
+
+static void close_join(fo_operator *op) {
+    join *self = (join *)op;
+    release_parts(self);
+    fo_region_release(self->pairs.region);
+    fo_join_table_release(&self->table);
+    fo_join_side_clear(&self->probe);
+    fo_join_side_clear(&self->build);
+}
+
+const fo_operator_kind fo_join_operator = {"join", sizeof(join), open_join, step_join, close_join};
