@@ -3,16 +3,13 @@ package dev.flashover.exec
 import org.apache.spark.{ShuffleDependency, SparkContext}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.execution.{CoalescedPartitionSpec, ShuffledRowRDD, ShufflePartitionSpec}
 import org.apache.spark.sql.execution.metric._
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
-import org.apache.spark.unsafe.Platform
-import org.apache.spark.unsafe.array.ByteArrayMethods
 
-import dev.flashover.bridge.{Operator, OperatorContext, OperatorIterator}
+import dev.flashover.bridge.{OperatorContext, OperatorIterator}
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
 import dev.flashover.describe.Describe
 
@@ -33,7 +30,7 @@ private final class BlockShuffle(
   val dependency: ShuffleDependency[Int, InternalRow, InternalRow] = {
     val blocks =
       BlockShuffle.partition(batches, BlockShuffle.description(types, carry, rule), context)
-    Shim.shuffleDependency(blocks, BlockShuffle.BlockFields, rule.partitions, metrics)
+    Shim.shuffleDependency(blocks, Parcel.Fields, rule.partitions, metrics)
   }
 
   def read(specs: Array[ShufflePartitionSpec] = everyPartition): RDD[ColumnarBatch] =
@@ -52,10 +49,6 @@ private object BlockShuffle {
 
   val Single: Rule = Rule(1, Describe.list("single"))
 
-  // A block's row is (count: bigint, bytes: binary).
-  private val BlockFields = 2
-  private val BlockHeader = UnsafeRow.calculateBitSetWidthInBytes(BlockFields) + 8 * BlockFields
-
   def metrics(spark: SparkContext): Map[String, SQLMetric] =
     SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(spark) ++
       SQLShuffleReadMetricsReporter.createShuffleReadMetrics(spark) +
@@ -73,34 +66,10 @@ private object BlockShuffle {
     Shim.mapPartitions(input) { batches =>
       new OperatorIterator[Product2[Int, InternalRow]](context.open(description)) {
         override protected def input(): Unit = operator.giveNext(batches)
-        override protected def output(): (Int, InternalRow) = (operator.tag.toInt, block(operator))
+        override protected def output(): (Int, InternalRow) = (operator.tag.toInt, Parcel.of(operator))
       }
     }
-
-  private def block(operator: Operator): UnsafeRow = {
-    val padded = ByteArrayMethods.roundNumberOfBytesToNearestWord(operator.size)
-    val bytes = new Array[Byte](Math.addExact(BlockHeader, padded))
-    operator.copyBytes(bytes, BlockHeader)
-    val row = new UnsafeRow(BlockFields)
-    row.pointTo(bytes, bytes.length)
-    row.setLong(0, operator.count)
-    row.setLong(1, BlockHeader.toLong << 32 | operator.size)
-    row
-  }
 
   private def unpack(input: RDD[InternalRow], description: String, context: OperatorContext) =
-    Shim.mapPartitions(input) { blocks =>
-      new OperatorIterator[ColumnarBatch](context.open(description)) {
-        override protected def input(): Unit =
-          if (blocks.hasNext) give(blocks.next(), operator) else operator.giveEnd()
-        override protected def output(): ColumnarBatch = operator.batch()
-      }
-    }
-
-  private def give(block: InternalRow, operator: Operator): Unit = {
-    val view = block.getUTF8String(1) // getBinary would copy
-    val start = (view.getBaseOffset - Platform.BYTE_ARRAY_OFFSET).toInt
-    val bytes = view.getBaseObject.asInstanceOf[Array[Byte]]
-    operator.giveBytes(bytes, view.numBytes, block.getLong(0), start = start)
-  }
+    Shim.mapPartitions(input)(Parcel.open(context.open(description), _))
 }

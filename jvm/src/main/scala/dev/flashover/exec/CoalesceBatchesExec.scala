@@ -14,17 +14,20 @@ final case class CoalesceBatchesExec(numPartitions: Int, child: SparkPlan) exten
     CoalesceExec(numPartitions, child).outputPartitioning
   override def supportsColumnar: Boolean = true
 
-  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
-    val batches = child.executeColumnar()
-    if (batches.getNumPartitions == 0 && numPartitions == 1) {
-      sparkContext.parallelize(Seq.empty[ColumnarBatch], 1)
-    } else if (batches.getNumPartitions <= numPartitions) batches
-    else batches.coalesce(numPartitions)
-  }
+  override protected def doExecuteColumnar(): RDD[ColumnarBatch] =
+    CoalesceBatchesExec.coalesce(child.executeColumnar(), numPartitions)
 
   override protected def doExecute(): RDD[InternalRow] =
     throw new IllegalStateException(s"$nodeName gives batches, not rows")
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)
+}
+
+object CoalesceBatchesExec {
+  def coalesce(batches: RDD[ColumnarBatch], partitions: Int): RDD[ColumnarBatch] =
+    if (batches.getNumPartitions == 0 && partitions == 1) {
+      batches.sparkContext.parallelize(Seq.empty[ColumnarBatch], 1)
+    } else if (batches.getNumPartitions <= partitions) batches
+    else batches.coalesce(partitions)
 }

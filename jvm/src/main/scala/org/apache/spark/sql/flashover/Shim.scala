@@ -34,6 +34,11 @@ object Shim {
   def mapPartitions[A, B: ClassTag](rdd: RDD[A])(function: Iterator[A] => Iterator[B]): RDD[B] =
     rdd.mapPartitionsInternal(function)
 
+  /** So does this. */
+  def zipPartitions[A: ClassTag](first: RDD[A], second: RDD[A])(
+      function: (Iterator[A], Iterator[A]) => Iterator[A]
+  ): RDD[A] = new ZippedPartitionsRDD2(first.sparkContext, function, first, second)
+
   /** With each partition's index. `isOrderSensitive` if rows in another order give other results. */
   def mapNumberedPartitions[A, B: ClassTag](rdd: RDD[A], isOrderSensitive: Boolean)(
       function: (Int, Iterator[A]) => Iterator[B]
