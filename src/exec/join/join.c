@@ -3,6 +3,7 @@
  * It keeps the build side, and works through the probe side a batch at a time. The driver judges
  * pairs by the join's condition, and tells where that fails. */
 #include "column/gather.h"
+#include "column/pile.h"
 #include "column/prefix.h"
 #include "exec/join/pairs.h"
 #include "exec/join/side.h"
@@ -18,7 +19,7 @@ typedef struct join {
     fo_join_side probe, build;
     bool has_condition, reversed, null_aware;
 
-    fo_buf parts; /* of fo_batch *, until the table is built */
+    fo_pile parts; /* until the table is built */
     fo_join_table table;
     bool is_built, excludes_all, must_raise, is_finished;
 
@@ -45,31 +46,13 @@ static bool needs_one_match(const join *self) {
     return !fo_join_side_pairs_up(&self->probe) && self->probe.role != FO_JOIN_UNSEEN;
 }
 
-static void keep_part(join *self, fo_batch *part) {
-    fo_batch **place = part ? (fo_batch **)fo_buf_extend(&self->parts, sizeof(fo_batch *)) : NULL;
-    if (place) {
-        *place = part;
-        return;
-    }
-    fo_batch_release(part);
-    fo_stream_out_of_host_memory(self->op.stream);
-}
-
-static void release_parts(join *self) {
-    fo_batch **parts = (fo_batch **)self->parts.data;
-    for (size_t p = 0; p < self->parts.len / sizeof(fo_batch *); p++) fo_batch_release(parts[p]);
-    fo_buf_release(&self->parts);
-}
-
 /* A row that is all nulls follows the build side, for the probe rows that pair with nobody. */
 static void build_table(join *self) {
     fo_stream *stream = self->op.stream;
     fo_join_side *build = &self->build;
-    bool pads = self->probe.role == FO_JOIN_OUTER || self->parts.len == 0;
-    if (pads) keep_part(self, fo_join_side_nulls(build, stream, 1));
-    build->rows = fo_batch_concat(stream, (fo_batch **)self->parts.data,
-                                  self->parts.len / sizeof(fo_batch *));
-    release_parts(self);
+    bool pads = self->probe.role == FO_JOIN_OUTER || self->parts.rows == 0;
+    if (pads) fo_pile_add(&self->parts, stream, fo_join_side_nulls(build, stream, 1));
+    build->rows = fo_pile_take(&self->parts, stream);
     self->is_built = true;
     fo_batch *keys =
         build->rows ? fo_join_side_keys(build, stream, build->rows->rows - pads) : NULL;
@@ -240,7 +223,7 @@ static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
         build_table(self);
         op->input_ended = false;
     } else if (op->in.batch) {
-        keep_part(self, fo_batch_clone(op->stream, op->in.batch));
+        fo_pile_add(&self->parts, op->stream, fo_batch_clone(op->stream, op->in.batch));
     }
 
     while (!result && op->stream->error.status == FO_OK) {
@@ -265,7 +248,7 @@ static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
 
 static void close_join(fo_operator *op) {
     join *self = (join *)op;
-    release_parts(self);
+    fo_pile_release(&self->parts);
     fo_region_release(self->pairs.region);
     fo_join_table_release(&self->table);
     fo_join_side_clear(&self->probe);

@@ -55,8 +55,8 @@ private[flashover] object FlashoverColumnarRule extends ColumnarRule {
   /** AQE asks a stage for rows if its original exchange gave rows. */
   private object KeepExchangeAtRoot extends Rule[SparkPlan] {
     override def apply(plan: SparkPlan): SparkPlan = plan match {
-      case ColumnarToRowExec(exchange: FlashoverExchangeExec) => exchange
-      case _ => plan
+      case ColumnarToRowExec(exchange: FlashoverExchangeExec) => Broadcasts.mend(exchange)
+      case _ => Broadcasts.mend(plan)
     }
   }
 

@@ -106,7 +106,7 @@ final case class FlashoverJoinExec(
       val (probes, builds) = (probeBatches, build.pipeline.run(FlashoverJoinExec.this))
       val (context, quiet, described) = (operatorContext, quietContext, description)
       val judges = judgement.toSeq.flatMap(test => Leg.of(test.withSubqueryResults)).map(_.runner)
-      FlashoverJoinExec.inPairs(shape.layout, probes, builds) { (probe, build) =>
+      shape.layout.pair(probes, builds) { (probe, build) =>
         new JoinIterator(context.open(described), probe, build, judges.foldLeft(_)((pairs, judge) => judge(quiet, pairs)))
       }
     }
@@ -120,17 +120,4 @@ final case class FlashoverJoinExec(
       newLeft: SparkPlan,
       newRight: SparkPlan
   ): SparkPlan = copy(left = newLeft, right = newRight)(outputPartitioning, outputOrdering)
-}
-
-private object FlashoverJoinExec {
-  private type Batches = Iterator[ColumnarBatch]
-
-  def inPairs(layout: JoinLayout, probes: RDD[ColumnarBatch], builds: RDD[ColumnarBatch])(
-      join: (Batches, Batches) => Batches
-  ): RDD[ColumnarBatch] =
-    if (layout != JoinLayout.Cartesian) Shim.zipPartitions(probes, builds)(join)
-    else {
-      def whole(side: RDD[ColumnarBatch]) = Shim.mapPartitions(side)(Iterator.single)
-      Shim.mapPartitions(whole(probes).cartesian(whole(builds)))(_.flatMap(join.tupled))
-    }
 }

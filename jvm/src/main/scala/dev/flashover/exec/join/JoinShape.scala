@@ -14,15 +14,6 @@ object JoinRole {
   case object Unseen extends JoinRole("unseen", pairsUp = false)
 }
 
-/** Which partition of the build side a task has. */
-sealed trait JoinLayout extends Product with Serializable
-
-object JoinLayout {
-  case object Shuffled extends JoinLayout
-  case object Broadcast extends JoinLayout
-  case object Cartesian extends JoinLayout
-}
-
 /**
  * All about a join but its expressions.
  *

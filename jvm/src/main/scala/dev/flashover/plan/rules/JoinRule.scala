@@ -29,7 +29,9 @@ private[plan] object JoinRule extends Rule {
   }
 
   override def observes(above: Observed): PartialFunction[SparkPlan, Seq[Observed]] = {
-    case _: BroadcastExchangeExec => Seq(Observed.OnlyRows)
+    case exchange: BroadcastExchangeExec =>
+      // Splits stay as they are without AQE, or partition pruning would not find its equal.
+      Seq(Observed(partitions = !exchange.conf.adaptiveExecutionEnabled, order = false))
     case _: ShuffledJoin => Seq.fill(2)(above.copy(partitions = true))
     case _: BaseJoinExec => Seq.fill(2)(above)
   }
