@@ -11,6 +11,7 @@
     K(range) K(number) K(limit) K(draw) K(row_keys) \
     K(aggregate) \
     K(sort) \
+    K(join) \
     K(expand) K(generate) \
     K(window) K(group_limit) \
     K(sample) K(partition) K(unpack)

@@ -105,7 +105,8 @@ static void join_by_loops(const join_case *c, fo_buf *out) {
     for (int p = 0; p < c->probe.count; p++) {
         bool matched = false;
         for (int i = 0; i < c->build.count && !(matched && is(c->build_role, "unseen")); i++) {
-            int b = c->reversed ? c->build.count - 1 - i : i, sum = c->probe.ids[p] + c->build.ids[b];
+            int b = c->reversed ? c->build.count - 1 - i : i,
+                sum = c->probe.ids[p] + c->build.ids[b];
             if (c->probe.keys[p] == NULL_KEY || c->probe.keys[p] != c->build.keys[b]) continue;
             if (c->has_condition && sum == FAILING_SUM) {
                 fo_buf_printf(out, "error");
@@ -134,7 +135,7 @@ static side random_side(uint64_t *seed, int count, int distinct, int first_id) {
 
 static void joins_as_nested_loops_do(void **state) {
     static const char *const roles[][2] = {
-        {"inner", "inner"}, {"outer", "inner"},   {"inner", "outer"}, {"outer", "outer"},
+        {"inner", "inner"}, {"outer", "inner"},   {"inner", "outer"},   {"outer", "outer"},
         {"semi", "unseen"}, {"anti", "unseen"},   {"exists", "unseen"}, {"unseen", "semi"},
         {"unseen", "anti"}, {"unseen", "exists"},
     };
@@ -152,8 +153,12 @@ static void joins_as_nested_loops_do(void **state) {
         int build_rows = (int[]){0, 1, 60, 60, 270}[next_random(&seed) % 5];
         int probe_rows = (int[]){0, 20, 20, 270}[next_random(&seed) % 4];
         join_case c = {
-            roles[role][0], roles[role][1], keys[key].type, keys[key].step,
-            .has_condition = round / FO_COUNT(roles) % 3, .reversed = next_random(&seed) % 2,
+            roles[role][0],
+            roles[role][1],
+            keys[key].type,
+            keys[key].step,
+            .has_condition = round / FO_COUNT(roles) % 3,
+            .reversed = next_random(&seed) % 2,
             .probe = random_side(&seed, probe_rows, distinct ? distinct + 2 : 100, 0),
             .build = random_side(&seed, build_rows, distinct, next_random(&seed) % 2 ? 0 : 96000),
         };

@@ -27,7 +27,9 @@ def right(table):
 
 def stacked(frames):
     """One frame of them all, each row as text, with the number of its frame."""
-    texts = [frame.select(F.lit(n), F.concat_ws(",", *as_text(frame))) for n, frame in enumerate(frames)]
+    texts = [
+        frame.select(F.lit(n), F.concat_ws(",", *as_text(frame))) for n, frame in enumerate(frames)
+    ]
     return reduce(DataFrame.union, texts)
 
 
@@ -62,7 +64,9 @@ def test_a_merge_join_builds_the_smaller_side(spark, table, left):
     def query():
         large = table("j int, b int", [(n % 5 + 2, n) for n in range(3000)])
         kinds = ("inner", "left", "semi", "anti")
-        joins = [left().join(large, F.expr("k = j"), how).agg(F.count("*"), F.sum("a")) for how in kinds]
+        joins = [
+            left().join(large, F.expr("k = j"), how).agg(F.count("*"), F.sum("a")) for how in kinds
+        ]
         return reduce(DataFrame.union, joins)
 
     plan = operators(assert_same(spark, query, conf=SHUFFLED))
@@ -109,7 +113,11 @@ def test_subqueries_that_become_joins(spark, left, right):
 
 
 def test_keys_of_other_types(spark, table):
-    keys = [(s, d, [s, "x"] if s != "" else None) for s in ("", None, "a") for d in (NAN, 0.0, -0.0, None, 1e300)]
+    keys = [
+        (s, d, [s, "x"] if s != "" else None)
+        for s in ("", None, "a")
+        for d in (NAN, 0.0, -0.0, None, 1e300)
+    ]
     rows = [(n, n << 40, *key) for n, key in enumerate(keys)]
 
     def query():
@@ -142,7 +150,9 @@ def test_a_column_that_can_fail_waits_for_a_match(spark, table, right):
 def test_a_condition_fails_only_where_spark_evaluates_it(spark, table):
     def query(divisors, how):
         rows = table("j int, b int", [(1, b) for b in divisors]).coalesce(1).hint("merge")
-        return table("k int, a int", [(1, 8), (2, 8)]).join(rows, F.expr("k = j AND a / b > 1"), how)
+        return table("k int, a int", [(1, 8), (2, 8)]).join(
+            rows, F.expr("k = j AND a / b > 1"), how
+        )
 
     assert_same(spark, lambda: query([9, 2, 0], "semi"), native=None)
     assert assert_same_error(spark, lambda: query([9, 0, 2], "semi"))[0] == "DIVIDE_BY_ZERO"
@@ -156,7 +166,12 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
         return spark.sql(subquery, l=left(), r=right())
 
     def spark_to_ours():
-        rows = right().where("rand(1) < 2").withColumn("t", F.expr("cast(j AS string)")).hint("broadcast")
+        rows = (
+            right()
+            .where("rand(1) < 2")
+            .withColumn("t", F.expr("cast(j AS string)"))
+            .hint("broadcast")
+        )
         tests = ("k = j", "cast(k AS string) = t", "k < j")
         return stacked([left().join(rows, F.expr(on), "left") for on in tests])
 
@@ -169,7 +184,9 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
 @pytest.mark.parametrize("conf", [{}, STATIC], ids=["adaptive", "static"])
 def test_partitions_are_pruned_by_the_joins_broadcast(spark, table, tmp_path, conf):
     path = str(tmp_path / "facts")
-    spark.range(60, numPartitions=1).selectExpr("id", "id % 6 AS k").write.partitionBy("k").parquet(path)
+    spark.range(60, numPartitions=1).selectExpr("id", "id % 6 AS k").write.partitionBy("k").parquet(
+        path
+    )
 
     def query():
         kinds = table("k int, kind string", [(n, "xyz"[n % 3]) for n in range(9)])
@@ -190,8 +207,12 @@ def test_a_skewed_join_is_split(spark, table):
     }
 
     def query():
-        facts = spark.range(30_000, numPartitions=4).selectExpr("if(id % 20 > 0, 7, id % 300) k", "id")
-        joined = facts.join(table("j int, b int", [(n % 100, n) for n in range(300)]), F.expr("k = j"), "left")
+        facts = spark.range(30_000, numPartitions=4).selectExpr(
+            "if(id % 20 > 0, 7, id % 300) k", "id"
+        )
+        joined = facts.join(
+            table("j int, b int", [(n % 100, n) for n in range(300)]), F.expr("k = j"), "left"
+        )
         return joined.agg(F.count("*"), F.sum("id"), F.sum("b"))
 
     plan = operators(assert_same(spark, query, conf=conf))
@@ -203,5 +224,7 @@ def test_a_runtime_filter(spark, left, right):
         **SHUFFLED,
         "spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold": 1,
     }
-    frame = assert_same(spark, lambda: left().join(right().where("b > 30"), F.expr("k = j")), conf=conf)
+    frame = assert_same(
+        spark, lambda: left().join(right().where("b > 30"), F.expr("k = j")), conf=conf
+    )
     assert "might_contain" in frame._jdf.queryExecution().optimizedPlan().toString()

@@ -13,6 +13,7 @@ import dev.flashover.plan.rules._
 /** Which of our nodes does the work of each of Spark's: what the first rule to know it says. */
 private object Replacements {
   private val Rules: Seq[Rule] = Seq(
+    JoinRule,
     RowWiseRule,
     AggregateRule,
     SortRule,
