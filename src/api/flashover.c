@@ -79,16 +79,37 @@ int fo_show(const char *description, fo_report *report) {
     return fo_report_status(report, status, &err, &text);
 }
 
+/* NULL if there is nothing to compile. A failure is met again at first use. */
+static const fo_program *program_for(const char *name, const char *description,
+                                     fo_device **device) {
+    const fo_program *program = NULL;
+    fo_error err;
+    if (fo_program_get(fo_str_of(description), &program, &err) == FO_OK && program->plan.computes &&
+        fo_device_get(name, device, &err) == FO_OK)
+        return program;
+    fo_program_release(program);
+    return NULL;
+}
+
 void fo_prepare(const char *name, const char *description) {
     fo_device *device;
-    const fo_program *program = NULL;
     fo_module *module = NULL;
-    fo_error met_again_at_first_use, *err = &met_again_at_first_use;
-    if (fo_program_get(fo_str_of(description), &program, err) == FO_OK && program->plan.computes &&
-        fo_device_get(name, &device, err) == FO_OK)
-        (void)fo_module_start(device, fo_buf_str(&program->source), &module, err);
+    fo_error met_again_at_first_use;
+    const fo_program *program = program_for(name, description, &device);
+    if (program)
+        (void)fo_module_start(device, fo_buf_str(&program->source), &module,
+                              &met_again_at_first_use);
     fo_module_release(module);
     fo_program_release(program);
+}
+
+int fo_uncompiled_size(const char *name, const char *description) {
+    fo_device *device;
+    const fo_program *program = program_for(name, description, &device);
+    bool is_missing = program && !fo_module_is_known(device, fo_buf_str(&program->source));
+    int size = is_missing ? (int)program->plan.ir.inst_count : 0;
+    fo_program_release(program);
+    return size;
 }
 
 int fo_list_functions(fo_report *report) {

@@ -105,6 +105,15 @@ METHOD(void, prepare, jbyteArray device, jbyteArray description) {
     free(text);
 }
 
+METHOD(jint, uncompiledSize, jbyteArray device, jbyteArray description) {
+    char *name = from_java(env, device);
+    char *text = name ? from_java(env, description) : NULL;
+    int size = text ? fo_uncompiled_size(name, text) : 0;
+    free(name);
+    free(text);
+    return size;
+}
+
 METHOD(jlong, openTask, jbyteArray device) {
     char *name = from_java(env, device);
     fo_task *task = NULL;

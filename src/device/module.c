@@ -84,12 +84,15 @@ static void destroy(fo_module *module) {
     free(module);
 }
 
+static bool holds(const fo_module *module, const fo_device *device, fo_str source) {
+    return module->device == device && fo_str_equal(fo_buf_str(&module->source), source);
+}
+
 /* Takes the module out of the list. One that failed is tried again under other settings. */
 static fo_module *take_known(const fo_device *device, fo_str source) {
     for (fo_module **link = &modules; *link; link = &(*link)->next) {
         fo_module *module = *link;
-        if (module->device != device || !fo_str_equal(fo_buf_str(&module->source), source))
-            continue;
+        if (!holds(module, device, source)) continue;
         if (module->ready && !module->loaded && module->settings_version != fo_settings_version())
             continue;
         *link = module->next;
@@ -145,6 +148,21 @@ fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_
     pthread_mutex_unlock(&lock);
     *out = module;
     return module ? FO_OK : fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
+}
+
+bool fo_module_is_known(fo_device *device, fo_str source) {
+    pthread_mutex_lock(&lock);
+    const fo_module *module = modules;
+    while (module && !holds(module, device, source)) module = module->next;
+    pthread_mutex_unlock(&lock);
+    fo_buf key = {0}, image = {0};
+    fo_error err;
+    bool known = module || (device->ops->toolchain(device, &key, &err) == FO_OK &&
+                            fo_source_expand(source, &key, &err) == FO_OK &&
+                            fo_kernel_cache_get(fo_buf_str(&key), &image));
+    fo_buf_release(&key);
+    fo_buf_release(&image);
+    return known;
 }
 
 fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_error *err) {

@@ -11,6 +11,8 @@ typedef struct fo_module fo_module;
 
 /* Returns at once. `source` may include what device/sources.h carries. */
 fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_error *err);
+/* Whether this process has started on the source, or the kernel cache has it. */
+bool fo_module_is_known(fo_device *device, fo_str source);
 /* Waits for the module, up to FO_COMPILE_SECONDS from its start. The kernel lives as long as it. */
 fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_error *err);
 void fo_module_release(fo_module *module); /* accepts NULL */
