@@ -15,7 +15,7 @@ uint32_t *fo_select_rows(fo_stream *stream, fo_region *region, const uint8_t *ma
                          uint8_t wanted, int64_t selected);
 
 /* The numbers of all rows, those of bucket 0 first. Fills `ends`, on the host, with the position at
- * which each bucket ends. */
+ * which each bucket ends, unless it is NULL. */
 uint32_t *fo_bucket_rows(fo_stream *stream, fo_region *region, const uint32_t *buckets,
                          int64_t rows, int64_t bucket_count, int64_t *ends);
 

@@ -32,6 +32,8 @@ fo_region *fo_region_new(fo_stream *stream) {
     return region;
 }
 
+fo_stream *fo_region_stream(const fo_region *region) { return region ? region->stream : NULL; }
+
 fo_region *fo_region_retain(fo_region *region) {
     if (region) region->users++;
     return region;

@@ -12,6 +12,7 @@ typedef struct fo_region fo_region;
 fo_region *fo_region_new(fo_stream *stream);
 fo_region *fo_region_retain(fo_region *region);
 void fo_region_release(fo_region *region);
+fo_stream *fo_region_stream(const fo_region *region);
 /* Keeps `other` alive for as long as `region` is. */
 void fo_region_hold(fo_region *region, fo_region *other);
 

@@ -101,6 +101,7 @@ static fo_status step_aggregate(fo_operator *op, fo_event *event, fo_error *err)
         self->finished = true;
         finish(self, self->groups.keys, group_count(self));
     }
+    FO_TRY(fo_stream_check(op->stream, err));
     fo_batch *result = self->result;
     if (!result) return fo_operator_await(op, event);
 

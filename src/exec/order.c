@@ -1,16 +1,18 @@
 #include "exec/order.h"
 
+#include "exec/comparable.h"
 #include "exec/order_kernels.h"
 
 fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node *keys,
                          fo_order *out, fo_error *err) {
     size_t count = fo_node_arity(keys);
     *out = (fo_order){0, FO_NEW(&op->arena, size_t, count), FO_NEW(&op->arena, bool, count),
-                      FO_NEW(&op->arena, bool, count)};
-    if (!out->columns || !out->descending || !out->nulls_first)
+                      FO_NEW(&op->arena, bool, count), FO_NEW(&op->arena, fo_bytes, count)};
+    if (!out->columns || !out->descending || !out->nulls_first || !out->forms)
         return fo_fail(err, FO_NO_MEMORY, "no memory for sort keys");
     FO_EACH_NODE (key, keys) {
         FO_TRY(fo_schema_key(schema, fo_node_at(key, 0), &out->columns[out->count], err));
+        FO_TRY(fo_schema_form(schema, out->columns[out->count], &out->forms[out->count], err));
         out->descending[out->count] = fo_node_find(key, "descending") != NULL;
         out->nulls_first[out->count++] = fo_node_find(key, "nulls-first") != NULL;
     }
@@ -20,9 +22,12 @@ fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node
 const fo_sort_key *fo_order_keys(const fo_order *order, fo_region *region, const fo_batch *batch,
                                  const size_t *columns) {
     fo_sort_key *keys = fo_region_host(region, order->count * sizeof *keys);
-    for (size_t k = 0; keys && k < order->count; k++)
-        keys[k] = (fo_sort_key){batch->columns[columns ? columns[k] : k], order->descending[k],
-                                order->nulls_first[k]};
+    for (size_t k = 0; keys && k < order->count; k++) {
+        fo_column column = batch->columns[columns ? columns[k] : k];
+        if (order->forms && order->forms[k].len)
+            column = fo_comparable_bytes(region, order->forms[k], column, batch->rows);
+        keys[k] = (fo_sort_key){column, order->descending[k], order->nulls_first[k]};
+    }
     return fo_region_upload(region, keys, order->count * sizeof *keys);
 }
 

@@ -8,13 +8,15 @@
 typedef struct fo_order {
     size_t count, *columns;
     bool *descending, *nulls_first;
+    fo_bytes *forms; /* as fo_schema_form gives them; may be NULL if no key is nested */
 } fo_order;
 
 /* From (keys ORDER...). */
 fo_status fo_order_parse(fo_operator *op, const fo_schema *schema, const fo_node *keys,
                          fo_order *out, fo_error *err);
 
-/* The keys as kernels read them, from these `columns`; NULL picks the batch's first. */
+/* The keys as kernels read them, from these `columns`; NULL picks the batch's first. A nested key
+ * is rewritten as bytes that compare in its order. */
 const fo_sort_key *fo_order_keys(const fo_order *order, fo_region *region, const fo_batch *batch,
                                  const size_t *columns);
 

@@ -11,7 +11,8 @@ typedef struct partition {
     int64_t count;
     size_t carried;
     size_t *hash_keys, hash_key_count;
-    bool is_given; /* the one key is the partition's number, and is not hashed */
+    fo_bytes *forms; /* of those keys */
+    bool is_given;   /* the one key is the partition's number, and is not hashed */
     fo_order order;
     fo_batch *bounds;
 
@@ -41,6 +42,18 @@ static fo_status open_range(partition *self, const fo_schema *schema, const fo_n
     return status;
 }
 
+static fo_status open_hash(partition *self, const fo_schema *schema, const fo_node *rule,
+                           fo_error *err) {
+    self->hash_key_count = fo_node_arity(rule);
+    if (!self->hash_key_count) return fo_fail(err, FO_UNSUPPORTED, "a shuffle has no keys to hash");
+    FO_TRY(fo_schema_keys(&self->op, schema, rule, &self->hash_keys, err));
+    self->forms = FO_NEW(&self->op.arena, fo_bytes, self->hash_key_count);
+    if (!self->forms) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's keys");
+    for (size_t k = 0; k < self->hash_key_count; k++)
+        FO_TRY(fo_schema_form(schema, self->hash_keys[k], &self->forms[k], err));
+    return FO_OK;
+}
+
 static fo_status open_partition(fo_operator *op, const fo_node *description, fo_error *err) {
     partition *self = (partition *)op;
     fo_schema schema;
@@ -56,8 +69,7 @@ static fo_status open_partition(fo_operator *op, const fo_node *description, fo_
                   *hash = given ? given : fo_node_find(description, "hash"),
                   *range = fo_node_find(description, "range");
     self->is_given = given != NULL;
-    self->hash_key_count = fo_node_arity(hash);
-    if (hash) return fo_schema_keys(op, &schema, hash, &self->hash_keys, err);
+    if (hash) return open_hash(self, &schema, hash, err);
     if (range) return open_range(self, &schema, range, err);
     self->count = 1;
     return FO_OK;
@@ -68,16 +80,21 @@ static const uint32_t *partitions_of(partition *self, fo_region *scratch, const 
     if (self->bounds)
         return fo_order_find_ranges(&self->order, stream, scratch, batch, self->bounds);
     uint32_t *partitions = FO_ALLOC(scratch, uint32_t, batch->rows);
-    fo_batch *keys = fo_batch_pick(stream, batch, self->hash_keys, self->hash_key_count);
-    if (keys) {
+    for (size_t k = 0; k < self->hash_key_count; k++) {
+        fo_bytes form = self->forms[k];
         fo_hash_partitions_args args = {
-            fo_columns_upload(scratch, keys->columns, keys->column_count),
-            (int32_t)keys->column_count, (int32_t)self->count, batch->rows, partitions};
+            .key = batch->columns[self->hash_keys[k]],
+            .form = form.len ? fo_region_upload(scratch, form.data, form.len) : NULL,
+            .is_first = k == 0,
+            .is_last = k + 1 == self->hash_key_count,
+            .partition_count = (int32_t)self->count,
+            .rows = batch->rows,
+            .partitions = partitions,
+        };
         fo_stream_launch_builtin(stream,
                                  self->is_given ? &fo_given_partitions : &fo_hash_partitions,
                                  batch->rows, &args);
     }
-    fo_batch_release(keys);
     return partitions;
 }
 

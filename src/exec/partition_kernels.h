@@ -4,7 +4,7 @@
 
 #include "runtime/cell.h"
 #include "runtime/grid.h"
-#include "runtime/murmur3.h"
+#include "runtime/nested_hash.h"
 
 #define FO_PARTITION_SEED 42
 
@@ -21,10 +21,12 @@ FO_INLINE int32_t fo_murmur3_cell(const fo_column *column, int64_t row, int32_t 
 }
 
 typedef struct fo_hash_partitions_args {
-    const fo_column *keys;
-    int32_t key_count, partition_count;
+    fo_column key;
+    const fo_form *form; /* of a nested key */
+    bool is_first, is_last;
+    int32_t partition_count;
     int64_t rows;
-    uint32_t *partitions;
+    uint32_t *partitions; /* the hash so far, until the last key */
 } fo_hash_partitions_args, fo_given_partitions_args;
 
 FO_INLINE uint32_t fo_partition_of(int32_t number, int32_t partition_count) {
@@ -32,19 +34,25 @@ FO_INLINE uint32_t fo_partition_of(int32_t number, int32_t partition_count) {
     return (uint32_t)(remainder < 0 ? remainder + partition_count : remainder);
 }
 
+FO_INLINE void fo_hash_partition(const fo_hash_partitions_args *args, const fo_column *key,
+                                 int64_t row) {
+    int32_t hash = args->is_first ? FO_PARTITION_SEED : (int32_t)args->partitions[row];
+    hash = key->rep == FO_TEXT && args->form && fo_is_valid(key, row)
+               ? fo_nested_murmur3(args->form, fo_cell_text(key, row), hash)
+               : fo_murmur3_cell(key, row, hash);
+    args->partitions[row] =
+        args->is_last ? fo_partition_of(hash, args->partition_count) : (uint32_t)hash;
+}
+
 FO_KERNEL(fo_hash_partitions) {
-    FO_EACH (row, args.rows) {
-        int32_t hash = FO_PARTITION_SEED;
-        for (int32_t k = 0; k < args.key_count; k++)
-            hash = fo_murmur3_cell(&args.keys[k], row, hash);
-        args.partitions[row] = fo_partition_of(hash, args.partition_count);
-    }
+    fo_column key = args.key;
+    FO_FOR_REP(key, FO_EACH (row, args.rows) fo_hash_partition(&args, &key, row));
 }
 
 FO_KERNEL(fo_given_partitions) {
     FO_EACH (row, args.rows)
         args.partitions[row] =
-            fo_partition_of((int32_t)fo_cell_integer(args.keys, row), args.partition_count);
+            fo_partition_of((int32_t)fo_cell_integer(&args.key, row), args.partition_count);
 }
 
 typedef struct fo_key_rows_args {

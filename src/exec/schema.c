@@ -1,10 +1,11 @@
 #include "exec/schema.h"
 
-#include "front/sql/type.h"
+#include "front/sql/form.h"
 
 fo_status fo_schema_parse(fo_operator *op, const fo_node *description, fo_schema *out,
                           fo_error *err) {
     out->types = fo_node_find(description, "types");
+    out->arena = &op->arena;
     out->count = fo_node_arity(out->types);
     return fo_sql_reps_parse(out->types, &op->arena, &out->reps, err);
 }
@@ -16,13 +17,18 @@ fo_status fo_schema_column(const fo_schema *schema, const fo_node *number, size_
     return fo_fail(err, FO_INVALID, "an operator has no column '%s'", fo_node_name(number));
 }
 
+fo_status fo_schema_form(const fo_schema *schema, size_t column, fo_bytes *out, fo_error *err) {
+    fo_sql_type type;
+    FO_TRY(fo_sql_type_parse(fo_node_at(schema->types, column + 1), &type, err));
+    *out = (fo_bytes){0};
+    return type.kind == FO_SQL_NESTED ? fo_sql_form_of(type, schema->arena, out, err) : FO_OK;
+}
+
 fo_status fo_schema_key(const fo_schema *schema, const fo_node *number, size_t *out,
                         fo_error *err) {
     FO_TRY(fo_schema_column(schema, number, out, err));
-    if (!fo_node_is(fo_node_at(schema->types, *out + 1), fo_sql_kind_name(FO_SQL_NESTED)))
-        return FO_OK;
-    return fo_fail(err, FO_UNSUPPORTED,
-                   "arrays, maps and structs cannot be compared or used as keys");
+    fo_bytes form; /* there is none if a member is of an unknown type, such as a collated string */
+    return fo_schema_form(schema, *out, &form, err);
 }
 
 fo_status fo_schema_keys(fo_operator *op, const fo_schema *schema, const fo_node *list,

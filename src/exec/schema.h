@@ -8,6 +8,7 @@ typedef struct fo_schema {
     const fo_node *types;
     fo_rep *reps;
     size_t count;
+    fo_arena *arena; /* the operator's */
 } fo_schema;
 
 /* From (types TYPE...). */
@@ -15,7 +16,10 @@ fo_status fo_schema_parse(fo_operator *op, const fo_node *description, fo_schema
                           fo_error *err);
 fo_status fo_schema_column(const fo_schema *schema, const fo_node *number, size_t *out,
                            fo_error *err);
-/* A column whose values will be compared or hashed. */
+/* The fo_forms of a column that is an array, map or struct; empty for any other. */
+fo_status fo_schema_form(const fo_schema *schema, size_t column, fo_bytes *out, fo_error *err);
+/* A column whose values will be compared or hashed. Nested values are equal if their bytes are, as
+ * in Spark, whose plans normalize the floats and maps within such keys. */
 fo_status fo_schema_key(const fo_schema *schema, const fo_node *number, size_t *out, fo_error *err);
 /* Such a column for each item that follows the name of `list`. */
 fo_status fo_schema_keys(fo_operator *op, const fo_schema *schema, const fo_node *list,

@@ -4,6 +4,27 @@
 
 #include "runtime/order.h"
 
+/* Runs `statement` with the rep of `column`, a local variable, known to a CPU's compiler, so that a
+ * loop within does not ask at every row. A card gains less than it would spend on compiling. */
+#if FO_GPU
+#define FO_FOR_REP(column, statement) statement
+#else
+#define FO_REP_CASE(known, column, statement)                                                      \
+    case known:                                                                                    \
+        (column).rep = known;                                                                      \
+        statement;                                                                                 \
+        break;
+#define FO_FOR_REP(column, statement)                                                              \
+    switch ((column).rep) {                                                                        \
+        FO_REP_CASE(FO_I32, column, statement)                                                     \
+        FO_REP_CASE(FO_I64, column, statement)                                                     \
+        FO_REP_CASE(FO_I128, column, statement)                                                    \
+        FO_REP_CASE(FO_F64, column, statement)                                                     \
+        FO_REP_CASE(FO_TEXT, column, statement)                                                    \
+    default: statement;                                                                            \
+    }
+#endif
+
 /* A boolean or an integer of up to 64 bits. */
 FO_INLINE int64_t fo_cell_integer(const fo_column *column, int64_t row) {
     if (column->rep == FO_I64) return FO_VALUES(int64_t, *column)[row];
@@ -43,6 +64,21 @@ FO_INLINE void fo_cell_set_bits(const fo_column *column, int64_t row, uint64_t b
     case 4: FO_VALUES(uint32_t, *column)[row] = (uint32_t)bits; break;
     default: FO_VALUES(uint64_t, *column)[row] = bits;
     }
+}
+
+FO_INLINE void fo_cell_set_wide(const fo_column *column, int64_t row, fo_i128 value) {
+    if (column->rep == FO_I128)
+        FO_VALUES(fo_i128, *column)[row] = value;
+    else
+        fo_cell_set_bits(column, row, (uint64_t)value);
+}
+
+FO_INLINE void fo_cell_set_null(const fo_column *column, int64_t row) {
+    if (fo_rep_width(column->rep) == 16)
+        FO_VALUES(fo_u128, *column)[row] = 0;
+    else
+        fo_cell_set_bits(column, row, 0);
+    column->valid[row] = false;
 }
 
 FO_INLINE void fo_cell_copy(const fo_column *to, int64_t to_row, const fo_column *from,

@@ -1,8 +1,10 @@
 #include "drive.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define NINES "99999999999999999999999999999999999999"
+#define HALF "4602678819172646912" /* its bits */
 
 static void totals_without_keys(void **state) {
     static const operator_case cases[] = {
@@ -31,6 +33,26 @@ static void totals_without_keys(void **state) {
         {"first and last", "string",
          "(keys) (totals (first 0) (last 0) (first 0 with-nulls) (last 0 with-nulls))",
          "null;'a';'b';|'c';'d';null;", "'a',1,'d',1,null,1,null,1;"},
+        {"the ends of the integers", "bigint", "(keys) (totals (min 0) (max 0))",
+         "-9223372036854775808;|9223372036854775807;", "-9223372036854775808,9223372036854775807;"},
+        {"the latest of equals carries", "string string", "(keys) (totals (min 0 1) (first 0 1))",
+         "null,'n';'a','p';|'a','q';'a','r';'b','s';", "'a','r','a','p',1;"},
+        {"months overflow 32 bits", "year_month_interval",
+         "(keys) (totals (sum 0 year_month_interval) (checked-sum 0))", "2147483647;1;",
+         "-2147483648,1,null;"},
+        {"a checked sum does not recover", "bigint", "(keys) (totals (checked-sum 0))",
+         "9223372036854775807;1;|-5;", "null;"},
+        {"bits", "tinyint", "(keys) (totals (and 0) (or 0) (xor 0))", "-2;null;|7;", "6,-1,-7;"},
+        {"moments", "double", "(keys) (totals (moments 0 (columns 5)) (product 0))", "1;null;|3;",
+         "2,2,2,0,2,3;"},
+        {"percentiles and the mode", "int bigint",
+         "(keys) (totals (tally 0 1 (item int) (percentiles (continuous " HALF ") (discrete " HALF
+         "))) (tally 0 (item int) mode descending))",
+         "4,1;null,9;1,1;|2,2;4,2;1,0;", "3,2,4;"},
+        {"joined", "string", "(keys) (totals (list 0 (item string) (joined \"-\")))",
+         "'';'b';null;|'a';", "'-b-a';"},
+        {"nothing joined", "string", "(keys) (totals (list 0 (item string) (joined \"-\")))", "",
+         "null;"},
     };
     check_cases(*state, "aggregate", cases, FO_COUNT(cases));
 }
@@ -84,6 +106,69 @@ static void many_groups_grow_the_table(void **state) {
     fo_buf_release(&got);
 }
 
+/* A card cuts large groups into pieces, and sorts many groups where it would count a few. */
+static void folds_keep_the_order_of_large_and_many_groups(void **state) {
+    enum { ROWS = 10000, SMALL_GROUPS = 4200 };
+    fo_buf input = {0}, got = {0};
+    for (int i = 0; i < ROWS; i++) {
+        int key = i < 2 * SMALL_GROUPS && i % 2 ? 2 + i / 2 : i % 3 == 0;
+        fo_buf_printf(&input, "%d,%s,%d;", key, key == 0 && i < 4000 ? "null" : "0.1", i);
+    }
+    run_operator(*state, "aggregate", "int double bigint",
+                 "(keys 0) (totals (moments 1 (columns 3)) (count 1) (checked-sum 2) (sum 2))",
+                 input.data, &got);
+    int groups = 0;
+    for (char *at = got.data; *at; at += strcspn(at, ";") + 1, groups++) {
+        double row[7];
+        for (size_t c = 0; c < FO_COUNT(row); c++) row[c] = strtod(at + (c > 0), &at);
+        assert_true(row[1] == row[4] && row[2] == 0.1 && row[3] == 0 && row[5] == row[6]);
+    }
+    assert_int_equal(groups, SMALL_GROUPS + 2);
+    fo_buf_release(&input);
+    fo_buf_release(&got);
+}
+
+static fo_batch *aggregate_once(fo_stream *stream, const char *types, const char *details,
+                                fo_batch *input) {
+    fo_operator *op = open_operator(stream, "aggregate", types, details);
+    fo_operator_give(op, (fo_parcel){.batch = input});
+    assert_int_equal(step(op), FO_EVENT_INPUT);
+    fo_operator_end_input(op);
+    assert_int_equal(step(op), FO_EVENT_OUTPUT);
+    fo_batch *output = fo_batch_retain(op->out.batch);
+    fo_operator_close(op);
+    fo_batch_release(input);
+    return output;
+}
+
+static void buffers_are_read_as_they_were_written(void **state) {
+    fo_batch *rows = parse_batch(*state, "int string (decimal 38 0)",
+                                 "1,'a longer one',-" NINES ";1,'b',7;2,null,null;3,'b',7;");
+    fo_batch *buffers = aggregate_once(
+        *state, "int string (decimal 38 0)",
+        "(keys 0) (totals (list 1 (item string)) (tally 1 (item string)) (tally 2 (item (decimal "
+        "38 0))) (set 1 (item string)) (bloom 1 (probes 3) (words 2)))",
+        rows);
+    fo_batch *results = aggregate_once(
+        *state, "int binary binary binary binary binary",
+        "(keys) (totals (list 1 merge (item string) (joined \"+\") (keys (0 ascending))) (tally 2 "
+        "merge (item string) mode) (tally 3 merge (item (decimal 38 0)) mode) (set 4 merge (item "
+        "string) result) (bloom 5 merge (probes 3) (words 2) result))",
+        buffers);
+    fo_batch *printable = fo_batch_pick(*state, results, NULL, 3);
+    fo_buf got = {0};
+    print_batch(*state, printable, &got);
+    assert_string_equal(got.data, "'a longer one+b+b','b',7;");
+    fo_text set, filter;
+    fo_stream_download(*state, &set, results->columns[3].values, sizeof set);
+    fo_stream_download(*state, &filter, results->columns[4].values, sizeof filter);
+    assert_int_equal(set.size, 16 + 2 * 8 + 16 + 8);
+    assert_int_equal(filter.size, 16 + 2 * 8);
+    fo_buf_release(&got);
+    fo_batch_release(printable);
+    fo_batch_release(results);
+}
+
 /* Keys so long that a few hundred fill a partial aggregate's share of memory. */
 static void a_partial_aggregate_that_does_not_reduce_passes_rows_on(void **state) {
     enum { KEYS = 140, KEY_BYTES = 1 << 20 };
@@ -118,6 +203,8 @@ int main(void) {
         ON_BOTH_DEVICES(totals_without_keys),
         ON_BOTH_DEVICES(equal_keys_meet),
         ON_BOTH_DEVICES(many_groups_grow_the_table),
+        ON_BOTH_DEVICES(folds_keep_the_order_of_large_and_many_groups),
+        ON_BOTH_DEVICES(buffers_are_read_as_they_were_written),
         cmocka_unit_test_setup_teardown(a_partial_aggregate_that_does_not_reduce_passes_rows_on,
                                         open_cpu_stream, close_stream),
     };

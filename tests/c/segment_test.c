@@ -128,7 +128,7 @@ static void refusals_give_their_reason(void **state) {
          "needs a constant pattern"},
         {"(sort (types \"string collate X\") (keys))",
          "the type string collate X is not supported"},
-        {"(aggregate (types nested) (keys 0) (totals))", "cannot be compared or used as keys"},
+        {"(aggregate (types (nested array variant)) (keys 0) (totals))", "variant"},
     };
     fo_report report = {0};
     for (size_t i = 0; i < FO_COUNT(cases); i++)

@@ -5,6 +5,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate._
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
 
+import dev.flashover.exec.aggregate.{Inputs, Parts}
+
 /**
  * Any of Spark's aggregates: a segment computes the keys and arguments, the `aggregate` operator
  * totals them, and the next segment makes Spark's buffers or results of the totals.
@@ -35,7 +37,7 @@ final case class FlashoverHashAggregateExec(
   override def pipeline: Pipeline = Pipeline
     .from(work.totals.outputTypes)(runOperator(work.input.run(this), work.description))
     .through(this)
-    .map(segment => results(segment.project(work.keysAndBuffers)))
+    .map(segment => results(segment.project(work.keysAndValues)))
 
   @transient private lazy val work = new Work
 
@@ -43,42 +45,43 @@ final case class FlashoverHashAggregateExec(
     private val upstream = Pipeline.of(child).map(_.evaluateAll)
     private val keys = Segment.bind(groupingExpressions, child.output)
     val totals = new Totals(keys)
-    val keysAndBuffers: Seq[Expression] =
-      Segment.columns(keys.map(_.dataType)) ++ bufferValues(new Buffers(totals, upstream.segment))
+    val keysAndValues: Seq[Expression] = Segment.columns(keys.map(_.dataType)) ++
+      values(new Buffers(totals, upstream.segment, holdsLargeSums))
     val input: Pipeline = upstream.map(_.project(totals.inputs))
     val description: String = totals.description(isPartial)
   }
 
-  /** The buffers to merge are the child's last columns, in the order of their functions. */
-  private def bufferValues(buffers: Buffers): Seq[Expression] = {
+  private def givesBuffers: Boolean =
+    aggregateExpressions.exists(call => call.mode == Partial || call.mode == PartialMerge)
+
+  private def holdsLargeSums: Boolean = wholeStage && groupingExpressions.isEmpty ||
+    !aggregateBufferAttributes.forall(part => UnsafeRow.isMutable(part.dataType))
+
+  /**
+   * Each function's buffer or result. The buffers to merge are the child's last columns, in the
+   * order of their functions.
+   */
+  private def values(buffers: Buffers): Seq[Expression] = {
     def merges(call: AggregateExpression) = call.mode == PartialMerge || call.mode == Final
     def size(call: AggregateExpression) = call.aggregateFunction.aggBufferAttributes.size
+    def bound[E <: Expression](expression: E) =
+      BindReferences.bindReference(expression, child.output)
     val columns = Segment.columns(child.output.map(_.dataType))
     val parts = columns.takeRight(aggregateExpressions.filter(merges).map(size).sum).iterator
     aggregateExpressions.toVector.flatMap { call =>
-      if (merges(call)) buffers.merge(call.aggregateFunction, Seq.fill(size(call))(parts.next()))
-      else {
-        val function = BindReferences.bindReference(call.aggregateFunction, child.output)
-        buffers.update(function, call.filter.map(BindReferences.bindReference(_, child.output)))
-      }
+      val (function, source) =
+        if (merges(call)) (call.aggregateFunction, Parts(Seq.fill(size(call))(parts.next())))
+        else (bound(call.aggregateFunction), Inputs(call.filter.map(bound)))
+      if (givesBuffers) buffers.buffer(function, source) else Seq(buffers.result(function, source))
     }
   }
 
-  /** `segment` gives the keys and then the buffers, which is all that a partial step needs. */
+  /** `segment` gives the keys and then the values, which is all that a partial step needs. */
   private def results(segment: Segment): Segment =
-    if (aggregateExpressions.exists(call => call.mode == Partial || call.mode == PartialMerge)) {
-      segment
-    } else {
-      val (keys, buffers) = Segment.columns(segment.outputTypes).splitAt(groupingExpressions.size)
-      val parts = buffers.iterator
-      val values = aggregateExpressions.toVector.map { call =>
-        val function = call.aggregateFunction.asInstanceOf[DeclarativeAggregate]
-        val partOf = AttributeMap(function.aggBufferAttributes.map(_ -> parts.next()))
-        function.evaluateExpression.transformUp { case part: Attribute => partOf(part) }
-      }
+    if (givesBuffers) segment
+    else {
       val names = groupingExpressions.map(_.toAttribute) ++ aggregateAttributes
-      val evaluated = segment.evaluateAll.project(keys ++ values).evaluateAll
-      val projected = evaluated.project(Segment.bind(resultExpressions, names))
+      val projected = segment.evaluateAll.project(Segment.bind(resultExpressions, names))
       if (wholeStage) projected else projected.evaluateAll
     }
 

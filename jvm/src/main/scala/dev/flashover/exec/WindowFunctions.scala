@@ -6,8 +6,9 @@ import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.aggregate._
 import org.apache.spark.sql.types._
 
-import dev.flashover.describe.{Options, Unsupported}
 import dev.flashover.describe.Describe.list
+import dev.flashover.describe.Unsupported
+import dev.flashover.exec.aggregate.Inputs
 
 /**
  * Computes Spark's window functions from the columns that a `window` operator adds.
@@ -96,11 +97,10 @@ private final class WindowFunctions(node: FlashoverWindowExec, upstream: Segment
   /** The frame's rows are a group without keys. */
   private def aggregate(calls: Seq[WindowExpression]): String = {
     val totals = new Totals(Nil)
-    val buffers = new Buffers(totals, upstream)
+    val buffers = new Buffers(totals, upstream, holdsLargeSums = true)
     val results = calls.map(_.windowFunction).map {
       case AggregateExpression(function, _, false, None, _) =>
-        val bound = BindReferences.bindReference(function, child)
-        resultOf(bound, buffers.update(bound, None))
+        buffers.result(BindReferences.bindReference(function, child), Inputs(None))
       case other => refuse(s"${other.sql} is not supported over a window")
     }
     val columns = totals.outputTypes.map(add)
@@ -150,19 +150,5 @@ private[flashover] object WindowFunctions {
     case _: NthValue | _: AggregateExpression =>
       call.windowSpec.frameSpecification.asInstanceOf[SpecifiedWindowFrame]
     case other => refuse(s"the window function ${other.prettyName} is not supported")
-  }
-
-  private def resultOf(function: AggregateFunction, buffer: Seq[Expression]): Expression = {
-    val partOf = AttributeMap(function.aggBufferAttributes.zip(buffer))
-    val result = function.asInstanceOf[DeclarativeAggregate].evaluateExpression.transformUp {
-      case part: Attribute => partOf(part)
-    }
-    (function, function.dataType) match {
-      // A window's buffer holds on to a sum that is too large, which then fails as a cast does.
-      case (_: Sum, sum: DecimalType) if Options.mode(function).contains("ansi") =>
-        val tooLarge = CheckOverflow(Literal(Decimal(10)), DecimalType(1, 0), nullOnOverflow = false)
-        If(IsNull(buffer.head), Cast(tooLarge, sum), result)
-      case _ => result
-    }
   }
 }

@@ -4,6 +4,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate._
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.aggregate._
 
+import dev.flashover.describe.Options
 import dev.flashover.exec.{FlashoverExec, FlashoverHashAggregateExec}
 import dev.flashover.plan.Laziness
 
@@ -18,7 +19,8 @@ private[plan] object AggregateRule extends Rule {
     case plan: BaseAggregateExec =>
       val isPartial = plan.requiredChildDistributionExpressions.isEmpty
       val functions = plan.aggregateExpressions.map(_.aggregateFunction)
-      Seq(Observed(above.partitions || !isPartial, order = !functions.forall(ignoresOrder)))
+      val partitions = above.partitions || !isPartial || functions.exists(dependsOnPartitions)
+      Seq(Observed(partitions, order = !functions.forall(ignoresOrder)))
   }
 
   override def unsorted(above: Observed): PartialFunction[SparkPlan, Set[Int]] = {
@@ -36,8 +38,18 @@ private[plan] object AggregateRule extends Rule {
     plan.child
   )
 
+  /** A set's order follows from its largest part, and only a part of an average can overflow. */
+  private def dependsOnPartitions(function: AggregateFunction): Boolean = function match {
+    case _: CollectSet => true
+    case average: Average => average.sumDataType.typeName.startsWith("decimal(38,")
+    case _ => false
+  }
+
   private def ignoresOrder(function: AggregateFunction): Boolean = function match {
-    case _: Count | _: Sum | _: Average | _: Min | _: Max | _: CentralMomentAgg => true
+    case _: Sum | _: Average => !Options.mode(function).contains("try")
+    case _: Count | _: Min | _: Max | _: BitAggregate | _: PercentileBase | _: Mode => true
+    case _: CentralMomentAgg | _: Covariance | _: PearsonCorrelation => true
+    case _: HyperLogLogPlusPlus | _: BloomFilterAggregate => true
     case _ => false
   }
 }
