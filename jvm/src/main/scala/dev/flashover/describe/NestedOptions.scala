@@ -35,7 +35,6 @@ private object NestedOptions {
     val castsMembers = expression.isInstanceOf[Cast] && from.size > 1
     val prints = isShown(expression) ||
       expression.isInstanceOf[Cast] && expression.dataType.isInstanceOf[StringType]
-    def is(key: String) = conf.getConfString(key, "")
     val undescribed = (castsMembers || prints) && from.exists {
       case _: UserDefinedType[_] => true
       case _: YearMonthIntervalType | _: DayTimeIntervalType => castsMembers || isShown(expression)
@@ -44,7 +43,7 @@ private object NestedOptions {
     if (undescribed) Some(s"a cast from ${from.head.simpleString} is not supported")
     else if (prints && castsMembers && conf.getConf(SQLConf.LEGACY_COMPLEX_TYPES_TO_STRING)) {
       Some(s"${SQLConf.LEGACY_COMPLEX_TYPES_TO_STRING.key} is not supported")
-    } else if (isShown(expression) && from.contains(BinaryType) && is(BinaryStyle).nonEmpty) {
+    } else if (isShown(expression) && from.contains(BinaryType) && conf.contains(BinaryStyle)) {
       Some(s"$BinaryStyle is not supported")
     } else None
   }
