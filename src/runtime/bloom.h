@@ -6,6 +6,7 @@
 #define FO_RUNTIME_BLOOM_H
 
 #include "runtime/murmur3.h"
+#include "runtime/row.h"
 
 #define FO_BLOOM_VERSION 2
 #define FO_BLOOM_HEADER 16
@@ -48,6 +49,23 @@ FO_INLINE uint64_t fo_bloom_next(fo_bloom_probe *probe, int32_t words) {
     probe->position += probe->step;
     uint64_t position = (uint64_t)(probe->position < 0 ? ~probe->position : probe->position);
     return position % ((uint64_t)words * 64) ^ 56;
+}
+
+/* Defers on a filter of another version. */
+FO_INLINE bool fo_might_contain(fo_row *row, fo_text filter, int64_t item) {
+    fo_bloom_shape shape = {0, 0, 0, 0};
+    if (filter.size > FO_BLOOM_HEADER) shape = fo_bloom_shape_of(filter.data);
+    if (shape.version != FO_BLOOM_VERSION ||
+        filter.size != FO_BLOOM_HEADER + 8 * (int64_t)shape.words) {
+        fo_row_defer(row);
+        return false;
+    }
+    fo_bloom_probe probe = fo_bloom_probe_i64(item, shape.seed);
+    for (int32_t i = 0; i < shape.probes; i++) {
+        uint64_t bit = fo_bloom_next(&probe, shape.words);
+        if (!(filter.data[FO_BLOOM_HEADER + bit / 8] >> bit % 8 & 1)) return false;
+    }
+    return true;
 }
 
 #endif

@@ -94,7 +94,7 @@ static void run(fo_stream *stream, const join_case *c, fo_buf *out) {
 }
 
 static void print_alone(const char *role, int id, bool matched, const char *outer, fo_buf *out) {
-    if (is(role, "exists")) fo_buf_printf(out, "%d,%s;", id, matched ? "true" : "false");
+    if (is(role, "exists")) fo_buf_printf(out, "%d,%d;", id, matched);
     if (is(role, matched ? "semi" : "anti")) fo_buf_printf(out, "%d;", id);
     if (is(role, "outer") && !matched) fo_buf_printf(out, outer, id);
 }

@@ -37,7 +37,8 @@ static fo_sql_value lower_xxhash64(const fo_sql_call *call) {
 static const fo_sql_function functions[] = {
     FO_ADAPTS("Murmur3Hash", "hash",     T_INT,    (T_ANY), lower_murmur3,  fo_murmur3,  FO_VARIADIC, "Murmur3."),
     FO_ADAPTS("XxHash64",    "xxhash64", T_BIGINT, (T_ANY), lower_xxhash64, fo_xxhash64, FO_VARIADIC, "XXH64."),
+    FO_CALLS("BloomFilterMightContain", "might_contain", T_BOOLEAN, (T_BINARY, T_BIGINT), fo_might_contain, FO_FALLIBLE, "The runtime filter of a join."),
 };
 // clang-format on
 
-FO_FAMILY(hash, "Bits and hashes", NULL, functions);
+FO_FAMILY(hash, "Bits and hashes", "runtime/bloom.h", functions);
