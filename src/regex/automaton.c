@@ -83,6 +83,11 @@ static bool is_spent(const builder *b) {
     return b->work + b->closure.work + b->lookahead.work > MAX_WORK;
 }
 
+static size_t place_of(const builder *b, int32_t number) {
+    return (size_t)number * (sizeof(fo_dfa_loop) / sizeof(uint16_t) + b->row_size) /
+           FO_DFA_ROW_UNIT;
+}
+
 /* The table's entry for `next`. */
 static fo_status enter_state(builder *b, uint16_t *out) {
     size_t words = b->next_count * thread_words(b);
@@ -92,7 +97,7 @@ static fo_status enter_state(builder *b, uint16_t *out) {
     if (number < 0) return FO_REGEX_NO_MEMORY(b->err);
     b->work += 4 * (int64_t)words;
     if (number == known) b->state_words += (int64_t)words;
-    size_t place = (size_t)number * b->row_size / FO_DFA_ROW_UNIT;
+    size_t place = place_of(b, number);
     if (place >= FO_DFA_ACTION || b->state_words > MAX_STATE_WORDS) return too_large(b);
     *out = (uint16_t)place;
     return FO_OK;
@@ -222,7 +227,31 @@ static fo_status make_entry(builder *b, const state *from, int32_t column, uint1
     return enter_action(b, &a, out);
 }
 
-static fo_status make_row(builder *b, fo_bytes item) {
+/* Whether the entry stays in the state at `place`, and at most notes the position. */
+static bool only_loops(const builder *b, uint16_t entry, size_t place) {
+    if (entry < FO_DFA_ACTION || entry == FO_DFA_DECODE) return entry == place;
+    const uint16_t *words = (const uint16_t *)b->action_words.data + (entry - FO_DFA_ACTION);
+    for (uint16_t i = 0; i < words[1]; i++)
+        if ((words[2 + i] & 0xff) != FO_DFA_HERE) return false;
+    return words[0] == place;
+}
+
+/* Of several, the one that most characters take. */
+static fo_dfa_loop find_loop(const builder *b, const uint16_t *row, size_t place) {
+    fo_dfa_loop loop = {.entry = FO_DFA_REJECT}; /* which no table holds */
+    const uint8_t *classes = b->alphabet.byte_classes;
+    uint8_t takers[FO_ALPHABET_MAX_CLASSES + 1] = {0}, most = 0;
+    for (int c = 0; c < 0x80 && !b->action_words.failed; c++) {
+        if (!only_loops(b, row[classes[c]], place) || ++takers[classes[c]] <= most) continue;
+        most++;
+        loop.entry = row[classes[c]];
+    }
+    for (int c = 0; c < 0x80; c++) loop.bytes[c % 16] |= (row[classes[c]] == loop.entry) << c / 16;
+    return loop;
+}
+
+static fo_status make_row(builder *b, int32_t number) {
+    fo_bytes item = b->states.items[number];
     const state *from = (const state *)item.data;
     size_t words = (item.len - sizeof *from) / sizeof *from->threads;
     uint16_t row[FO_ALPHABET_MAX_CLASSES] = {FO_DFA_DECODE};
@@ -238,6 +267,8 @@ static fo_status make_row(builder *b, fo_bytes item) {
             FO_TRY(make_entry(b, from, column, &row[column]));
         }
     }
+    fo_dfa_loop loop = find_loop(b, row, place_of(b, number));
+    fo_buf_append(&b->table, &loop, sizeof loop);
     fo_buf_append(&b->table, row, b->row_size * sizeof *row);
     return FO_OK;
 }
@@ -258,7 +289,7 @@ static fo_status prepare(builder *b) {
 
 /* Follows the prefix's literal from the start, as far as no action is needed. */
 static void find_leap(const builder *b, fo_dfa *dfa) {
-    const uint16_t *table = (const uint16_t *)b->table.data;
+    const uint16_t *table = (const uint16_t *)(b->table.data + sizeof(fo_dfa_loop));
     while (dfa->leap_size < dfa->prefix.literal_size) {
         uint8_t byte = (uint8_t)(dfa->prefix.literal >> 8 * dfa->leap_size);
         uint16_t entry = table[dfa->leap_state * FO_DFA_ROW_UNIT + dfa->classes[byte]];
@@ -275,7 +306,7 @@ static fo_status build(builder *b, fo_dfa *dfa, fo_buf *out) {
         FO_TRY(enter_state(b, &dfa->starts[side]));
         dfa->looks_back |= dfa->starts[side] != 0;
     }
-    for (int32_t i = 0; i < b->states.count; i++) FO_TRY(make_row(b, b->states.items[i]));
+    for (int32_t i = 0; i < b->states.count; i++) FO_TRY(make_row(b, i));
     if (b->table.failed || b->action_words.failed) return FO_REGEX_NO_MEMORY(b->err);
 
     size_t steps_size = (size_t)b->alphabet.step_count * sizeof *b->alphabet.steps;

@@ -27,9 +27,9 @@ FO_INLINE uint64_t fo_load64(const uint8_t *at) {
 
 FO_INLINE void fo_copy(uint8_t *to, const uint8_t *from, int64_t size) {
     int64_t i = 0;
-    for (; i < size && ((uintptr_t)(to + i) & 7); i++) to[i] = from[i];
-    for (; i + 8 <= size; i += 8) *(uint64_t *)(to + i) = fo_load64(from + i);
-    for (; i < size; i++) to[i] = from[i];
+    FO_ROLLED for (; i < size && ((uintptr_t)(to + i) & 7); i++) to[i] = from[i];
+    FO_ROLLED for (; i + 8 <= size; i += 8)((uint64_t *)(to + i))[0] = fo_load64(from + i);
+    FO_ROLLED for (; i < size; i++) to[i] = from[i];
 }
 
 FO_INLINE uint64_t fo_f64_bits(double x) { return (uint64_t)__double_as_longlong(x); }

@@ -46,7 +46,6 @@ typedef struct fo_builtin {
 #define FO_WARP FO_GPU_WARP
 #define FO_BLOCK FO_GPU_BLOCK
 #define FO_SHARED __shared__
-#define FO_ROLLED _Pragma("unroll 1") /* unrolling would double the time to compile */
 
 FO_INLINE int fo_block_thread(void) { return (int)threadIdx.x; }
 FO_INLINE int64_t fo_block(void) { return blockIdx.x; }
@@ -78,7 +77,6 @@ FO_INLINE uint64_t fo_atomic_swap_if64(uint64_t *at, uint64_t expected, uint64_t
 #define FO_WARP 1
 #define FO_BLOCK 1
 #define FO_SHARED
-#define FO_ROLLED
 
 FO_INLINE int fo_block_thread(void) { return 0; }
 FO_INLINE int64_t fo_block(void) { return 0; }

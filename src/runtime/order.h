@@ -28,7 +28,7 @@ FO_INLINE float fo_normalize_f32(float x) {
 /* By unsigned bytes, which for UTF-8 is by code points. */
 FO_INLINE int32_t fo_compare_text(fo_text a, fo_text b) {
     int32_t shared = FO_MIN(a.size, b.size);
-    for (int32_t left = shared; left > 0; left -= 8) {
+    FO_ROLLED for (int32_t left = shared; left > 0; left -= 8) {
         uint64_t x = fo_load_upto64(a.data + (shared - left), left);
         uint64_t y = fo_load_upto64(b.data + (shared - left), left);
         if (x != y) return fo_reverse_bytes(x) < fo_reverse_bytes(y) ? -1 : 1;

@@ -47,16 +47,20 @@ typedef unsigned __int128 fo_u128;
 #define FO_INLINE static __device__ __forceinline__
 #define FO_ROUTINE static __device__ __noinline__
 #define FO_TABLE static __device__ const
+#define FO_ROLLED _Pragma("unroll 1") /* unrolling would double the time to compile */
 #else
 #define FO_GPU 0
 #define FO_INLINE static inline __attribute__((unused))
 #define FO_ROUTINE static __attribute__((noinline, unused))
 #define FO_TABLE static __attribute__((unused)) const
+#define FO_ROLLED
 #endif
 
 /* Every device allocation starts on a 16-byte boundary and is followed by this many readable
  * bytes, so code may load whole words across the end of a string or page. */
 #define FO_PADDING 64
+
+#define FO_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 #define FO_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FO_MAX(a, b) ((a) > (b) ? (a) : (b))

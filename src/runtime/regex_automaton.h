@@ -1,10 +1,12 @@
 /* regex_automaton.h: runs a tagged DFA, in time linear in the text; see regex.h.
  *
  * Most bytes cost two look-ups, their class and then the next state. The few transitions that do
- * more, such as noting where a group starts, name an action. */
+ * more, such as noting where a group starts, name an action. A run of bytes that leave the state as
+ * it is, as in `\S+`, is passed at once. */
 #ifndef FO_RUNTIME_REGEX_AUTOMATON_H
 #define FO_RUNTIME_REGEX_AUTOMATON_H
 
+#include "runtime/chunk.h"
 #include "runtime/regex.h"
 
 /* A state is the place of its row in the table, in units of FO_DFA_ROW_UNIT entries. An entry is a
@@ -24,6 +26,13 @@ enum {
 /* Registers hold positions. These come before those that states name. */
 enum { FO_DFA_UNSET, FO_DFA_HERE, FO_DFA_SPARE, FO_DFA_FIRST_REGISTER, FO_DFA_REGISTERS = 48 };
 
+/* Comes before each state's row. `entry` leads back to the state, and to follow it for the last of
+ * a run of `bytes`, a set as chunk.h has them, is the same as to follow it for all. */
+typedef struct fo_dfa_loop {
+    uint8_t bytes[16];
+    uint16_t entry, unused[FO_DFA_ROW_UNIT - 1];
+} fo_dfa_loop;
+
 /* The table follows it. */
 typedef struct fo_dfa {
     fo_prefix prefix;
@@ -37,7 +46,26 @@ typedef struct fo_dfa {
 } fo_dfa;
 
 FO_INLINE const uint16_t *fo_dfa_column(const fo_dfa *dfa, uint32_t column) {
-    return (const uint16_t *)(dfa + 1) + column;
+    return (const uint16_t *)((const fo_dfa_loop *)(dfa + 1) + 1) + column;
+}
+
+FO_INLINE const fo_dfa_loop *fo_dfa_loop_of(const fo_dfa *dfa, uint64_t state) {
+    return (const fo_dfa_loop *)(fo_dfa_column(dfa, 0) + state * FO_DFA_ROW_UNIT) - 1;
+}
+
+/* The first position from `at` whose byte does not take the state's loop, or the text's size. */
+FO_INLINE int64_t fo_dfa_run(const fo_dfa *dfa, uint64_t state, fo_text s, int64_t at) {
+    const fo_dfa_loop *loop = fo_dfa_loop_of(dfa, state);
+#ifdef FO_CHUNK
+    uint32_t others = 0;
+    while (at < s.size && !(others = fo_chunk_outside(s.data + at, loop->bytes))) at += FO_CHUNK;
+    at += others ? fo_trailing_zeros(others) : 0;
+    return FO_MIN(at, s.size);
+#else
+    const uint16_t *row = (const uint16_t *)(loop + 1);
+    while (at < s.size && row[dfa->classes[s.data[at]]] == loop->entry) at++;
+    return at;
+#endif
 }
 
 FO_INLINE uint32_t fo_dfa_start(const fo_dfa *dfa, fo_text s, int32_t *at) {
@@ -66,7 +94,7 @@ FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint3
 #else
 
 /* The time goes in waiting for each state, so the next must be one load away from it: the empty
- * asm keeps a compiler from adding the state in first. While it stays the same there is no wait. */
+ * asm keeps a compiler from adding the state in first. */
 FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint32_t *state) {
     int64_t i = *at;
     uint64_t now = *state, entry = FO_DFA_DECODE;
@@ -76,10 +104,7 @@ FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint3
         entry = column[now * FO_DFA_ROW_UNIT];
         if (entry >= FO_DFA_ACTION) break;
         i++;
-        if (entry == now) {
-            const uint16_t *row = fo_dfa_column(dfa, 0) + now * FO_DFA_ROW_UNIT;
-            while (i < s.size && row[dfa->classes[s.data[i]]] == now) i++;
-        }
+        if (entry == fo_dfa_loop_of(dfa, entry)->entry) i = fo_dfa_run(dfa, entry, s, i);
         now = entry;
     }
     *at = (int32_t)i;
@@ -91,14 +116,14 @@ FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint3
 
 /* Gives the action's state or outcome. */
 FO_INLINE uint32_t fo_dfa_act(const uint16_t *action, int32_t *registers, fo_span *spans) {
-    for (uint32_t i = 0; i < action[1]; i++) {
-        uint32_t low = action[2 + i] & 0xff, high = action[2 + i] >> 8;
-        if (action[0] == FO_DFA_ACCEPT) {
-            spans[i].start = registers[low];
-            spans[i].end = registers[high];
-        } else {
-            registers[high] = registers[low];
+    const uint16_t *pair = action + 2, *end = pair + action[1];
+    if (action[0] == FO_DFA_ACCEPT) {
+        FO_ROLLED for (; pair < end; pair++, spans++) {
+            spans->start = registers[*pair & 0xff];
+            spans->end = registers[*pair >> 8];
         }
+    } else {
+        FO_ROLLED for (; pair < end; pair++) registers[*pair >> 8] = registers[*pair & 0xff];
     }
     return action[0];
 }
@@ -117,6 +142,8 @@ FO_ROUTINE bool fo_dfa_find(fo_row *row, fo_text program, fo_text s, int32_t fro
             state = fo_dfa_start(dfa, s, &at);
         }
         uint32_t entry = fo_dfa_glide(dfa, s, &at, &state);
+        if (entry == fo_dfa_loop_of(dfa, state)->entry)
+            at = (int32_t)fo_dfa_run(dfa, state, s, at + 1LL) - 1;
         registers[FO_DFA_HERE] = at;
         if (entry == FO_DFA_DECODE) {
             fo_symbol symbol = fo_symbol_at(s, at);

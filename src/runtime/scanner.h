@@ -66,8 +66,8 @@ FO_INLINE int32_t fo_scan_digit(fo_scanner *s) {
 /* A number of up to `most` digits, and at most 9; -1 if there are fewer than `least`. */
 FO_INLINE int32_t fo_scan_number(fo_scanner *s, int32_t least, int32_t most) {
     int32_t value = 0, count = 0;
-    for (int32_t digit; count < most && (digit = fo_scan_digit(s)) >= 0; count++)
-        value = value * 10 + digit;
+    FO_ROLLED for (int32_t digit; count < most && (digit = fo_scan_digit(s)) >= 0; count++) value =
+        value * 10 + digit;
     return count < least ? -1 : value;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_SEARCH_H
 #define FO_RUNTIME_SEARCH_H
 
+#include "runtime/chunk.h"
 #include "runtime/order.h"
 #include "runtime/text.h"
 
@@ -15,8 +16,30 @@ FO_INLINE uint64_t fo_zero_bytes(uint64_t word) {
     return ~(((word & ~FO_HIGH_BITS) + ~FO_HIGH_BITS) | word) & FO_HIGH_BITS;
 }
 
-/* Where `part` first occurs at or after `from`, or -1. Near misses of a long part cost fuel.
- * It looks for the first two bytes in aligned words, each of which a card loads once. */
+/* fo_search gives where `part` first occurs at or after `from`, or -1. Near misses of a long part
+ * cost fuel. */
+#ifdef FO_CHUNK
+
+/* Looks for the first byte and the last. */
+FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t from) {
+    int64_t last = text.size - part.size, end = part.size - 1;
+    if (from > last || part.size == 0) return from > last ? -1 : (int32_t)from;
+    for (; from <= last; from += FO_CHUNK) {
+        uint32_t hits = fo_chunk_equal(text.data + from, part.data[0]) &
+                        fo_chunk_equal(text.data + from + end, part.data[end]);
+        if (last - from < FO_CHUNK) hits &= UINT32_MAX >> (FO_CHUNK - 1 - (last - from));
+        for (; hits; hits &= hits - 1) {
+            int64_t at = from + fo_trailing_zeros(hits);
+            if (part.size <= 2 || fo_occurs_at(text, part, at)) return (int32_t)at;
+            if (part.size > 64 && !fo_row_spend(row, part.size >> 6)) return -1;
+        }
+    }
+    return -1;
+}
+
+#else
+
+/* Looks for the first two bytes in aligned words, each of which a card loads once. */
 FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t from) {
     int64_t last = text.size - part.size;
     if (from > last || part.size == 0) return from > last ? -1 : (int32_t)from;
@@ -38,6 +61,8 @@ FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t fro
     }
     return -1;
 }
+
+#endif
 
 /* Where it last occurs, or -1. */
 FO_ROUTINE int32_t fo_search_back(fo_row *row, fo_text text, fo_text part) {

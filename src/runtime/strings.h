@@ -52,7 +52,7 @@ FO_INLINE fo_text fo_flip_case(fo_row *row, fo_text text, uint8_t first) {
     uint8_t *out = fo_row_alloc(row, text.size);
     uint64_t seen = 0;
     if (!out) return fo_no_text();
-    for (int64_t at = 0; at < text.size; at += 8) {
+    FO_ROLLED for (int64_t at = 0; at < text.size; at += 8) {
         uint64_t word = fo_word_at(text, at);
         uint64_t letters =
             (word + FO_EACH_BYTE(0x80 - first)) & ~(word + FO_EACH_BYTE(0x80 - first - 26));
