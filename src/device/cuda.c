@@ -35,17 +35,22 @@ static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
     fo_buf_printf(name, "NVRTC %d.%d (sm_%d", major, minor, cuda->capability);
     const char *options[] = {NVRTC_OPTIONS};
     for (size_t i = 0; i < FO_COUNT(options); i++) fo_buf_printf(name, " %s", options[i]);
-    fo_buf_printf(name, ")");
+    fo_buf_printf(name, ", stacks of %d KB)", (int)(device->largest_stack >> 10));
     return FO_OK;
 }
 
-/* `source` is followed by a NUL. The image is machine code, so the driver compiles nothing. */
+/* The image is machine code, so the driver compiles nothing. */
 static fo_status compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
     fo_cuda *cuda = (fo_cuda *)device;
     const fo_nvrtc *nvrtc = &cuda->nvrtc;
     void *program;
-    if (nvrtc->nvrtcCreateProgram(&program, source.data, "kernel.cu", 0, NULL, NULL) != 0)
-        return fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
+    fo_buf whole = {0};
+    fo_buf_printf(&whole, "#define FO_LARGEST_STACK %d\n", (int)device->largest_stack);
+    fo_buf_append(&whole, source.data, source.len);
+    bool created = !whole.failed && nvrtc->nvrtcCreateProgram(&program, fo_buf_str(&whole).data,
+                                                              "kernel.cu", 0, NULL, NULL) == 0;
+    fo_buf_release(&whole);
+    if (!created) return fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
     char target[32];
     (void)snprintf(target, sizeof target, "-arch=sm_%d", cuda->capability);
     const char *options[] = {NVRTC_OPTIONS, target};
@@ -145,9 +150,12 @@ fo_status fo_cuda_open(fo_device **out, fo_error *err) {
 
     size_t free_bytes, total_bytes;
     FO_TRY(FO_CU(cuda, cuMemGetInfo, &free_bytes, &total_bytes));
-    share_memory(&cuda->device, (int64_t)free_bytes);
     cuda->device.resident_threads = (int64_t)attribute(cuda, card, FO_CU_MULTIPROCESSOR_COUNT) *
                                     attribute(cuda, card, FO_CU_MAX_THREADS_PER_MULTIPROCESSOR);
+    share_memory(&cuda->device, (int64_t)free_bytes);
+    /* The driver takes the stacks of all resident threads from the tenth that we leave. */
+    cuda->device.largest_stack =
+        (int64_t)total_bytes / 25 / FO_MAX(cuda->device.resident_threads, 1) / 1024 * 1024;
     (void)snprintf(cuda->device.name, sizeof cuda->device.name,
                    "%s (%zu MiB, driver for CUDA %d.%d)", model, total_bytes >> 20, driver / 1000,
                    driver % 1000 / 10);

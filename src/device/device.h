@@ -52,6 +52,7 @@ struct fo_device { /* the first member of each device's state */
     bool is_gpu;
     int warp, block;          /* FO_WARP and FO_BLOCK, as its kernels see them */
     int64_t resident_threads; /* how many it runs at once; no launch gets more */
+    int64_t largest_stack;    /* the scratch that a thread's stack may hold: FO_LARGEST_STACK */
     /* The size of batch that suits it: a CPU's cache, or enough to fill a card. */
     int64_t batch_rows, batch_bytes;
 

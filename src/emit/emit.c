@@ -1,6 +1,7 @@
 #include "emit/emit.h"
 
 #include "emit/meetings.h"
+#include "ir/liveness.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,19 +56,24 @@ static void emit_bindings(const fo_ir *ir, fo_buf *out) {
     }
 }
 
-/* All at the top, because C++ lets no jump pass a declaration. */
-static void emit_registers(const fo_ir *ir, fo_buf *out) {
-    bool *used = calloc(ir->reg_count + 1, sizeof *used);
-    out->failed |= !used;
-    for (size_t i = 0; used && i < ir->inst_count; i++) {
-        used[ir->insts[i].result] = true;
-        for (size_t a = 0; a < ir->insts[i].arg_count; a++) used[ir->insts[i].args[a]] = true;
+/* All at the top, because C++ lets no jump pass a declaration. A needless zero would seem to reach
+ * a register's readers by way of the meetings, and hide its value from a card's compiler. */
+static void emit_registers(const fo_ir *ir, fo_arena *arena, fo_buf *out) {
+    bool *used = FO_NEW(arena, bool, ir->reg_count + 1);
+    fo_liveness liveness;
+    if (!used || !fo_liveness_find(ir, 0, arena, &liveness)) {
+        out->failed = true;
+        return;
     }
-    for (fo_reg reg = 1; used && reg <= ir->reg_count; reg++) {
+    for (size_t i = 0; i < ir->inst_count; i++) used[ir->insts[i].result] = true;
+    const uint64_t *needs_zero = fo_liveness_before(&liveness, 0);
+    for (fo_reg reg = 1; reg <= ir->reg_count; reg++) {
         fo_rep rep = fo_ir_rep(ir, reg);
-        if (used[reg]) fo_buf_printf(out, "        %s r%u = %s;\n", c_type(rep), reg, zero_of(rep));
+        if (fo_is_live(needs_zero, reg))
+            fo_buf_printf(out, "        %s r%u = %s;\n", c_type(rep), reg, zero_of(rep));
+        else if (used[reg])
+            fo_buf_printf(out, "        %s r%u;\n", c_type(rep), reg);
     }
-    free(used);
 }
 
 static void emit_form(const fo_meetings *m, const fo_ir_inst *inst, const char *form, fo_buf *out) {
@@ -149,15 +155,18 @@ fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
     fo_meetings meetings;
     bool planned = fo_meetings_plan(ir, &arena, &meetings);
     emit_includes(ir, out);
+    fo_buf_printf(out, "\n#define FO_STACK_SIZE %d\n", ir->stack_size);
     fo_buf_printf(out, "\nFO_KERNEL(" FO_SEGMENT_KERNEL ") {\n");
     emit_bindings(ir, out);
-    fo_buf_printf(out, "    fo_tally tally = {0, 0, 0, 0, 0};\n"
-                       "    FO_EACH_BY_WARP (turn, args.count) {\n"
-                       "        const bool has_row = turn < args.count;\n"
-                       "        const int64_t i = has_row && args.rows ? args.rows[turn] : turn;\n"
-                       "        fo_row row = fo_row_start(&args, &tally);\n"
-                       "        int32_t resume = 0;\n");
-    emit_registers(ir, out);
+    fo_buf_printf(
+        out, "    fo_object stack[FO_STACK_ITEMS];\n"
+             "    fo_tally tally = {0, 0, 0, 0, 0};\n"
+             "    FO_EACH_BY_WARP (turn, args.count) {\n"
+             "        const bool has_row = turn < args.count;\n"
+             "        const int64_t i = has_row && args.rows ? args.rows[turn] : turn;\n"
+             "        fo_row row = fo_row_start(&args, &tally, FO_STACK_SIZE ? stack : NULL);\n"
+             "        int32_t resume = 0;\n");
+    emit_registers(ir, &arena, out);
     if (planned) emit_instructions(&meetings, out);
     fo_arena_release(&arena);
     fo_buf_printf(out, "    done:\n"

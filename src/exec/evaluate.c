@@ -71,8 +71,14 @@ static int64_t all_scratch(const fo_stream *stream) {
     return FO_MAX(stream->device->batch_bytes / 2, LARGEST_SCRATCH);
 }
 
+static int64_t stack_size(const fo_evaluator *evaluator) {
+    return FO_MIN(evaluator->program->plan.ir.stack_size, evaluator->stream->device->largest_stack);
+}
+
 static int64_t first_scratch(const fo_evaluator *evaluator) {
-    int64_t least = evaluator->stream->device->is_gpu ? FIRST_GPU_SCRATCH : FIRST_CPU_SCRATCH;
+    int64_t least = evaluator->stream->device->is_gpu
+                        ? FO_MAX(FIRST_GPU_SCRATCH, stack_size(evaluator))
+                        : FIRST_CPU_SCRATCH;
     int64_t needed = evaluator->program->needs->scratch_size;
     return evaluator->allocates ? FO_MAX(least, needed) : 0;
 }
@@ -86,13 +92,14 @@ static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args) {
     fo_stream *stream = evaluator->stream;
     int64_t block = stream->device->block;
     int64_t threads = FO_MIN(args.count, stream->device->resident_threads);
-    if (args.scratch_size) threads = FO_MIN(threads, all_scratch(stream) / args.scratch_size);
+    bool is_on_stack = args.scratch_size <= stack_size(evaluator);
+    if (!is_on_stack) threads = FO_MIN(threads, all_scratch(stream) / args.scratch_size);
     /* A launch is whole blocks. With less than one, only as many rows are taken at a time. */
     bool few = threads < block;
     if (!few) threads = threads / block * block;
 
     fo_region *scratch = fo_region_new(stream);
-    if (args.scratch_size)
+    if (!is_on_stack)
         args.scratch = fo_region_alloc(scratch, (size_t)(threads * args.scratch_size));
     args.tally = FO_ZEROS(scratch, fo_tally, 1);
     for (int64_t left = args.count; left > 0; left -= args.count) {

@@ -9,10 +9,8 @@ const fo_ir_op_info fo_ir_ops[] = {
 /* The array with room for one more item, or NULL once the program has failed. */
 static void *grow(fo_ir *ir, void *items, size_t count, size_t size) {
     if (ir->error.status != FO_OK) return NULL;
-    if (count == FO_IR_MAX_INSTRUCTIONS) {
-        fo_error_set(&ir->error, FO_UNSUPPORTED,
-                     "its expressions are too large to compile: more than %d steps",
-                     FO_IR_MAX_INSTRUCTIONS);
+    if (count == FO_IR_MAX_WRITTEN) {
+        fo_error_set(&ir->error, FO_UNSUPPORTED, FO_IR_TOO_LARGE, FO_IR_MAX_INSTRUCTIONS);
         return NULL;
     }
     void *grown = fo_arena_grow(ir->arena, items, count, size);

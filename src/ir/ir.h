@@ -11,8 +11,10 @@
 #include "base/status.h"
 #include "runtime/layout.h"
 
-/* Compile time grows faster than a function's length, so longer programs are FO_UNSUPPORTED. */
-enum { FO_IR_MAX_INSTRUCTIONS = 20000 };
+/* Compile time grows faster than a function's length, so longer programs are FO_UNSUPPORTED. A
+ * front end may write more, since the passes remove much. */
+enum { FO_IR_MAX_INSTRUCTIONS = 20000, FO_IR_MAX_WRITTEN = 60000 };
+#define FO_IR_TOO_LARGE "its expressions are too large to compile: more than %d steps"
 
 /* Both count from 1; 0 is none. */
 typedef uint32_t fo_reg;
@@ -78,6 +80,8 @@ typedef struct fo_ir {
     fo_rep *regs; /* register r is regs[r - 1] */
     fo_ir_param *params;
     size_t inst_count, reg_count, param_count, label_count;
+    int stack_size; /* bytes of scratch that a row is likely to need for objects; see fo_row_line_up
+                     */
     fo_error error;
 } fo_ir;
 

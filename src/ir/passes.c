@@ -80,5 +80,7 @@ fo_status fo_ir_finish(fo_ir *ir, fo_error *err) {
     while (remove_unreachable(&s)) continue;
     remove_unread(&s);
     compact(&s);
+    if (ir->inst_count > FO_IR_MAX_INSTRUCTIONS)
+        return fo_fail(err, FO_UNSUPPORTED, FO_IR_TOO_LARGE, FO_IR_MAX_INSTRUCTIONS);
     return fo_ir_verify(ir, err);
 }

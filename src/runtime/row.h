@@ -24,6 +24,7 @@ typedef struct fo_row {
     fo_verdict verdict;
     uint32_t raised;             /* in a UDF, the exception with which a routine failed */
     const uint8_t *last_sum_end; /* where the text that a UDF's last `+` made ends */
+    void *dead_list;             /* a UDF's, whose memory the next new one may take */
 } fo_row;
 
 /* Tells a CPU's compiler that this path is rare. It would take each way out of a row for a coin
@@ -53,6 +54,23 @@ FO_INLINE uint8_t *fo_row_alloc(fo_row *row, int64_t size) {
     }
     row->free += rounded;
     return row->free - rounded;
+}
+
+/* A card interleaves the stacks of a warp's lanes, so scratch there is fast if they use the same
+ * offsets. This skips to where the fullest of the lanes that are running has come. */
+FO_INLINE void fo_row_line_up(fo_row *row) {
+#ifdef __CUDA_ARCH__
+    if (!__isLocal(row->end - 1)) return;
+    uint32_t lanes = __activemask(), left = (uint32_t)(row->end - row->free);
+#if __CUDA_ARCH__ >= 800
+    uint32_t least = __reduce_min_sync(lanes, left);
+#else
+    uint32_t least = 0;
+    for (uint32_t fuller = lanes; fuller; fuller = __ballot_sync(lanes, left < least))
+        least = __shfl_sync(lanes, left, __ffs(fuller) - 1);
+#endif
+    row->free = row->end - least;
+#endif
 }
 
 /* False, with the row deferred, once its fuel is gone. */

@@ -5,9 +5,14 @@
 #include "runtime/grid.h"
 #include "runtime/row.h"
 
-/* A segment waits on memory, so more warps at once gain more than more registers do. */
+/* A segment defines FO_STACK_SIZE, the scratch memory that it wants on each thread's stack. Without
+ * any it waits on memory, so more warps at once gain more than more registers do. */
 #undef FO_LAUNCH_BOUNDS
-#define FO_LAUNCH_BOUNDS FO_GPU_BLOCK, 8
+#define FO_LAUNCH_BOUNDS FO_GPU_BLOCK, (FO_STACK_SIZE ? 5 : 8)
+#if !FO_GPU
+#define FO_LARGEST_STACK 0
+#endif
+#define FO_STACK_ITEMS ((FO_MIN(FO_STACK_SIZE, FO_LARGEST_STACK) + FO_PADDING) / sizeof(fo_object))
 
 typedef union fo_param {
     fo_i128 number; /* a narrower value is in the low bytes */
@@ -25,7 +30,7 @@ typedef struct fo_segment_args {
     const uint32_t *rows; /* those to work on; NULL for the first `count` */
     int64_t count;
     uint8_t *verdicts;
-    uint8_t *scratch; /* `scratch_size` bytes for each thread */
+    uint8_t *scratch; /* `scratch_size` bytes for each thread; NULL if that is on its stack */
     int64_t scratch_size;
     uint8_t *heap; /* for results that would die with their row's scratch */
     uint64_t heap_size;
@@ -72,10 +77,11 @@ typedef struct fo_segment_args {
 
 /* A thread whose rows keep running out of fuel gives the rest less, so that a UDF which loops for
  * ever soon reaches Python, where it can be cancelled. */
-FO_INLINE fo_row fo_row_start(const fo_segment_args *args, const fo_tally *tally) {
+FO_INLINE fo_row fo_row_start(const fo_segment_args *args, const fo_tally *tally, void *stack) {
     int32_t fuel = tally->starved < 16 ? FO_ROW_FUEL : FO_ROW_FUEL / 128;
-    uint8_t *scratch = args->scratch + fo_thread() * args->scratch_size;
-    fo_row row = {scratch, scratch + args->scratch_size, fuel, FO_ROW_KEPT, 0, NULL};
+    uint8_t *scratch =
+        args->scratch ? args->scratch + fo_thread() * args->scratch_size : (uint8_t *)stack;
+    fo_row row = {scratch, scratch + args->scratch_size, fuel, FO_ROW_KEPT, 0, NULL, NULL};
     return row;
 }
 

@@ -33,7 +33,7 @@ static inline search_result search(const fo_regex *regex, fo_str subject, int32_
     for (size_t i = 0; subject.len && i < subject.len + FO_PADDING; i++) {
         copy[skew + i] = (uint8_t)subject.data[i % subject.len];
     }
-    fo_row row = {scratch, scratch + sizeof scratch, FO_ROW_FUEL, FO_ROW_KEPT, 0, NULL};
+    fo_row row = {scratch, scratch + sizeof scratch, FO_ROW_FUEL, FO_ROW_KEPT, 0, NULL, NULL};
     search_result result = {0};
     result.found = (regex->matcher == &fo_regex_automaton ? fo_dfa_find : fo_bt_find)(
         &row, fo_text_of(regex->program.data, (int32_t)regex->program.len),

@@ -87,6 +87,8 @@ COMPOUND = (
     "try:\n<B>\nfinally:\n    note(<x>)",
     "try:\n<B>\nexcept <E>:\n<B>\nfinally:\n<B>",
     "def helper(i1):\n    nonlocal i0, x0, s0, l0\n<F>\n    return <i>\n<I> = helper(<i>) + <I>",
+    "def again(i1, level=0):\n    nonlocal i0, x0, s0, l0\n<F>\n    if level < 2 and (<c>):\n"
+    "        i1 += again(<i>, level + 1)\n<F>\n    return <i>\n<I> = again(<i>)",
     "def walk(i1):\n    nonlocal i0, x0, s0, l0\n<Y>\n    yield <i>\nfor <I> in walk(<i>):\n<O>",
 )
 FUNCTION = """\

@@ -100,10 +100,6 @@ def cleans_up(n):
     return next(items()), log
 
 
-def factorial(n):
-    return n * factorial(n - 1) if n else 1
-
-
 @pytest.mark.parametrize(
     ("function", "reason"),
     [
@@ -133,7 +129,6 @@ def factorial(n):
         (opens_file, "open does input or output"),
         (imports_unloaded, "antigravity is imported inside the function"),
         (cleans_up, "a yield under a finally"),
-        (factorial, "recursion"),
     ],
 )
 def test_refusal_names_the_cause(function, reason):

@@ -207,12 +207,16 @@ static bool may_be(const fo_py *py, const fo_py_type *type, bool truth) {
 static bool do_branch(fo_py *py, const fo_node *in) {
     bool jumps_on = fo_node_is(in, "if");
     fo_py_value condition = operand(py, in, 1);
-    if (may_be(py, &condition.type, jumps_on)) {
-        fo_reg truth = fo_py_truth(py, condition);
-        (jumps_on ? fo_ir_jump_if : fo_ir_jump_unless)(py->ir, truth,
-                                                       way_to(py, py->run, label_of(py, in, 2)));
+    bool may_stay = may_be(py, &condition.type, !jumps_on);
+    if (!may_be(py, &condition.type, jumps_on)) return may_stay;
+    if (!may_stay && !(condition.type.tags & ~(PY_BOOL | PY_NONE))) {
+        fo_ir_jump(py->ir, way_to(py, py->run, label_of(py, in, 2)));
+        return false;
     }
-    return may_be(py, &condition.type, !jumps_on);
+    fo_reg truth = fo_py_truth(py, condition);
+    (jumps_on ? fo_ir_jump_if : fo_ir_jump_unless)(py->ir, truth,
+                                                   way_to(py, py->run, label_of(py, in, 2)));
+    return may_stay;
 }
 
 static void set_resume(fo_py *py, int64_t position) {

@@ -1,5 +1,5 @@
 /* calls.c: calls a value. A function's body is written in place, in a frame that belongs to the
- * calling instruction; so a function cannot call itself. */
+ * calling instruction, unless that call is one for recursion.c. */
 #include "front/python/state.h"
 
 #include <string.h>
@@ -44,15 +44,17 @@ static void expire(fo_py *py, fo_py_closure *closure) {
                fo_ir_const(py->ir, FO_I32, 0));
 }
 
-/* A frame's variables are about to start afresh, so what captured the old ones must not run again.
- */
-static void expire_closures(fo_py *py, const fo_py_frame *frame) {
+bool fo_py_is_within(const fo_py_frame *frame, const fo_py_frame *outer) {
+    while (frame && frame != outer) frame = frame->caller;
+    return frame != NULL;
+}
+
+void fo_py_expire_within(fo_py *py, const fo_py_frame *frame, bool iterators_too) {
     for (size_t n = 0; n < py->origin_count; n++) {
         fo_py_closure *closure = py->origins[n]->closure;
-        if (!closure || closure->kind == FO_PY_ITERATOR || closure->kind == FO_PY_METHOD) continue;
-        const fo_py_frame *maker = closure->maker;
-        while (maker && maker != frame) maker = maker->caller;
-        if (maker) expire(py, closure);
+        if (!closure || !fo_py_is_within(closure->maker, frame)) continue;
+        if (iterators_too || closure->kind == FO_PY_FUNCTION || closure->kind == FO_PY_GENERATOR)
+            expire(py, closure);
     }
 }
 
@@ -97,10 +99,20 @@ static void capture(fo_py *py, fo_py_frame *frame, const fo_py_closure *closure)
     }
 }
 
+fo_py_slot **fo_py_new_slots(fo_py *py, size_t count) {
+    fo_py_slot *slots = fo_py_allocate(py, count, sizeof *slots);
+    fo_py_slot **pointers = fo_py_allocate(py, count, sizeof(fo_py_slot *));
+    for (size_t i = 0; i < count && !fo_py_has_failed(py); i++) pointers[i] = &slots[i];
+    return pointers;
+}
+
 static fo_py_frame *frame_here(fo_py *py, const function *f) {
     fo_py_frame *frame = fo_py_memo(py, f->origin, sizeof *frame);
     if (frame->code) return frame;
-    fo_py_frame made = {.code = f->code,
+    fo_py_frame made = {.function = f->origin,
+                        .code = f->code,
+                        .parameters = part_of(f->code, "parameters"),
+                        .earlier = py->frames,
                         .body = part_of(f->code, "body"),
                         .caller = py->run->frame,
                         .label_count = 1,
@@ -110,16 +122,16 @@ static fo_py_frame *frame_here(fo_py *py, const function *f) {
         if (fo_node_is(in, "label"))
             made.label_count =
                 FO_MAX(made.label_count, (size_t)fo_node_int(fo_node_at(in, 1), 0) + 1);
-    if (!made.body || fo_node_arity(part_of(f->code, "parameters")) >= made.slot_count)
+    if (!made.body || fo_node_arity(made.parameters) >= made.slot_count)
         fo_py_fail(py, "its lifted form is malformed");
-    fo_py_slot *slots = fo_py_allocate(py, made.slot_count, sizeof *slots);
-    made.slots = fo_py_allocate(py, made.slot_count, sizeof(fo_py_slot *));
+    made.slots = fo_py_new_slots(py, made.slot_count);
     made.label_reached = fo_py_allocate(py, made.label_count, sizeof(bool));
     made.memos = fo_py_allocate(py, fo_node_arity(made.body) + 2, sizeof(void *));
     if (fo_py_has_failed(py)) return NULL;
-    for (size_t i = 0; i < made.slot_count; i++) made.slots[i] = &slots[i];
+    made.own_slots = made.slots[0];
     if (f->origin->closure) capture(py, &made, f->origin->closure);
     *frame = made;
+    py->frames = frame;
     return frame;
 }
 
@@ -152,11 +164,10 @@ static fo_py_value rest_as_tuple(fo_py *py, const void *key, size_t count,
 }
 
 /* False if the arguments do not fit the parameters. */
-static bool pass_arguments(fo_py *py, const function *f, fo_py_frame *frame, size_t count,
-                           const fo_py_argument *args) {
+static bool fill_parameters(fo_py *py, const function *f, fo_py_slot **slot, size_t count,
+                            const fo_py_argument *args) {
     size_t positional = 0, next = 0, keywords_used = 0;
     while (positional < count && !args[positional].keyword) positional++;
-    fo_py_slot **slot = frame->slots;
     FO_EACH_NODE (parameter, part_of(f->code, "parameters")) {
         const char *name = fo_node_name(parameter), *kind = fo_node_name(fo_node_at(parameter, 1));
         const fo_py_argument *named =
@@ -177,11 +188,31 @@ static bool pass_arguments(fo_py *py, const function *f, fo_py_frame *frame, siz
     return next + keywords_used == count;
 }
 
-static bool is_recursive(const fo_py *py, const fo_node *code) {
+static bool pass_arguments(fo_py *py, const function *f, fo_py_slot **slots, size_t count,
+                           const fo_py_argument *args) {
+    if (fill_parameters(py, f, slots, count, args)) return true;
+    fo_py_refuse(py, "%s is not compiled with these arguments",
+                 fo_node_name(fo_node_at(f->code, 1)));
+    return false;
+}
+
+static bool is_too_deep(const fo_py *py, const fo_node *code) {
     int depth = 0, reentries = 0;
     for (const fo_py_run_state *run = py->run; run; run = run->outer, depth++)
         reentries += run->frame->code == code;
     return depth > MOST_DEPTH || reentries > MOST_REENTRIES;
+}
+
+/* The frame to call again, if the user's function is already running. One that is given a function
+ * may only be meeting itself, as the library's do, so it is first inlined as often as they are. */
+static fo_py_frame *running_frame(const fo_py *py, const function *f, size_t count,
+                                  const fo_py_argument *args) {
+    for (size_t i = 0; i < count; i++)
+        if (args[i].value.type.tags & PY_STATIC && !is_too_deep(py, f->code)) return NULL;
+    for (const fo_py_run_state *run = py->run; run; run = run->outer)
+        if (run->frame->function == f->origin)
+            return run->frame->in_library || part_of(f->code, "generator") ? NULL : run->frame;
+    return NULL;
 }
 
 static const fo_node *code_of(const fo_py *py, const fo_py_origin *origin) {
@@ -211,17 +242,21 @@ static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, size_t cou
     function f = {origin, code_of(py, origin)};
     if (!f.code) fo_py_fail(py, "its lifted form is malformed");
     if (!f.code || fo_py_has_failed(py)) return fo_py_dead_end(py);
-    const char *name = fo_node_name(fo_node_at(f.code, 1));
-    fo_py_frame *frame = is_recursive(py, f.code) ? NULL : frame_here(py, &f);
+    fo_py_frame *frame = running_frame(py, &f, count, args);
+    if (frame) {
+        fo_py_slot **slots = fo_py_recursive_arguments(py, frame);
+        return slots && pass_arguments(py, &f, slots, count, args) ? fo_py_call_again(py, frame)
+                                                                   : fo_py_dead_end(py);
+    }
+    frame = is_too_deep(py, f.code) ? NULL : frame_here(py, &f);
     if (!frame || frame->running) {
-        fo_py_refuse(py, "%s calls itself, and recursion is not compiled", name);
+        fo_py_refuse(py,
+                     "the calls of %s are nested too deeply, as by a generator that calls itself",
+                     fo_node_name(fo_node_at(f.code, 1)));
         return fo_py_dead_end(py);
     }
-    expire_closures(py, frame);
-    if (!pass_arguments(py, &f, frame, count, args)) {
-        fo_py_refuse(py, "%s is not compiled with these arguments", name);
-        return fo_py_dead_end(py);
-    }
+    fo_py_expire_within(py, frame, false);
+    if (!pass_arguments(py, &f, frame->slots, count, args)) return fo_py_dead_end(py);
     if (part_of(f.code, "generator")) {
         fo_py_value made;
         fo_py_closure *generator = fo_py_closure_here(py, frame, FO_PY_GENERATOR, &made);
@@ -233,6 +268,7 @@ static fo_py_value inline_call(fo_py *py, const fo_py_origin *origin, size_t cou
     fo_py_run_state run = {.frame = frame,
                            .result.reg = fo_ir_register(py->ir, FO_OBJECT),
                            .returned = fo_ir_label(py->ir)};
+    if (frame->recursion) return fo_py_write_recursive(py, &run);
     fo_py_write_body(py, &run);
     fo_ir_place(py->ir, run.returned);
     return run.result;

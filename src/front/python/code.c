@@ -46,6 +46,19 @@ fo_py_value fo_py_narrow(const fo_py *py, fo_py_value value, fo_py_tags tags) {
     return (fo_py_value){value.reg, fo_py_only(py, value.type, tags)};
 }
 
+void fo_py_assume_tag(fo_py *py, fo_py_value value) {
+    fo_py_tags tags = value.type.tags;
+    const fo_py_origin *origin = fo_py_sole_origin(py, &value.type);
+    bool is_plain =
+        tags == PY_MISSING || (origin && origin->constant && !fo_py_is_container(origin->tag));
+    if (fo_popcount(tags) != 1 || is_plain) return;
+    fo_ir_add(py->ir, (fo_ir_inst){.op = FO_IR_TAG,
+                                   .result = value.reg,
+                                   .arg_count = 1,
+                                   .args = &value.reg,
+                                   .number = fo_trailing_zeros(tags)});
+}
+
 fo_reg fo_py_test_tags(fo_py *py, fo_py_value value, fo_py_tags tags) {
     if (!(value.type.tags & tags) || !(value.type.tags & ~tags))
         return fo_ir_const(py->ir, FO_BOOL, (value.type.tags & tags) != 0);
@@ -105,6 +118,7 @@ fo_py_value fo_py_build(fo_py *py, const void *key, fo_py_tag tag, size_t count,
 
 fo_py_value fo_py_item_of(fo_py *py, fo_py_value sequence, size_t index) {
     fo_reg position = fo_ir_const(py->ir, FO_I32, (int64_t)index);
+    fo_py_assume_tag(py, sequence);
     return (fo_py_value){
         fo_py_pure(py, "fo_py_item_at", FO_OBJECT, FO_REGS(sequence.reg, position)),
         fo_py_field_of(py, sequence.type, index)};

@@ -105,7 +105,9 @@ fo_status fo_py_compile(const fo_node *unit, fo_ir *ir, fo_py_entry *entry, void
     while (py.learned && py.failure.status == FO_OK && py.walk < MOST_WALKS)
         walk_on_trial(&py, ir, entry, context);
     py.is_last_walk = true;
+    size_t first = ir->inst_count;
     if (!py.learned && py.failure.status == FO_OK) walk(&py, ir, entry, context);
+    if (py.ir && !fo_py_has_failed(&py)) fo_py_recycle_lists(&py, first);
     if (py.learned) fo_py_fail(&py, "the types of its values do not settle");
     free(py.spare);
     fo_arena_release(&arena);

@@ -1,10 +1,10 @@
 /* compiler.h: what the parts of the Python front end share.
  *
- * Every call is inlined, so each place in the source is compiled for the values that reach it. The
- * same walk over the code both infers types and writes IR: it is repeated, throwing the IR away,
- * until it learns nothing new. So all that it knows must only grow, and what it makes must be found
- * again on the next walk (fo_py_memo). As in the SQL front end, a failure is remembered and the
- * walk goes on. */
+ * Every call but a recursive one is inlined, so each place in the source is compiled for the values
+ * that reach it. The same walk over the code both infers types and writes IR: it is repeated,
+ * throwing the IR away, until it learns nothing new. So all that it knows must only grow, and what
+ * it makes must be found again on the next walk (fo_py_memo). As in the SQL front end, a failure is
+ * remembered and the walk goes on. */
 #ifndef FO_FRONT_PYTHON_COMPILER_H
 #define FO_FRONT_PYTHON_COMPILER_H
 
@@ -33,7 +33,8 @@ enum { FO_PY_MAX_ORIGINS = 1024 };
 /* What a value may be. With no tags, no value has been seen to arrive: the code is dead so far. */
 typedef struct fo_py_type {
     fo_py_tags tags;
-    fo_py_tags vague; /* the tags under which it may be something that `origins` does not list */
+    fo_py_tags vague;  /* the tags under which it may be something that `origins` does not list */
+    uint64_t is_large; /* it may be an int that is no count; a whole word leaves no padding */
     uint64_t origins[FO_PY_MAX_ORIGINS / 64];
 } fo_py_type;
 
@@ -90,6 +91,8 @@ void *fo_py_memo(fo_py *py, const void *key, size_t size);
 /* Types. */
 
 fo_py_type fo_py_vague(fo_py_tags tags); /* of scalars */
+/* An int that a row cannot make overflow by adding small constants; see library/numbers.c. */
+fo_py_type fo_py_count_type(void);
 fo_py_type fo_py_type_of(const fo_py_origin *origin);
 fo_py_type fo_py_only(const fo_py *py, fo_py_type type, fo_py_tags tags);
 fo_py_type fo_py_union(fo_py_type a, fo_py_type b);

@@ -117,6 +117,7 @@ static fo_py_value write_call(const fo_py_signature *signature, const char *name
             *arg = fo_py_collect(py, parameter->name.data, *arg, ~parameter->collected,
                                  draws_first(name));
         if (!arg->type.tags) return *arg;
+        fo_py_assume_tag(py, *arg);
         regs[p] = arg->reg;
     }
     call->result = fo_py_signature_apply(py, signature, call->args);

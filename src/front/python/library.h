@@ -24,8 +24,9 @@
  *
  * A result is a union of: tag names; TAG[ITEM] and dict[KEY, VALUE] for a new container; tuple(A,
  * B) for a new one of known length; a parameter's name, with any chain of .item, .value, .0 and .1
- * for what it holds; `json` for what json.loads gives; `never` for a routine that always gives the
- * row up. After it, a routine that changes an argument must say so: `; self.item += TYPE`,
+ * for what it holds; `count` for an int such as a length, which is far from overflow; `json` for
+ * what json.loads gives; `never` for a routine that always gives the row up. After it, a routine
+ * that changes an argument must say so: `; self.item += TYPE`,
  * `; self.value += TYPE`, or `; self changes`.
  *
  * The compiler itself calls these, for which a type adds rows:

@@ -35,19 +35,27 @@ fo_py_value fo_py_iterate(fo_py *py, const void *key, fo_py_value iterable) {
     return fo_py_chosen(&choice);
 }
 
+/* An iterator that has ended stays so, even if its list then grows. */
+static void end_for_good(fo_py *py, fo_py_closure *iterator, fo_reg is_end, fo_label at_end) {
+    fo_reg ended = fo_py_register_of(py, &iterator->resume_at, FO_I32),
+           instance = fo_py_register_of(py, &iterator->instance, FO_I32);
+    fo_label has_item = fo_ir_label(py->ir);
+    fo_ir_jump_unless(py->ir, is_end, has_item);
+    fo_ir_move(py->ir, ended, instance);
+    fo_ir_jump(py->ir, at_end);
+    fo_ir_place(py->ir, has_item);
+    fo_ir_jump_if(py->ir, fo_ir_test(py->ir, FO_IR_EQUAL, ended, instance), at_end);
+}
+
 static fo_py_value next_item(fo_py *py, fo_py_closure *iterator, fo_label at_end) {
     fo_py_argument subject = {fo_py_read(py, &iterator->subject), NULL},
                    position = {fo_py_read(py, &iterator->position), NULL};
     fo_py_value item = FO_PY_OP(py, "loop.item", subject, position);
-    fo_label has_item = fo_ir_label(py->ir);
-    fo_ir_jump_unless(py->ir, fo_py_test_tags(py, item, PY_MISSING), has_item);
-    /* An iterator that has ended stays so, even if its list then grows. */
-    fo_ir_move(py->ir, fo_py_register_of(py, &iterator->resume_at, FO_I32),
-               fo_py_register_of(py, &iterator->instance, FO_I32));
-    fo_ir_jump(py->ir, at_end);
-    fo_ir_place(py->ir, has_item);
-    fo_reg ended = fo_ir_test(py->ir, FO_IR_EQUAL, iterator->resume_at.reg, iterator->instance.reg);
-    fo_ir_jump_if(py->ir, ended, at_end);
+    fo_reg is_end = fo_py_test_tags(py, item, PY_MISSING);
+    if (subject.value.type.tags & ~(PY_STR | PY_BYTES | PY_RANGE | PY_TUPLE | PY_RECORD))
+        end_for_good(py, iterator, is_end, at_end);
+    else
+        fo_ir_jump_if(py->ir, is_end, at_end);
     item = fo_py_narrow(py, item, PY_ANY);
     fo_py_write(py, &iterator->position,
                 FO_PY_OP(py, "loop.advance", subject, position, {item, NULL}));

@@ -132,6 +132,7 @@ static fo_py_type read_term(reader *r) {
     const fo_py_value *arg = *r->at == '[' || *r->at == '(' ? NULL : argument_named(r, name);
     if (arg) return read_parts(r, fo_py_only(r->py, arg->type, PY_ANY));
     if (fo_str_is(name, "json")) return json_type(r->py, name.data);
+    if (fo_str_is(name, "count")) return fo_py_count_type();
     if (fo_str_is(name, "never")) return (fo_py_type){0};
     fo_py_tag tag = tag_named(r, name);
     if (!fo_py_is_container(tag)) return fo_py_vague(1U << tag);

@@ -22,11 +22,13 @@ typedef struct fo_py_slot {
 
 /* One inlined call. */
 typedef struct fo_py_frame {
-    const fo_node *code, *body;
-    const struct fo_py_frame *caller;
+    const fo_py_origin *function;
+    const fo_node *code, *parameters, *body;
+    const struct fo_py_frame *caller, *earlier; /* `earlier` lists all frames */
+    struct fo_py_recursion *recursion;          /* NULL unless it calls itself */
     bool in_library; /* so a message names the user's line that led here instead */
     bool running;
-    fo_py_slot **slots;
+    fo_py_slot **slots, *own_slots; /* a captured variable is not its own */
     size_t slot_count, label_count;
     bool *label_reached;
     struct fo_py_memo **memos; /* a list for each instruction */
@@ -78,7 +80,8 @@ struct fo_py {
     fo_error failure; /* one that no later walk can mend */
     fo_py_run_state *run;
     int depth;
-    fo_py_register instances;
+    fo_py_register instances, frames_deep;
+    const fo_py_frame *frames;
     fo_py_origin *origins[FO_PY_MAX_ORIGINS];
     size_t origin_count;
     fo_py_register has_unfinished; /* whether a generator has ended that Python would ask again */
@@ -121,6 +124,9 @@ fo_py_value fo_py_dead_end(fo_py *py);
 fo_reg fo_py_caught_here(fo_py *py);
 fo_py_value fo_py_narrow(const fo_py *py, fo_py_value value, fo_py_tags tags);
 
+/* Tells the C compiler the tag, if the type has only one. */
+void fo_py_assume_tag(fo_py *py, fo_py_value value);
+
 /* A choice among cases, each of which gives a value. A row that fits none defers. */
 typedef struct fo_py_choice {
     fo_py *py;
@@ -146,6 +152,12 @@ enum { FO_PY_NOT_STARTED = 0, FO_PY_RUNNING = -1, FO_PY_FINISHED = -2 };
 /* calls.c */
 fo_py_closure *fo_py_closure_here(fo_py *py, const void *key, fo_py_closure_kind kind,
                                   fo_py_value *made);
+fo_py_slot **fo_py_new_slots(fo_py *py, size_t count);
+/* Whether `frame` is `outer`, or one of those that it calls. */
+bool fo_py_is_within(const fo_py_frame *frame, const fo_py_frame *outer);
+/* The frame's variables are about to start afresh, so what captured the old ones must not run
+ * again. */
+void fo_py_expire_within(fo_py *py, const fo_py_frame *frame, bool iterators_too);
 /* A variable starts afresh, as in a comprehension, so what captured it must not run again. */
 void fo_py_expire_captors(fo_py *py, const fo_py_slot *slot);
 void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure);
@@ -153,6 +165,17 @@ void fo_py_check_instance(fo_py *py, fo_py_value value, fo_py_closure *closure);
 int64_t fo_py_arity(const fo_py *py, fo_py_value callee);
 fo_py_value fo_py_call_library(fo_py *py, const fo_node *constant, size_t count,
                                const fo_py_argument *args);
+
+/* recursion.c */
+/* Writes the body of a frame that has a `recursion`, and gives its result. */
+fo_py_value fo_py_write_recursive(fo_py *py, fo_py_run_state *run);
+/* To call a frame that is being written, fill these in place of its parameters, and then call it
+ * again. NULL if the call cannot be written on this walk. */
+fo_py_slot **fo_py_recursive_arguments(fo_py *py, fo_py_frame *frame);
+fo_py_value fo_py_call_again(fo_py *py, fo_py_frame *frame);
+
+/* recycling.c: a pass over the UDF's instructions, which start at `first`. */
+void fo_py_recycle_lists(fo_py *py, size_t first);
 
 /* attributes.c */
 fo_py_value fo_py_attribute(fo_py *py, fo_py_value subject, const fo_node *name);

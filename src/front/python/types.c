@@ -22,10 +22,16 @@ bool fo_py_is_container(fo_py_tag tag) {
     return (PY_SEQUENCE | PY_DICT | PY_SET | PY_VIEW | PY_VECTOR) >> tag & 1;
 }
 
-fo_py_type fo_py_vague(fo_py_tags tags) { return (fo_py_type){.tags = tags, .vague = tags}; }
+fo_py_type fo_py_vague(fo_py_tags tags) {
+    return (fo_py_type){.tags = tags, .vague = tags, .is_large = (tags & PY_INT) != 0};
+}
+
+fo_py_type fo_py_count_type(void) { return (fo_py_type){.tags = PY_INT, .vague = PY_INT}; }
 
 fo_py_type fo_py_type_of(const fo_py_origin *origin) {
     fo_py_type type = {.tags = 1U << origin->tag};
+    if (origin->tag == FO_PY_INT)
+        type.is_large = !fo_py_is_count(fo_node_int(fo_node_at(origin->constant, 1), INT64_MAX));
     type.origins[origin->number / 64] = 1ULL << origin->number % 64;
     return type;
 }
@@ -43,6 +49,7 @@ fo_py_type fo_py_only(const fo_py *py, fo_py_type type, fo_py_tags tags) {
     if (!(type.tags & ~tags)) return type;
     type.tags &= tags;
     type.vague &= tags;
+    type.is_large &= (tags & PY_INT) != 0;
     FO_EACH_ORIGIN (origin, py, &type)
         if (!(tags >> origin->tag & 1))
             type.origins[origin->number / 64] &= ~(1ULL << origin->number % 64);
@@ -52,6 +59,7 @@ fo_py_type fo_py_only(const fo_py *py, fo_py_type type, fo_py_tags tags) {
 fo_py_type fo_py_union(fo_py_type a, fo_py_type b) {
     a.tags |= b.tags;
     a.vague |= b.vague;
+    a.is_large |= b.is_large;
     for (size_t w = 0; w < WORDS; w++) a.origins[w] |= b.origins[w];
     return a;
 }
@@ -140,8 +148,8 @@ size_t fo_py_alternatives(const fo_py *py, fo_py_type type, const fo_node **out,
 }
 
 fo_py_type fo_py_items_of(const fo_py *py, fo_py_type containers) {
-    fo_py_type items = fo_py_vague((containers.tags & PY_STR) |
-                                   (containers.tags & (PY_BYTES | PY_RANGE) ? PY_INT : 0));
+    fo_py_type items = fo_py_vague(containers.tags & PY_STR);
+    if (containers.tags & (PY_BYTES | PY_RANGE)) items = fo_py_union(items, fo_py_count_type());
     FO_EACH_ORIGIN (origin, py, &containers) items = fo_py_union(items, origin->item);
     return items;
 }

@@ -100,7 +100,7 @@ FO_INLINE fo_object fo_py_loop_range(fo_row *row, fo_object x, fo_object at) {
 FO_INLINE fo_object fo_py_loop_str(fo_row *row, fo_object x, fo_object at) {
     if (at.word >= x.size) return fo_py_missing();
     const uint8_t *first = fo_py_text(x).data + at.word;
-    if (*first < 0x80) return fo_py_str(fo_text_of(first, 1), true);
+    if (FO_LIKELY(*first < 0x80)) return fo_py_str(fo_text_of(first, 1), true);
     return fo_py_str(fo_text_of(first, 2 + (*first >= 0xe0) + (*first >= 0xf0)), false);
 }
 
@@ -108,13 +108,23 @@ FO_INLINE fo_object fo_py_range3(fo_row *row, fo_object start, fo_object stop, f
     int64_t by = step.tag == FO_PY_MISSING ? 1 : step.word;
     if (by == 0) return fo_py_raise(row, FO_PY_ValueError);
     fo_i128 span = by > 0 ? (fo_i128)stop.word - start.word : (fo_i128)start.word - stop.word;
-    if (by != (int16_t)by || span > INT32_MAX) return fo_py_defer(row);
+    if (by != (int16_t)by || span > INT32_MAX || !fo_py_is_count(start.word))
+        return fo_py_defer(row);
     int32_t count = span > 0 ? ((int32_t)span - 1) / (int32_t)(by > 0 ? by : -by) + 1 : 0;
     return fo_object_of(FO_PY_RANGE, start.word, count, (int32_t)by);
 }
 
 FO_INLINE fo_object fo_py_range(fo_row *row, fo_object stop) {
     return fo_py_range3(row, fo_py_int(0), stop, fo_py_missing());
+}
+
+/* Offers the next new list the memory of one of two earlier ones, and gives the other. */
+FO_INLINE fo_object fo_py_recycle(fo_row *row, fo_object last, bool last_is_held, fo_object older,
+                                  bool older_is_held) {
+    bool takes_last = last.tag == FO_PY_LIST && !last_is_held;
+    if (takes_last || (older.tag == FO_PY_LIST && !older_is_held))
+        row->dead_list = FO_PY_TARGET(void, takes_last ? last : older);
+    return takes_last ? older : last;
 }
 
 FO_INLINE fo_object fo_py_empty_list(fo_row *row) { return fo_py_new_list(row, 0); }
@@ -128,6 +138,15 @@ FO_INLINE fo_object fo_py_fill_from(fo_row *row, fo_object made, fo_object seque
 
 FO_INLINE fo_object fo_py_list_of(fo_row *row, fo_object sequence) {
     return fo_py_fill_from(row, fo_py_new_list(row, fo_py_count(sequence)), sequence);
+}
+
+FO_INLINE fo_object fo_py_list_of_range(fo_row *row, fo_object range) {
+    fo_object list = fo_py_new_list(row, range.size);
+    if (fo_py_gave_up(row)) return list;
+    fo_object *items = fo_py_items(list);
+    FO_ROLLED for (int64_t i = 0; i < range.size; i++) items[i] =
+        fo_py_int(range.word + i * range.extra);
+    return list;
 }
 
 FO_INLINE fo_object fo_py_tuple_of(fo_row *row, fo_object sequence) {

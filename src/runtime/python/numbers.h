@@ -47,6 +47,14 @@ FO_PY_CHECKED(mul)
 
 #endif
 
+/* Where the front end knows that neither can overflow. */
+FO_INLINE fo_object fo_py_add_counts(fo_object a, fo_object b) {
+    return fo_py_int(a.word + b.word);
+}
+FO_INLINE fo_object fo_py_sub_counts(fo_object a, fo_object b) {
+    return fo_py_int(a.word - b.word);
+}
+
 /* By long division to 56 bits, the last of which says whether anything was left over. */
 FO_ROUTINE double fo_py_long_ratio(uint64_t a, uint64_t b) {
     if (a == 0) return 0;

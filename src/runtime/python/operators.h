@@ -7,9 +7,8 @@
 
 /* A single character, as a loop over a str gives, is settled without a loop. */
 FO_INLINE bool fo_py_equal_texts(fo_object a, fo_object b) {
-    if (a.size != b.size) return false;
-    if (a.size == 1) return *fo_py_text(a).data == *fo_py_text(b).data;
-    return fo_py_order_texts(a, b) == FO_PY_EQUAL;
+    if (FO_LIKELY(a.size == 1 && b.size == 1)) return *fo_py_text(a).data == *fo_py_text(b).data;
+    return a.size == b.size && fo_py_order_texts(a, b) == FO_PY_EQUAL;
 }
 
 FO_INLINE fo_object fo_py_eq_texts(fo_row *row, fo_object a, fo_object b) {

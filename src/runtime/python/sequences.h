@@ -14,19 +14,15 @@ FO_INLINE fo_object fo_py_sequence_len(fo_row *row, fo_object x) {
 
 /* False, with IndexError raised, unless it is within the sequence. */
 FO_INLINE bool fo_py_locate(fo_row *row, fo_object self, fo_object *index) {
-    if (index->word < 0) index->word += fo_py_count(self);
-    if ((uint64_t)index->word < (uint32_t)fo_py_count(self)) return true;
+    int64_t count = (uint32_t)fo_py_count(self);
+    if (FO_LIKELY((uint64_t)index->word < (uint64_t)count)) return true;
+    if (index->word < 0 && (index->word += count) >= 0) return true;
     fo_py_raise(row, FO_PY_IndexError);
     return false;
 }
 
 FO_INLINE fo_object fo_py_sequence_item(fo_row *row, fo_object self, fo_object index) {
     return fo_py_locate(row, self, &index) ? fo_py_items(self)[index.word] : fo_py_missing();
-}
-
-/* The C compiler may not know the tag, and would test it twice. */
-FO_INLINE fo_object fo_py_list_item(fo_row *row, fo_object self, fo_object index) {
-    return fo_py_sequence_item(row, fo_object_of(FO_PY_LIST, self.word, 0, 0), index);
 }
 
 FO_INLINE fo_object fo_py_range_item(fo_row *row, fo_object self, fo_object index) {
@@ -95,8 +91,9 @@ FO_ROUTINE fo_object fo_py_sequence_repeat(fo_row *row, fo_object self, fo_objec
     fo_object all = fo_py_new_sequence(row, self, total);
     if (fo_py_gave_up(row)) return all;
     fo_object *items = fo_py_items(all);
-    for (int64_t i = 0; i < total; i++)
-        items[i] = i < count ? fo_py_items(self)[i] : items[i - count];
+    const fo_object *once = fo_py_items(self);
+    FO_ROLLED for (int64_t i = 0; i < FO_MIN(count, total); i++)
+        FO_ROLLED for (int64_t at = i; at < total; at += count) items[at] = once[i];
     return all;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_PYTHON_STR_H
 #define FO_RUNTIME_PYTHON_STR_H
 
+#include "runtime/ascii.h"
 #include "runtime/builder.h"
 #include "runtime/python/value.h"
 #include "runtime/utf8.h"
@@ -22,17 +23,25 @@ FO_INLINE fo_object fo_py_built_str(fo_builder *out, bool is_ascii) {
     return fo_py_str(fo_built(out), is_ascii);
 }
 
-FO_ROUTINE bool fo_py_scan_for_ascii(fo_text text) {
-    uint64_t seen = 0;
-    for (int64_t at = 0; at < text.size; at += 8) seen |= fo_word_at(text, at);
-    return !(seen & FO_HIGH_BITS);
-}
+FO_ROUTINE bool fo_py_scan_for_ascii(fo_text text) { return fo_is_ascii(text); }
 
 FO_INLINE bool fo_py_is_ascii(fo_object s) {
     return s.extra || fo_py_scan_for_ascii(fo_py_text(s));
 }
 
-FO_ROUTINE int32_t fo_py_count_characters(fo_text text) { return fo_utf8_length(text); }
+/* For each of the 8 bytes from `at`, how many characters start in it and those before it. */
+FO_INLINE uint64_t fo_py_running_starts(fo_text text, int64_t at) {
+    uint64_t word = fo_load64(text.data + at), starts = (~word | word << 1) & FO_HIGH_BITS;
+    if (text.size - at < 8) starts &= (1ULL << 8 * (text.size - at)) - 1;
+    return FO_EACH_BYTE(starts >> 7);
+}
+
+FO_ROUTINE int32_t fo_py_count_characters(fo_text text) {
+    int32_t count = 0;
+    FO_ROLLED for (int64_t at = 0; at < text.size; at += 8) count +=
+        (int32_t)(fo_py_running_starts(text, at) >> 56);
+    return count;
+}
 
 FO_INLINE int32_t fo_py_length(fo_object s) {
     return fo_py_is_narrow(s) ? s.size : fo_py_count_characters(fo_py_text(s));
@@ -40,8 +49,15 @@ FO_INLINE int32_t fo_py_length(fo_object s) {
 
 FO_ROUTINE int64_t fo_py_walk_to(fo_text text, int64_t index) {
     if (index >= 0) {
-        fo_walk walk = fo_utf8_walk(text, index);
-        return walk.bytes + (walk.characters < index);
+        FO_ROLLED for (int64_t at = 0; at < text.size; at += 8) {
+            uint64_t running = fo_py_running_starts(text, at);
+            if (index < (int64_t)(running >> 56))
+                return at +
+                       (fo_trailing_zeros((running + FO_EACH_BYTE(0x7f - index)) & FO_HIGH_BITS) >>
+                        3);
+            index -= (int64_t)(running >> 56);
+        }
+        return text.size + (int64_t)(index > 0);
     }
     int64_t at = text.size;
     while (index < 0 && --at >= 0) index += !fo_py_is_continuation(text.data[at]);
@@ -77,6 +93,8 @@ FO_INLINE fo_object fo_py_str_isascii(fo_row *row, fo_object s) {
 }
 
 FO_INLINE fo_object fo_py_str_getitem(fo_row *row, fo_object s, fo_object index) {
+    if (FO_LIKELY(s.tag == FO_PY_STR && s.extra && (uint64_t)index.word < (uint32_t)s.size))
+        return fo_object_of(FO_PY_STR, s.word + index.word, 1, true);
     int64_t at = fo_py_offset(s, index.word);
     if (at < 0 || at >= s.size) return fo_py_raise(row, FO_PY_IndexError);
     return s.tag == FO_PY_BYTES ? fo_py_int(fo_py_data(s)[at]) : fo_py_character_at(s, at);

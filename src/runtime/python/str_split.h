@@ -56,6 +56,11 @@ FO_INLINE fo_object fo_py_str_strip(fo_row *row, fo_object s, fo_object characte
 
 /* Nothing else is allocated while a string is split, so its pieces lie one after another. */
 
+FO_INLINE fo_object fo_py_open_pieces(fo_row *row) {
+    row->dead_list = NULL;
+    return fo_py_new_list(row, 0);
+}
+
 FO_INLINE bool fo_py_add_piece(fo_row *row, fo_object piece) {
     fo_object *item = (fo_object *)fo_row_alloc(row, sizeof piece);
     if (item) *item = piece;
@@ -71,7 +76,7 @@ FO_INLINE fo_object fo_py_close_pieces(fo_row *row, fo_object pieces) {
 FO_ROUTINE fo_object fo_py_split_at_separator(fo_row *row, fo_object s, fo_object separator,
                                               int64_t left) {
     if (separator.size == 0) return fo_py_raise(row, FO_PY_ValueError);
-    fo_object pieces = fo_py_new_list(row, 0);
+    fo_object pieces = fo_py_open_pieces(row);
     if (pieces.tag == FO_PY_MISSING) return pieces;
     for (int32_t from = 0, at = 0; at >= 0; from = at + separator.size) {
         at = left-- ? fo_search(row, fo_py_text(s), fo_py_text(separator), from) : -1;
@@ -80,12 +85,22 @@ FO_ROUTINE fo_object fo_py_split_at_separator(fo_row *row, fo_object s, fo_objec
     return fo_py_close_pieces(row, pieces);
 }
 
+/* Passes the bytes that are printable ASCII, and so no space, a word at a time. */
+FO_INLINE int32_t fo_py_word_end(fo_object s) {
+    for (int64_t at = 1; at < s.size;) {
+        uint64_t word = fo_load64(fo_py_data(s) + at);
+        uint64_t others = (word | (word - FO_EACH_BYTE('!'))) & FO_HIGH_BITS;
+        at += others ? fo_trailing_zeros(others) >> 3 : 8;
+        if (others && at < s.size && fo_py_is_space_at(s, at++)) return (int32_t)at - 1;
+    }
+    return s.size;
+}
+
 FO_ROUTINE fo_object fo_py_split_words(fo_row *row, fo_object s, int64_t left) {
-    fo_object pieces = fo_py_new_list(row, 0);
+    fo_object pieces = fo_py_open_pieces(row);
     if (pieces.tag == FO_PY_MISSING) return pieces;
     while ((s = fo_py_skip_spaces(s)).size > 0) {
-        int32_t end = left-- ? 1 : s.size;
-        while (end < s.size && !fo_py_is_space_at(s, end)) end++;
+        int32_t end = left-- ? fo_py_word_end(s) : s.size;
         if (!fo_py_add_piece(row, fo_py_part(s, 0, end))) break;
         s = fo_py_part(s, end, s.size);
     }
@@ -108,7 +123,7 @@ FO_ROUTINE fo_object fo_py_str_rsplit(fo_row *row, fo_object s, fo_object separa
                                       fo_object most) {
     bool by_spaces = !fo_py_is_given(separator);
     if (!by_spaces && separator.size == 0) return fo_py_raise(row, FO_PY_ValueError);
-    fo_object pieces = fo_py_new_list(row, 0);
+    fo_object pieces = fo_py_open_pieces(row);
     if (pieces.tag == FO_PY_MISSING) return pieces;
     for (int64_t left = fo_py_limit(most); s.size >= 0; left--) {
         if (by_spaces && (s = fo_py_drop_spaces(s)).size == 0) break;
@@ -137,7 +152,7 @@ FO_INLINE int32_t fo_py_line_break_at(fo_object s, int32_t at) {
 }
 
 FO_ROUTINE fo_object fo_py_str_splitlines(fo_row *row, fo_object s, fo_object keep_ends) {
-    fo_object pieces = fo_py_new_list(row, 0);
+    fo_object pieces = fo_py_open_pieces(row);
     if (pieces.tag == FO_PY_MISSING) return pieces;
     for (int32_t from = 0, at = 0, size = 0; from < s.size; from = at += size) {
         while (at < s.size && !(size = fo_py_line_break_at(s, at))) at++;

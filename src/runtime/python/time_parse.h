@@ -30,16 +30,16 @@ FO_INLINE int32_t fo_py_scan_field(fo_scanner *s, int32_t least, int32_t most) {
 /* The position of the name that comes, of which `length` letters count; or -1. */
 FO_INLINE int32_t fo_py_scan_name(fo_scanner *s, const char (*names)[10], int32_t count,
                                   int32_t length) {
-    for (int32_t n = 0; n < count; n++) {
-        int32_t i = 0;
-        while (i < length && names[n][i] && i < s->text.size - s->at &&
-               (s->text.data[s->at + i] | 0x20) == (names[n][i] | 0x20))
-            i++;
-        if (i < length && names[n][i]) continue;
-        s->at += i;
-        return n;
-    }
-    return -1;
+    uint32_t mask = count == 2 ? 0xffff : 0xffffff; /* so many letters tell the names apart */
+    uint32_t start = ((uint32_t)fo_word_at(s->text, s->at) | 0x202020) & mask;
+    int32_t found = -1, i = 0;
+    FO_ROLLED for (int32_t n = 0; n < count; n++) found =
+        ((fo_load32((const uint8_t *)names[n]) | 0x202020) & mask) == start ? n : found;
+    FO_ROLLED for (; found >= 0 && i < length && names[found][i];
+                   i++) if (i == s->text.size - s->at ||
+                            (s->text.data[s->at + i] | 0x20) != (names[found][i] | 0x20)) return -1;
+    s->at += i;
+    return found;
 }
 
 FO_INLINE int32_t fo_py_scan_micros(fo_scanner *s) {

@@ -7,6 +7,7 @@
 #ifndef FO_RUNTIME_PYTHON_UDF_H
 #define FO_RUNTIME_PYTHON_UDF_H
 
+#include "runtime/ascii.h"
 #include "runtime/python/value.h"
 #include "runtime/utf8.h"
 
@@ -26,11 +27,7 @@ FO_INLINE fo_object fo_udf_from_binary(fo_row *row, fo_text x, int32_t bits) {
 }
 
 FO_INLINE fo_object fo_udf_from_string(fo_row *row, fo_text x, int32_t bits) {
-    uint64_t seen = 0;
-    int32_t at = 0;
-    for (; x.size - at > 8; at += 8) seen |= fo_load64(x.data + at);
-    if (at < x.size) seen |= fo_word_at(x, at);
-    bool is_ascii = !(seen & FO_HIGH_BITS);
+    bool is_ascii = fo_is_ascii(x);
     return is_ascii || fo_utf8_is_valid(x) ? fo_py_str(x, is_ascii) : fo_py_defer(row);
 }
 

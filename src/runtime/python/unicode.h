@@ -64,8 +64,12 @@ FO_ROUTINE fo_object fo_py_unicode_title(fo_row *row, fo_object s, fo_object tit
 
 /* A class's table has an empty text for each character that is not in it. */
 FO_ROUTINE bool fo_py_has_character(fo_row *row, fo_object s, fo_object table, bool is_in_class) {
-    for (int32_t at = 0; at < s.size; at += fo_py_width_at(s, at))
-        if ((fo_py_look_up(row, table, s, at).size > 0) == is_in_class) return true;
+    for (int32_t at = 0; at < s.size; at += fo_py_width_at(s, at)) {
+        uint8_t byte = fo_py_data(s)[at];
+        int32_t size = byte < 0x80 ? fo_py_data(table)[8 + 8 * byte] : FO_PY_UNKNOWN;
+        if (size == FO_PY_UNKNOWN) size = fo_py_look_up(row, table, s, at).size;
+        if ((size > 0) == is_in_class) return true;
+    }
     return false;
 }
 

@@ -94,6 +94,10 @@ FO_INLINE fo_object fo_py_none(void) { return fo_object_of(FO_PY_NONE, 0, 0, 0);
 FO_INLINE fo_object fo_py_bool(bool x) { return fo_object_of(FO_PY_BOOL, x, 0, 0); }
 FO_INLINE fo_object fo_py_int(int64_t x) { return fo_object_of(FO_PY_INT, x, 0, 0); }
 
+/* Far enough from overflow that adding small constants needs no check. Every range starts at one.
+ */
+FO_INLINE bool fo_py_is_count(int64_t x) { return x >= -(1LL << 62) && x <= 1LL << 62; }
+
 FO_INLINE fo_object fo_py_float(double x) {
     return fo_object_of(FO_PY_FLOAT, (int64_t)fo_f64_bits(x), 0, 0);
 }
@@ -155,6 +159,7 @@ FO_INLINE bool fo_py_gave_up(const fo_row *row) { return row->verdict != FO_ROW_
 
 /* Room for `count` values, or for a struct that takes no more; NULL after asking for a retry. */
 FO_INLINE fo_object *fo_py_alloc(fo_row *row, int64_t count) {
+    fo_row_line_up(row);
     row->free += (0 - (uintptr_t)row->free) & 15; /* the end of scratch is aligned too */
     return (fo_object *)fo_row_alloc(row, FO_MIN(count, INT32_MAX) * (int64_t)sizeof(fo_object));
 }
@@ -166,6 +171,13 @@ FO_INLINE fo_object fo_py_new_tuple(fo_row *row, int32_t count) {
 }
 
 FO_INLINE fo_object fo_py_new_list(fo_row *row, int32_t count) {
+    fo_py_list *dead = (fo_py_list *)row->dead_list;
+    row->dead_list = NULL;
+    if (dead && dead->capacity >= count) { /* scratch no longer bounds the work, so fuel must */
+        dead->count = count;
+        return fo_row_spend(row, count / 16) ? fo_py_pointer(FO_PY_LIST, dead, 0, 0)
+                                             : fo_py_missing();
+    }
     fo_object *memory = fo_py_alloc(row, 1 + (int64_t)count);
     if (!memory) return fo_py_missing();
     fo_py_list list = {memory + 1, count, count};
@@ -174,17 +186,18 @@ FO_INLINE fo_object fo_py_new_list(fo_row *row, int32_t count) {
 }
 
 FO_ROUTINE fo_object *fo_py_move_items(fo_object *to, const fo_object *from, int32_t count) {
-    for (int32_t i = 0; i < count; i++) to[i] = from[i];
+    FO_ROLLED for (int32_t i = 0; i < count; i++) to[i] = from[i];
     return to;
 }
 
 /* The list that was made last grows where it lies. */
 FO_INLINE fo_object fo_py_append(fo_row *row, fo_object self, fo_object item) {
     fo_py_list *list = FO_PY_TARGET(fo_py_list, self);
-    if (list->count == list->capacity) {
+    if (!FO_LIKELY(list->count < list->capacity)) {
         bool is_last = (uint8_t *)(list->items + list->capacity) == row->free;
         int32_t added = is_last ? 2 + list->capacity / 2 : 4 + list->capacity;
-        fo_object *memory = fo_py_alloc(row, is_last ? added : list->capacity + added);
+        fo_object *memory = is_last ? (fo_object *)fo_row_alloc(row, added * (int64_t)sizeof item)
+                                    : fo_py_alloc(row, list->capacity + added);
         if (!memory) return fo_py_missing();
         if (!is_last) list->items = fo_py_move_items(memory, list->items, list->count);
         list->capacity += added;

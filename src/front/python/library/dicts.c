@@ -124,7 +124,7 @@ static const fo_py_function functions[] = {
                fo_py_dict_fromkeys),
     FO_PY_RUNS("dict.fromkeys(keys: iterable, value: missing) -> dict[keys.item, None]",
                fo_py_dict_fromkeys),
-    FO_PY_RUNS("len(x: dict|set|view) -> int", fo_py_table_len),
+    FO_PY_RUNS("len(x: dict|set|view) -> count", fo_py_table_len),
     FO_PY_RUNS("operator.truth(x: dict|set|view) -> bool", fo_py_table_truth),
     FO_PY_RUNS("operator.contains(self: dict|set, key: any) -> bool", fo_py_has_key),
     FO_PY_RUNS("operator.contains(self: view, item: any) -> bool", fo_py_view_contains),

@@ -13,11 +13,46 @@ static fo_py_value lower_divmod(const fo_py_call_site *call) {
     return fo_py_build(call->py, call->function, FO_PY_TUPLE, 2, parts, NULL);
 }
 
+/* A row takes fewer than 2^35 steps, since its loops spend fuel. So an int that starts within 2^62
+ * of zero, and only ever moves by this much at once, cannot overflow. */
+enum { LARGEST_STEP = 1 << 24 };
+
+static bool is_step(const fo_py *py, const fo_py_type *type) {
+    FO_EACH_ORIGIN (origin, py, type) {
+        int64_t value = fo_node_int(fo_node_at(origin->constant, 1), INT64_MAX);
+        if (value < -LARGEST_STEP || value > LARGEST_STEP) return false;
+    }
+    return !(type->vague & PY_INT);
+}
+
+static fo_py_value lower_step(const fo_py_call_site *call, const char *checked, const char *plain) {
+    fo_py *py = call->py;
+    const fo_py_value *a = &call->args[0], *b = &call->args[1];
+    if (a->type.is_large || b->type.is_large || !(is_step(py, &a->type) || is_step(py, &b->type)))
+        return (fo_py_value){fo_py_run(py, call->file, checked, FO_OBJECT, FO_REGS(a->reg, b->reg)),
+                             call->result};
+    return (fo_py_value){fo_ir_call(fo_py_ir(py), (fo_routine){call->file, plain, 0}, FO_OBJECT, 0,
+                                    FO_REGS(a->reg, b->reg)),
+                         fo_py_count_type()};
+}
+
+static fo_py_value lower_add(const fo_py_call_site *call) {
+    return lower_step(call, "fo_py_add_ints", "fo_py_add_counts");
+}
+static fo_py_value lower_sub(const fo_py_call_site *call) {
+    return lower_step(call, "fo_py_sub_ints", "fo_py_sub_counts");
+}
+
+#define OF_FLOATS(name)                                                                            \
+    FO_PY_RUNS("operator." #name "(a: int|float, b: int|float) -> float", fo_py_##name##_floats),  \
+        NOT_OF_NONE(name)
+
 #define ARITHMETIC(name, of_ints)                                                                  \
     FO_PY_RUNS("operator." #name "(a: int, b: int) -> " #of_ints, fo_py_##name##_ints),            \
-        FO_PY_RUNS("operator." #name "(a: int|float, b: int|float) -> float",                      \
-                   fo_py_##name##_floats),                                                         \
-        NOT_OF_NONE(name)
+        OF_FLOATS(name)
+
+#define STEP(name)                                                                                 \
+    FO_PY_LOWERS("operator." #name "(a: int, b: int) -> int", lower_##name), OF_FLOATS(name)
 
 #define BITWISE(name, routine)                                                                     \
     FO_PY_RUNS("operator." #name "(a: bool, b: bool) -> bool", routine),                           \
@@ -29,8 +64,8 @@ static fo_py_value lower_divmod(const fo_py_call_site *call) {
 #define NOT_A_NUMBER "None|str|tuple|list|dict"
 
 static const fo_py_function functions[] = {
-    ARITHMETIC(add, int),
-    ARITHMETIC(sub, int),
+    STEP(add),
+    STEP(sub),
     ARITHMETIC(mul, int),
     ARITHMETIC(truediv, float),
     ARITHMETIC(floordiv, int),

@@ -87,8 +87,8 @@ static fo_py_value lower_iadd(const fo_py_call_site *call) {
                    fo_py_sequence_index)
 
 static const fo_py_function functions[] = {
-    FO_PY_RUNS("len(x: tuple|list|range) -> int", fo_py_sequence_len),
-    FO_PY_RUNS("operator.getitem(self: list, index: int) -> self.item", fo_py_list_item),
+    FO_PY_RUNS("len(x: tuple|list|range) -> count", fo_py_sequence_len),
+    FO_PY_RUNS("operator.getitem(self: list, index: int) -> self.item", fo_py_sequence_item),
     FO_PY_LOWERS("operator.getitem(self: tuple, index: int) -> self.item", lower_tuple_item),
     FO_PY_LOWERS("operator.getitem(self: record, name: str) -> self.item", lower_named_field),
     FO_PY_RUNS("operator.getitem(self: range, index: int) -> int", fo_py_range_item),

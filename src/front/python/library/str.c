@@ -30,7 +30,7 @@ static bool take_parts(fo_py *py, size_t count, const fo_py_argument *args, fo_p
 
 // clang-format off
 static const fo_py_function sequence[] = {
-    FO_PY_RUNS("len(x: str|bytes) -> int", fo_py_str_len),
+    FO_PY_RUNS("len(x: str|bytes) -> count", fo_py_str_len),
     FO_PY_RUNS("operator.getitem(s: str, index: int) -> str", fo_py_str_getitem),
     FO_PY_RUNS("operator.getitem(s: bytes, index: int) -> int", fo_py_str_getitem),
     FO_PY_RAISES("operator.getitem(s: str|bytes, index: None|float|str) -> raises TypeError"),
@@ -49,7 +49,7 @@ static const fo_py_function sequence[] = {
     FO_PY_RUNS("str.join(self: str, parts: iterable) -> str", fo_py_str_join),
     FO_PY_RAISES("str.join(self: str, parts: None|int|float) -> raises TypeError"),
     FO_PY_RUNS("str.isascii(self: str) -> bool", fo_py_str_isascii),
-    FO_PY_RUNS("ord(c: str|bytes) -> int", fo_py_ord),
+    FO_PY_RUNS("ord(c: str|bytes) -> count", fo_py_ord),
     FO_PY_RAISES("ord(c: None|int|float) -> raises TypeError"),
     FO_PY_RUNS("chr(point: int) -> str", fo_py_chr),
     FO_PY_RAISES("chr(point: None|float|str) -> raises TypeError"),
