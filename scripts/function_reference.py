@@ -23,7 +23,8 @@ the device's maths library. Strings must have the default collation. Patterns of
 need a `spark.sql.legacy.timeParserPolicy` other than `LEGACY`.
 
 An `integer` is a `tinyint`, `smallint`, `int` or `bigint`. A `number` is an integer, `float` or
-`double`. `ordered` is any type but an array, map or struct (`nested`)."""
+`double`. `ordered` is any type but an array, map or struct (`nested`), which have
+[limits of their own](collections.md). A `lambda` is a function, such as `x -> x + 1`."""
 
 
 @dataclass
