@@ -47,7 +47,7 @@ FO_INLINE int32_t fo_compare_views(const fo_form *form, fo_text a, fo_text b) {
 
 /* For generated code, where a null is any bytes and must not be read. */
 FO_INLINE int32_t fo_compare_nested(fo_text a, fo_text b, fo_text form, bool both_valid) {
-    return both_valid ? fo_nested_compare(fo_form_in(form), a, b) : 0;
+    return both_valid && !fo_equal_text(a, b) ? fo_nested_compare(fo_form_in(form), a, b) : 0;
 }
 
 #endif

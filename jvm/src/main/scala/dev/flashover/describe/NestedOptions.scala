@@ -8,14 +8,28 @@ import org.apache.spark.sql.types._
 /** The settings that functions of arrays, maps and structs read, and no parameter shows. */
 private object NestedOptions {
 
+  private val BinaryStyle = "spark.sql.binaryOutputStyle"
+  private val OldBrackets = SQLConf.LEGACY_COMPLEX_TYPES_TO_STRING
+
   /** Throws [[Unsupported]] for a cast that depends on more than its description says. */
   def describe(expression: Expression): Option[String] = expression match {
     case _: CreateMap | _: MapConcat | _: MapFromArrays | _: MapFromEntries | _: TransformKeys =>
       val policy = SQLConf.get.getConf(SQLConf.MAP_KEY_DEDUP_POLICY).toString
       Some(Describe.list("lastKeyWins", policy == "LAST_WIN"))
-    case _ =>
-      objection(expression).foreach(reason => throw new Unsupported(reason))
+    case cast: Cast if within(cast.child.dataType).size > 1 || isUserDefined(cast.child.dataType) =>
+      requireDescribed(within(cast.child.dataType) ++ within(cast.dataType))
+      if (cast.dataType.isInstanceOf[StringType] && SQLConf.get.getConf(OldBrackets)) {
+        throw new Unsupported(s"${OldBrackets.key} is not supported")
+      }
       None
+    case _ if isShown(expression) =>
+      val types = within(expression.children.head.dataType)
+      requireDescribed(types)
+      if (types.contains(BinaryType) && SQLConf.get.contains(BinaryStyle)) {
+        throw new Unsupported(s"$BinaryStyle is not supported")
+      }
+      None
+    case _ => None
   }
 
   /** The type, and all that lie within it. */
@@ -29,24 +43,13 @@ private object NestedOptions {
   def isShown(expression: Expression): Boolean =
     expression.getClass.getSimpleName == "ToPrettyString"
 
-  private def objection(expression: Expression): Option[String] = {
-    val conf = SQLConf.get
-    lazy val from = within(expression.children.head.dataType)
-    val castsMembers = expression.isInstanceOf[Cast] && from.size > 1
-    val prints = isShown(expression) ||
-      expression.isInstanceOf[Cast] && expression.dataType.isInstanceOf[StringType]
-    val undescribed = (castsMembers || prints) && from.exists {
-      case _: UserDefinedType[_] => true
-      case _: YearMonthIntervalType | _: DayTimeIntervalType => castsMembers || isShown(expression)
-      case other => castsMembers && Shim.isTime(other)
-    }
-    if (undescribed) Some(s"a cast from ${from.head.simpleString} is not supported")
-    else if (prints && castsMembers && conf.getConf(SQLConf.LEGACY_COMPLEX_TYPES_TO_STRING)) {
-      Some(s"${SQLConf.LEGACY_COMPLEX_TYPES_TO_STRING.key} is not supported")
-    } else if (isShown(expression) && from.contains(BinaryType) && conf.contains(BinaryStyle)) {
-      Some(s"$BinaryStyle is not supported")
-    } else None
-  }
+  private def isUserDefined(dataType: DataType) = dataType.isInstanceOf[UserDefinedType[_]]
 
-  private val BinaryStyle = "spark.sql.binaryOutputStyle"
+  /** A type's description lacks an interval's fields, a time's precision and a user's class. */
+  private def requireDescribed(types: Seq[DataType]): Unit = types.foreach { part =>
+    val isInterval = part.isInstanceOf[YearMonthIntervalType] || part.isInstanceOf[DayTimeIntervalType]
+    if (isInterval || isUserDefined(part) || Shim.isTime(part)) {
+      throw new Unsupported(s"this cast of ${part.simpleString} is not supported")
+    }
+  }
 }
