@@ -1,5 +1,5 @@
-/* chunk.h: tests 32 bytes at once, on a CPU that can. Each test gives a bit for each byte, and may
- * read beyond a text; see FO_PADDING. */
+/* chunk.h: works on 32 bytes at once, on a CPU that can. Each test gives a bit for each byte, and
+ * may read beyond a text; see FO_PADDING. */
 #ifndef FO_RUNTIME_CHUNK_H
 #define FO_RUNTIME_CHUNK_H
 
@@ -19,6 +19,15 @@ FO_INLINE uint32_t fo_chunk_high(const uint8_t *at) { return fo_chunk_bits(*(con
 
 FO_INLINE uint32_t fo_chunk_equal(const uint8_t *at, uint8_t byte) {
     return fo_chunk_bits((fo_chunk)(*(const fo_chunk *)at == (char)byte));
+}
+
+/* Copies the bytes, with the case of the 26 letters from `first` on changed. Gives those that are
+ * not ASCII. */
+FO_INLINE uint32_t fo_chunk_flip_case(uint8_t *to, const uint8_t *from, uint8_t first) {
+    fo_chunk bytes = *(const fo_chunk *)from;
+    *(fo_chunk *)to =
+        bytes ^ ((fo_chunk)((bytes >= (char)first) & (bytes < (char)(first + 26))) & 0x20);
+    return fo_chunk_bits(bytes);
 }
 
 /* The bytes that are not in a set of ASCII characters, which has c if its byte c % 16 has the bit

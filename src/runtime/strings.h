@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_STRINGS_H
 #define FO_RUNTIME_STRINGS_H
 
+#include "runtime/chunk.h"
 #include "runtime/utf8.h"
 
 FO_INLINE int32_t fo_bit_length(fo_text text) { return (int32_t)((uint32_t)text.size * 8); }
@@ -52,6 +53,15 @@ FO_INLINE fo_text fo_flip_case(fo_row *row, fo_text text, uint8_t first) {
     uint8_t *out = fo_row_alloc(row, text.size);
     uint64_t seen = 0;
     if (!out) return fo_no_text();
+#ifdef FO_CHUNK
+    if (text.size >= FO_CHUNK) {
+        int32_t last = text.size - FO_CHUNK;
+        uint32_t high = fo_chunk_flip_case(out + last, text.data + last, first);
+        for (int32_t at = 0; at < last; at += FO_CHUNK)
+            high |= fo_chunk_flip_case(out + at, text.data + at, first);
+        return high ? fo_defer_text(row) : fo_text_of(out, text.size);
+    }
+#endif
     FO_ROLLED for (int64_t at = 0; at < text.size; at += 8) {
         uint64_t word = fo_word_at(text, at);
         uint64_t letters =

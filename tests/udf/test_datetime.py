@@ -45,6 +45,31 @@ def test_strptime():
     assert_native(parse, "string, int", [*damaged, ("", 0), ("2023-2-29", 0), (None, 0)], share=0.6)
 
 
+def test_strptime_with_one_format_in_each_place():
+    formats = ("%d/%b/%Y:%H:%M:%S", "%Y%m%d1", "%H:%M  %d", "%Y-%m-%dT%H:%M:%S")
+
+    def read(text, which):
+        if which == 0:
+            return datetime.strptime(text, "%d/%b/%Y:%H:%M:%S")
+        if which == 1:
+            return datetime.strptime(text, "%Y%m%d1")
+        if which == 2:
+            return datetime.strptime(text, "%H:%M  %d")
+        return datetime.strptime(text, "%Y-%m-%dT%H:%M:%S")
+
+    def parse(text, which):
+        try:
+            return read(text, which).isoformat()
+        except ValueError:
+            return None
+
+    rows = [(m.strftime(f), n) for m in random_moments(150) for n, f in enumerate(formats)]
+    damaged = zip(mutated(text for text, _ in rows * 4), (n for _, n in rows * 4), strict=True)
+    edges = ["29/FEB/2023:00:00:00", "29/feb/2024:23:59:59", "01/Jan/0000:00:00:00"]
+    edges += ["01/Jum/2024:00:00:00", "01/Jan/2024:24:00:00", "0:/Jan/2024:00:00:00"]
+    assert_native(parse, "string, int", [*rows, *damaged, *((e, 0) for e in edges)], share=0.6)
+
+
 def test_fromisoformat():
     def parse(text):
         try:

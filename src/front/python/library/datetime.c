@@ -3,11 +3,13 @@
 #include "front/python/library.h"
 #include "front/python/state.h"
 #include "front/zone.h"
+#include "runtime/python/time_layout.h"
 
 #include <string.h>
 
 #define ARITHMETIC "runtime/python/datetime.h"
 #define PARSING "runtime/python/time_parse.h"
+#define LAYOUT "runtime/python/time_layout.h"
 #define FORMATTING "runtime/python/time_format.h"
 #define TIMESTAMPS "runtime/python/timestamps.h"
 
@@ -68,6 +70,31 @@ static bool is_plain_format(fo_str format) {
     return strlen(format.data) == format.len;
 }
 
+static void expect(fo_py_shape *shapes, size_t at, uint8_t byte, uint8_t most_difference) {
+    shapes[at / 8].expected |= (uint64_t)byte << at % 8 * 8;
+    shapes[at / 8].slack |= (uint64_t)(0x7f - most_difference) << at % 8 * 8;
+}
+
+/* As runtime/python/time_layout.h describes it; 0 if the format has none. */
+static int64_t lay_out(const char *format, fo_py_shape *shapes) {
+    static const char letters[] = FO_PY_LAYOUT_LETTERS;
+    int64_t layout = 0;
+    size_t size = 0;
+    for (const char *at = format; *at; at++) {
+        if (size + 4 > FO_PY_LONGEST_LAYOUT || (uint8_t)*at >= 0x80) return 0;
+        if (*at != '%') {
+            expect(shapes, size++, (uint8_t)*at, 0);
+            continue;
+        }
+        const char *letter = *++at ? strchr(letters, *at) : NULL;
+        if (!letter) return 0;
+        layout |= (int64_t)(size + 1) << 8 * (letter - letters);
+        for (int left = *at == 'Y' ? 4 : *at == 'b' ? 3 : 2; left > 0; left--)
+            expect(shapes, size++, '0', *at == 'b' ? 0x7f : 9);
+    }
+    return layout | (int64_t)size << 56;
+}
+
 static fo_py_value with_strptime_format(const fo_py_call_site *call) {
     if (call->args[1].type.vague)
         fo_py_refuse(call->py, "strptime needs a constant format, or one of a few");
@@ -76,7 +103,17 @@ static fo_py_value with_strptime_format(const fo_py_call_site *call) {
         if (!is_plain_format(format))
             fo_py_refuse(call->py, "strptime is not supported with the format '%s'", format.data);
     }
-    return run_in(call, PARSING, 0);
+    fo_py *py = call->py;
+    fo_py_shape *shapes = FO_NEW(fo_py_ir(py)->arena, fo_py_shape, FO_PY_LONGEST_LAYOUT / 8);
+    const fo_node *only = fo_node_at(fo_py_constant_of(py, call->args[1]), 1);
+    int64_t layout = shapes && only ? lay_out(fo_node_name(only), shapes) : 0;
+    if (!layout) return run_in(call, PARSING, 0);
+    fo_bytes bytes = {(const uint8_t *)shapes, FO_PY_LONGEST_LAYOUT / 8 * sizeof *shapes};
+    return (fo_py_value){fo_py_run(py, LAYOUT, "fo_py_strptime_laid", FO_OBJECT,
+                                   FO_REGS(call->args[0].reg, call->args[1].reg,
+                                           fo_ir_const(fo_py_ir(py), FO_I64, layout),
+                                           fo_ir_text_param(fo_py_ir(py), bytes))),
+                         call->result};
 }
 
 static fo_py_value lower_from_iso(const fo_py_call_site *call) {
