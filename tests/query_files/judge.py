@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from compare import _condition, left_to_spark, operators
+from compare import error_condition, left_to_spark, operators
 from flashover.testing import settings
 
 SAME, LAST_BITS, UNSTABLE, DIFFERENT = "same", "last bits", "unstable", "DIFFERENT"
@@ -14,8 +14,15 @@ COMMAND, REJECTED = "command", "rejected"
 QUERY = re.compile(r"(\s|/\*.*?\*/)*(\(|(select|with|from|values|table)\b)", re.I | re.S)
 WRITES = re.compile(r"\binsert\s+(into|overwrite)\b", re.I)
 FLOAT = re.compile(r"(-?\d+\.\d+(?:E-?\d+)?)")
-ROW_SOURCES = {"LocalTableScan", "Scan OneRowRelation"}
-KEEP_ORDER = {"Project", "Filter", "GlobalLimit", "LocalLimit", "Offset", "SubqueryAlias"}
+KEEP_ORDER = {
+    "Project",
+    "Filter",
+    "GlobalLimit",
+    "LocalLimit",
+    "Offset",
+    "SubqueryAlias",
+    "WithCTE",
+}
 OPTIMIZER = "org.apache.spark.sql.catalyst.optimizer"
 EXCLUDED = "spark.sql.optimizer.excludedRules"
 
@@ -95,18 +102,18 @@ def _answer(spark, statement, ordered, conf):
             text = printer.hiveResultString(local.queryExecution().sparkPlan())
             rows = text.mkString("\x1e").split("\x1e") if text.nonEmpty() else []
         except Exception as error:
-            return Answer([], error_condition(error) or type(error).__name__, str(error), frame)
+            return Answer([], _condition(error), str(error), frame)
     return Answer(rows if ordered else sorted(rows), frame=frame)
 
 
-def error_condition(error):
+def _condition(error):
     with suppress(Exception):
-        return _condition(error)
-    return None
+        return error_condition(error)
+    return type(error).__name__
 
 
 def _is_ordered(plan):
-    while plan.nodeName() in KEEP_ORDER or plan.nodeName() == "WithCTE":
+    while plan.nodeName() in KEEP_ORDER:
         plan = plan.children().last()
     return plan.nodeName() == "Sort" and getattr(plan, "global")()
 
@@ -125,6 +132,5 @@ def _differ_in_last_bits(want, got):
 def _left(frame):
     with suppress(Exception):  # the query may have failed while it was planned
         if any(node.nodeName().startswith("Flashover") for node in operators(frame)):
-            left = {re.sub(r"^\d+ ", "", name) for name in left_to_spark(frame)}
-            return sorted(left - ROW_SOURCES)
+            return sorted({re.sub(r"^\d+ ", "", name) for name in left_to_spark(frame)})
     return None
