@@ -95,7 +95,7 @@ FO_INLINE fo_text fo_wide_digits(fo_row *row, fo_i128 x) {
 FO_INLINE fo_text fo_nested_start(fo_row *row, int64_t fixed, int64_t varying) {
     fo_text self = fo_text_reserve(row, fixed + varying);
     if (!self.data) return self;
-    for (int64_t at = 0; at < fixed; at += 8) *(uint64_t *)(self.data + at) = 0;
+    FO_ROLLED for (int64_t at = 0; at < fixed; at += 8) * (uint64_t *)(self.data + at) = 0;
     return fo_text_of(self.data, (int32_t)fixed);
 }
 
@@ -107,8 +107,8 @@ FO_INLINE void fo_nested_store(fo_text self, int64_t bit, int32_t width, int64_t
 /* Adds bytes, filled with zeros to `room`, and locates them in the word at offset `at`. */
 FO_INLINE fo_text fo_nested_attach(fo_text self, int64_t at, fo_text bytes, int64_t room) {
     fo_nested_store(self, 8 * at, 8, (int64_t)self.size << 32 | bytes.size);
-    for (int64_t i = 0; i < room; i += 8)
-        *(uint64_t *)(self.data + self.size + i) = i < bytes.size ? fo_word_at(bytes, i) : 0;
+    FO_ROLLED for (int64_t i = 0; i < room; i += 8) * (uint64_t *)(self.data + self.size + i) =
+        i < bytes.size ? fo_word_at(bytes, i) : 0;
     return fo_text_of(self.data, (int32_t)(self.size + room));
 }
 

@@ -97,3 +97,19 @@ def test_doubling_is_checked():
         return total + 1
 
     assert run(doubled, "string", [("ab",), ("a" * 70,)], "bigint") == [9, DEFERRED]
+
+
+def test_indexes_a_text_in_any_order():
+    def pick(s, seed):
+        found = []
+        for turn in range(60):
+            seed = seed * 7 % 101
+            text = s[: seed % 23] if turn % 9 == 8 else s[turn // 40 :]
+            try:
+                found.append(text[(turn // 2, 21 - turn // 2, seed % 30 - 8)[turn // 20]])
+            except IndexError:
+                found.append("!")
+        return "".join(found)
+
+    texts = ("", "é", "añb€c😀" * 3, "plain text, and then é", "😀" * 25, "only plain text")
+    assert_native(pick, "string, int", [(s, n) for s in texts for n in range(1, 30)], "string")

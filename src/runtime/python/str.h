@@ -4,6 +4,7 @@
 
 #include "runtime/ascii.h"
 #include "runtime/builder.h"
+#include "runtime/integer.h"
 #include "runtime/python/value.h"
 #include "runtime/utf8.h"
 
@@ -92,12 +93,37 @@ FO_INLINE fo_object fo_py_str_isascii(fo_row *row, fo_object s) {
     return fo_py_bool(fo_py_is_ascii(s));
 }
 
-FO_INLINE fo_object fo_py_str_getitem(fo_row *row, fo_object s, fo_object index) {
-    if (FO_LIKELY(s.tag == FO_PY_STR && s.extra && (uint64_t)index.word < (uint32_t)s.size))
-        return fo_object_of(FO_PY_STR, s.word + index.word, 1, true);
-    int64_t at = fo_py_offset(s, index.word);
-    if (at < 0 || at >= s.size) return fo_py_raise(row, FO_PY_IndexError);
+FO_INLINE fo_object fo_py_item_from(fo_row *row, fo_object s, int64_t at) {
+    if ((uint64_t)at >= (uint32_t)s.size) return fo_py_raise(row, FO_PY_IndexError);
     return s.tag == FO_PY_BYTES ? fo_py_int(fo_py_data(s)[at]) : fo_py_character_at(s, at);
+}
+
+FO_INLINE fo_object fo_py_narrow_item(fo_row *row, fo_object s, fo_object index) {
+    s.extra = true;
+    return fo_py_item_from(row, s, FO_LIKELY(index.word >= 0) ? index.word : index.word + s.size);
+}
+
+FO_INLINE bool fo_py_is_surely_ascii(fo_object s) { return FO_LIKELY(s.extra); }
+
+/* A cursor is a character of a str that is not ASCII: its word is the str's, and its size the
+ * offset or -1. Each place that indexes keeps its last, so that a loop over the indexes is not
+ * quadratic. */
+FO_INLINE fo_object fo_py_seek(fo_object s, fo_object index, fo_object cursor,
+                               fo_object its_index) {
+    int64_t at = cursor.size, step = fo_subtract_wrapping(index.word, its_index.word);
+    bool is_near = cursor.word == s.word && (uint64_t)at < (uint32_t)s.size && index.word >= 0 &&
+                   its_index.word >= 0 && step >= -index.word;
+    if (is_near && (uint64_t)step <= 1) {
+        at += step * fo_utf8_width(fo_py_data(s)[at]);
+    } else {
+        fo_object rest = !is_near ? s : step > 0 ? fo_py_part(s, at, s.size) : fo_py_part(s, 0, at);
+        at = rest.word - s.word + fo_py_walk_to(fo_py_text(rest), is_near ? step : index.word);
+    }
+    return fo_object_of(FO_PY_INT, s.word, at < s.size ? (int32_t)at : -1, 0);
+}
+
+FO_INLINE fo_object fo_py_sought(fo_row *row, fo_object s, fo_object cursor) {
+    return fo_py_item_from(row, s, cursor.size);
 }
 
 FO_INLINE fo_object fo_py_str_slice(fo_row *row, fo_object s, fo_object start, fo_object stop,

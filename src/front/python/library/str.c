@@ -1,6 +1,8 @@
 /* str.c: the operators and methods of str and bytes. */
 #include "front/python/library/str.h"
 
+#include "front/python/state.h"
+
 #define STR_FILE "runtime/python/str.h"
 
 fo_py_value fo_py_concatenate(fo_py *py, size_t count, const fo_py_argument *parts) {
@@ -26,13 +28,34 @@ static bool take_parts(fo_py *py, size_t count, const fo_py_argument *args, fo_p
     return true;
 }
 
+static fo_py_value lower_character(const fo_py_call_site *call) {
+    fo_py *py = call->py;
+    fo_ir *ir = fo_py_ir(py);
+    fo_reg s = call->args[0].reg, index = call->args[1].reg;
+    fo_py_choice choice = fo_py_choose(py);
+    choice.next = fo_ir_label(ir);
+    fo_routine is_ascii = {call->file, "fo_py_is_surely_ascii", 0},
+               seek = {call->file, "fo_py_seek", 0};
+    fo_ir_jump_unless(ir, fo_ir_call(ir, is_ascii, FO_BOOL, 0, FO_REGS(s)), choice.next);
+    fo_reg item = fo_py_run(py, call->file, "fo_py_narrow_item", FO_OBJECT, FO_REGS(s, index));
+    fo_py_then(&choice, (fo_py_value){item, call->result});
+
+    fo_reg cursor = fo_ir_register(ir, FO_OBJECT), its_index = fo_ir_register(ir, FO_OBJECT);
+    fo_ir_move(ir, cursor,
+               fo_ir_call(ir, seek, FO_OBJECT, 0, FO_REGS(s, index, cursor, its_index)));
+    fo_ir_move(ir, its_index, index);
+    item = fo_py_run(py, call->file, "fo_py_sought", FO_OBJECT, FO_REGS(s, cursor));
+    fo_py_then(&choice, (fo_py_value){item, call->result});
+    return fo_py_chosen(&choice);
+}
+
 #define END "int|None|missing"
 
 // clang-format off
 static const fo_py_function sequence[] = {
     FO_PY_RUNS("len(x: str|bytes) -> count", fo_py_str_len),
-    FO_PY_RUNS("operator.getitem(s: str, index: int) -> str", fo_py_str_getitem),
-    FO_PY_RUNS("operator.getitem(s: bytes, index: int) -> int", fo_py_str_getitem),
+    FO_PY_LOWERS("operator.getitem(s: str, index: int) -> str", lower_character),
+    FO_PY_RUNS("operator.getitem(s: bytes, index: int) -> count", fo_py_narrow_item),
     FO_PY_RAISES("operator.getitem(s: str|bytes, index: None|float|str) -> raises TypeError"),
     FO_PY_RUNS("operator.getslice(s: str, start: int|None, stop: int|None, step: None) -> str", fo_py_str_slice),
     FO_PY_RUNS("operator.getslice(s: str, start: int|None, stop: int|None, step: int) -> str", fo_py_str_stride),
