@@ -93,7 +93,11 @@ def measure(
     with duckdb_engine(files) if side == "duckdb" else spark_engine(side, files, options) as run:
         for results in passes:
             for name, text in queries.items():
-                results[name] = run(text)
+                try:
+                    results[name] = run(text)
+                except Exception as error:  # the other queries are still worth their time
+                    print(f"{side} {name} failed: {str(error)[:2000]}", flush=True)
+                    results[name] = Result(math.nan, [("failed", side)], ["it failed"])
                 print(f"{side} {name} {results[name].seconds:.2f} s", file=sys.stderr, flush=True)
     return passes
 

@@ -132,7 +132,9 @@ def test_keys_of_other_types(spark, table):
 @pytest.mark.parametrize("hint", ["broadcast", "merge"])
 def test_rows_come_in_sparks_order(spark, left, right, hint):
     def query():
-        return left().join(right().hint(hint), F.expr("k = j"), "left").sortWithinPartitions("k")
+        # Spark's own sort is not stable among nulls.
+        sides = left().where("k >= 0"), right().where("j >= 0").hint(hint)
+        return sides[0].join(sides[1], F.expr("k = j"), "left").sortWithinPartitions("k")
 
     assert_same(spark, query, ordered=True)
 
@@ -168,7 +170,7 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
     def spark_to_ours():
         rows = (
             right()
-            .where("rand(1) < 2")
+            .where("reflect('java.lang.Math', 'abs', 1) = 1")
             .withColumn("t", F.expr("cast(j AS string)"))
             .hint("broadcast")
         )

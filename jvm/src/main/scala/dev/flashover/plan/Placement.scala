@@ -84,7 +84,8 @@ private object Placement {
       case _: AQEShuffleReadExec | _: CoalesceExec | _: UnionExec => Place.Passes(fed)
       case _ if doesNoWork(plan) => Place.Passes(batches = false)
       case _ =>
-        val fromRows = if (plan.isInstanceOf[BroadcastExchangeLike] && !fed) Some(RowsIn) else None
+        val followsSpark = children.exists(_.place.isInstanceOf[Place.Spark])
+        val fromRows = Option.when(plan.isInstanceOf[BroadcastExchangeLike] && followsSpark)(RowsIn)
         refusal.orElse(fromRows).fold[Place](Place.Ours)(Place.Spark)
     }
     Placed(plan, place, children)
