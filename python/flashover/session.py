@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import shlex
+import uuid
 import warnings
 from typing import TYPE_CHECKING, Any
 
 from flashover.installation import jar_path
-from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, with_flashover
+from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, extended, with_flashover
 
 if TYPE_CHECKING:  # PySpark is slow to import, and the command line has no need of it
     from pyspark.sql import DataFrame, SparkSession
+
+_DEFAULT_PLUGINS = f"{PLUGINS}.defaultList"
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
@@ -33,7 +36,12 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
         words = shlex.split(os.environ.get("PYSPARK_SUBMIT_ARGS", ""))
         inherited = SubmitArguments.parse(words).settings()
     own = {key: value for key, value in builder._options.items() if value is not None}
-    return builder.config(map=dict(with_flashover(inherited | own)))
+    current = inherited | own
+    changed = with_flashover(current)
+    if "spark.remote" in current or current.get("spark.api.mode") == "connect":
+        # PySpark replaces spark.plugins as it starts a local Connect server.
+        changed[_DEFAULT_PLUGINS] = extended(current, _DEFAULT_PLUGINS, ",", PLUGIN)
+    return builder.config(map=dict(changed))
 
 
 def explain(df: DataFrame, *, code: bool = False) -> None:
@@ -43,13 +51,29 @@ def explain(df: DataFrame, *, code: bool = False) -> None:
 
 def explanation(df: DataFrame, *, code: bool = False) -> str:
     """What `explain` prints."""
-    jvm: Any = df.sparkSession._jvm
-    if PLUGIN not in df.sparkSession.sparkContext.getConf().get(PLUGINS, ""):
+    conf = df.sparkSession.conf
+    if not any(PLUGIN in (conf.get(key, None) or "") for key in (PLUGINS, _DEFAULT_PLUGINS)):
         raise RuntimeError(
             "this session has no Flashover: make it with flashover.configure(builder)"
         )
+    if not hasattr(df, "_jdf"):
+        return _explanation_from_server(df, code)
+    jvm: Any = df.sparkSession._jvm
     plugin = jvm.dev.flashover.Flashover
     return str(plugin.show(df._jdf) if code else plugin.explain(df._jdf))
+
+
+def _explanation_from_server(df: DataFrame, code: bool) -> str:
+    """Over Spark Connect the JVM is out of reach, so the plugin answers as a SQL function."""
+    spark, view = df.sparkSession, f"flashover_{uuid.uuid4().hex}"
+    df.createTempView(view)
+    try:
+        asked = spark.sql(f"SELECT flashover_explain('{view}', {df.semanticHash()}, {code})")
+        return str(asked.collect()[0][0])
+    finally:
+        # Dropping a view would also drop its DataFrame from the cache.
+        spark.range(0).createOrReplaceTempView(view)
+        spark.catalog.dropTempView(view)
 
 
 def _join_running_jvm() -> dict[str, str]:

@@ -20,18 +20,19 @@ _SWITCHES = {
 }
 
 
+def extended(current: Mapping[str, str], key: str, separator: str, item: str) -> str:
+    """The list that the setting `key` holds, with `item` in it."""
+    items = [part.strip() for part in current.get(key, "").split(separator) if part.strip()]
+    return separator.join(items if item in items else [*items, item])
+
+
 def with_flashover(current: Mapping[str, str]) -> dict[str, str]:
     """The settings to change, given those that Spark would otherwise start with."""
-
-    def extended(key: str, separator: str, item: str) -> str:
-        items = [part.strip() for part in current.get(key, "").split(separator) if part.strip()]
-        return separator.join(items if item in items else [*items, item])
-
     ours = {f"spark.flashover.{name}": value for name, value in compilers().items()}
     return {
-        PLUGINS: extended(PLUGINS, ",", PLUGIN),
-        JARS: extended(JARS, ",", jar_path()),  # which is how executors get it
-        CLASS_PATH: extended(CLASS_PATH, os.pathsep, jar_path()),
+        PLUGINS: extended(current, PLUGINS, ",", PLUGIN),
+        JARS: extended(current, JARS, ",", jar_path()),  # which is how executors get it
+        CLASS_PATH: extended(current, CLASS_PATH, os.pathsep, jar_path()),
         **{key: value for key, value in ours.items() if key not in current},
     }
 

@@ -15,7 +15,7 @@ from flashover.session import explanation
 
 __all__ = ["assert_native", "assert_same_rows", "settings"]
 
-_REPLAYS = re.compile(r": (\d+) of (\d+) rows were replayed$", re.MULTILINE)
+_REPLAYS = re.compile(r"(\d+) of (\d+) rows were replayed")
 
 
 def assert_native(

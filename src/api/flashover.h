@@ -71,6 +71,9 @@ typedef struct fo_outcome {
 /* Works until the operator has output, is done, or needs something. A text that comes with
  * success is a warning for the log. */
 FO_API int fo_step(fo_operator *op, fo_outcome *out, fo_report *report);
+/* After a segment's REPLAY: reports why it deferred the rows of its latest batch, if it has not
+ * yet. Each line is a number of rows, a space and a reason. */
+FO_API void fo_take_reasons(fo_operator *op, fo_report *report);
 /* Gives `op` the batch that `from`, of the same task, has just put out. */
 FO_API void fo_give_batch(fo_operator *op, fo_operator *from);
 /* Gives `op` `size` bytes, which the caller writes at the returned address before the next step.

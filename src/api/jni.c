@@ -150,6 +150,12 @@ METHOD(jbyteArray, step, jlong op, jlongArray outcome) {
     return finish(env, status, &report);
 }
 
+METHOD(jbyteArray, takeReasons, jlong op) {
+    fo_report report = {0};
+    fo_take_reasons(from_handle(op), &report);
+    return finish(env, FO_OK, &report);
+}
+
 METHOD(void, giveBatch, jlong op, jlong from) { fo_give_batch(from_handle(op), from_handle(from)); }
 
 METHOD(jlong, giveBytes, jlong op, jlong size, jlong count) {

@@ -44,6 +44,12 @@ int fo_step(fo_operator *op, fo_outcome *out, fo_report *report) {
     return fo_report_status(report, status, &err, &warning);
 }
 
+void fo_take_reasons(fo_operator *op, fo_report *report) {
+    fo_buf reasons = op->reasons;
+    op->reasons = (fo_buf){0};
+    fo_report_status(report, FO_OK, NULL, &reasons);
+}
+
 /* The batch moves, so that its memory is free as soon as its consumer is done with it. */
 void fo_give_batch(fo_operator *op, fo_operator *from) {
     fo_operator_give(op, (fo_parcel){.batch = from->out.batch});

@@ -76,6 +76,14 @@ static void emit_registers(const fo_ir *ir, fo_arena *arena, fo_buf *out) {
     }
 }
 
+static void emit_leave(const fo_meetings *m, size_t at, fo_buf *out) {
+    fo_ir_op op = m->ir->insts[at].op;
+    bool gives_up = op != FO_IR_KEEP && op != FO_IR_DROP;
+    if (gives_up) fo_buf_printf(out, "FO_GIVE_UP(%zu, ", at);
+    fo_meetings_emit_jump(m, at, 0, out);
+    if (gives_up) fo_buf_printf(out, ")");
+}
+
 static void emit_form(const fo_meetings *m, const fo_ir_inst *inst, const char *form, fo_buf *out) {
     const fo_ir *ir = m->ir;
     size_t at = (size_t)(inst - ir->insts);
@@ -86,7 +94,7 @@ static void emit_form(const fo_meetings *m, const fo_ir_inst *inst, const char *
         case 'T': fo_buf_printf(out, "%s", c_type(fo_ir_rep(ir, inst->result))); break;
         case 'n': fo_buf_printf(out, "%lld", (long long)inst->number); break;
         case 'l': fo_meetings_emit_jump(m, at, inst->label, out); break;
-        case 'd': fo_meetings_emit_jump(m, at, 0, out); break;
+        case 'd': emit_leave(m, at, out); break;
         default: fo_buf_printf(out, "r%u", inst->args[mark[1] - '0']);
         }
     }
@@ -165,12 +173,13 @@ fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
              "        const bool has_row = turn < args.count;\n"
              "        const int64_t i = has_row && args.rows ? args.rows[turn] : turn;\n"
              "        fo_row row = fo_row_start(&args, &tally, FO_STACK_SIZE ? stack : NULL);\n"
-             "        int32_t resume = 0;\n");
+             "        int32_t resume = 0;\n"
+             "        uint32_t left_at = 0;\n");
     emit_registers(ir, &arena, out);
     if (planned) emit_instructions(&meetings, out);
     fo_arena_release(&arena);
     fo_buf_printf(out, "    done:\n"
-                       "        if (has_row) fo_row_finish(&args, i, &row, &tally);\n"
+                       "        if (has_row) fo_row_finish(&args, i, &row, left_at, &tally);\n"
                        "    }\n"
                        "    fo_tally_report(&args, &tally);\n"
                        "}\n");

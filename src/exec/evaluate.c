@@ -144,6 +144,7 @@ static bool run_with_retries(fo_evaluator *evaluator, const fo_batch *input, fo_
         .params = evaluator->params,
         .count = outputs->rows,
         .verdicts = out->verdicts,
+        .exits = out->exits,
         .scratch_size = first_scratch(evaluator),
     };
     new_heap(&args, outputs->region, FO_MIN(outputs->rows * heap_per_row(evaluator), LARGE_HEAP));
@@ -185,7 +186,9 @@ fo_evaluation fo_evaluate(fo_evaluator *evaluator, const fo_batch *input) {
          rows = evaluator->most_rows) {
         fo_evaluation out = {.outputs = new_outputs(evaluator, input, rows)};
         if (!out.outputs) return out;
-        out.verdicts = FO_ALLOC(out.outputs->region, uint8_t, rows);
+        fo_column both = fo_column_alloc(out.outputs->region, FO_I32, rows, true);
+        out.exits = both.values;
+        out.verdicts = both.valid;
         if (!evaluator->kernel) {
             fo_stream_set(evaluator->stream, out.verdicts, FO_ROW_DEFERRED, (size_t)rows);
             out.deferred = rows;

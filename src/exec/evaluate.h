@@ -19,6 +19,7 @@ typedef struct fo_evaluator {
 typedef struct fo_evaluation {
     fo_batch *outputs; /* a row for each input row, of which only the kept have values */
     uint8_t *verdicts; /* kept, dropped or deferred; they live with the outputs */
+    uint32_t *exits;   /* of the rows that a kernel deferred; see runtime/segment.h */
     int64_t kept, deferred;
 } fo_evaluation;
 

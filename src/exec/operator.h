@@ -65,6 +65,7 @@ struct fo_operator {
     /* Rows, batches and times are counted by fo_operator_step; the rest by the operator. */
     int64_t metrics[FO_METRIC_COUNT];
     fo_error warning; /* for the log, if its status is not FO_OK */
+    fo_buf reasons;   /* a segment's, for fo_take_reasons */
 };
 
 /* `stream` is NULL while planning. */

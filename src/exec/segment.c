@@ -6,6 +6,7 @@
 #include "device/module.h"
 #include "emit/emit.h"
 #include "exec/evaluate.h"
+#include "exec/reasons.h"
 #include "exec/replay.h"
 
 enum {
@@ -80,6 +81,8 @@ static void evaluate_waiting(segment *self) {
         fo_row_writer_start(&self->questions, stream, deferred);
         fo_batch_release(deferred);
         self->answered = 0;
+        self->op.reasons.len = 0;
+        fo_reasons_list(&self->evaluator, current, self->deferred_rows, &self->op.reasons);
     }
     self->waiting =
         rows < input->rows ? fo_batch_slice(stream, input, rows, input->rows - rows) : NULL;
@@ -185,6 +188,7 @@ static void close_segment(fo_operator *op) {
     segment *self = (segment *)op;
     fo_row_writer_release(&self->questions);
     fo_buf_release(&self->asked);
+    fo_buf_release(&op->reasons);
     fo_batch_release(self->current.outputs);
     fo_batch_release(self->waiting);
     fo_evaluator_close(&self->evaluator);

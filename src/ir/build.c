@@ -39,6 +39,7 @@ fo_reg fo_ir_add(fo_ir *ir, fo_ir_inst inst) {
         fo_error_set(&ir->error, FO_NO_MEMORY, "no memory for a stage's code");
         return 0;
     }
+    if (!inst.site) inst.site = ir->site;
     insts[ir->inst_count++] = inst;
     return inst.result;
 }

@@ -60,6 +60,7 @@ typedef struct fo_ir_inst {
     const fo_reg *args;
     int64_t number; /* a float constant is its bits; a text is empty; an object has only a tag */
     fo_routine routine;
+    const char *site; /* where in the query it comes from, for the user; may be NULL */
 } fo_ir_inst;
 
 /* A value that is passed at run time, so that other values can use the same kernel. */
@@ -82,6 +83,7 @@ typedef struct fo_ir {
     size_t inst_count, reg_count, param_count, label_count;
     int stack_size; /* bytes of scratch that a row is likely to need for objects; see fo_row_line_up
                      */
+    const char *site; /* of the instructions that are added next; it lives as long as the arena */
     fo_error error;
 } fo_ir;
 

@@ -13,6 +13,7 @@ typedef enum fo_verdict {
     FO_ROW_DEFERRED, /* Spark answers it */
     FO_ROW_RETRY,    /* it needs more scratch memory, or more room for its results */
     FO_ROW_FAILED,   /* a routine has no value; unless its caller handles that, the row defers */
+    FO_ROW_OUTGROWN, /* it defers because an integer needs more than 64 bits */
 } fo_verdict;
 
 /* Steps that a row may spend on work that is not linear in its input, such as backtracking. */

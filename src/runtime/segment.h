@@ -24,12 +24,17 @@ typedef struct fo_tally {
     uint64_t heap_wanted; /* may exceed the heap, and then says how much a retry needs */
 } fo_tally;
 
+/* An exit is the instruction at which a row was given up, whether its fuel was gone, and its
+ * verdict. */
+enum { FO_EXIT_SHIFT = 8, FO_EXIT_STARVED = 0x80, FO_EXIT_VERDICT = 0x7f };
+
 typedef struct fo_segment_args {
     const fo_column *inputs, *outputs;
     const fo_param *params;
     const uint32_t *rows; /* those to work on; NULL for the first `count` */
     int64_t count;
     uint8_t *verdicts;
+    uint32_t *exits;  /* written only for the rows that are given up */
     uint8_t *scratch; /* `scratch_size` bytes for each thread; NULL if that is on its stack */
     int64_t scratch_size;
     uint8_t *heap; /* for results that would die with their row's scratch */
@@ -44,6 +49,13 @@ typedef struct fo_segment_args {
 #else
 #define FO_BIND(type, name, value) const type name = value
 #endif
+
+/* Leaves a row that was given up, and notes at which instruction. */
+#define FO_GIVE_UP(at, leave)                                                                      \
+    do {                                                                                           \
+        left_at = (at);                                                                            \
+        leave;                                                                                     \
+    } while (0)
 
 /* Jumps by way of the warp's meetings; see emit/meetings.h. `resume` is the label that a lane waits
  * for. */
@@ -98,8 +110,11 @@ FO_INLINE fo_text fo_row_keep_text(const fo_segment_args *args, fo_row *row, fo_
 }
 
 FO_INLINE void fo_row_finish(const fo_segment_args *args, int64_t index, const fo_row *row,
-                             fo_tally *tally) {
-    fo_verdict verdict = row->verdict == FO_ROW_FAILED ? FO_ROW_DEFERRED : row->verdict;
+                             uint32_t left_at, fo_tally *tally) {
+    fo_verdict verdict = row->verdict >= FO_ROW_FAILED ? FO_ROW_DEFERRED : row->verdict;
+    if (verdict >= FO_ROW_DEFERRED)
+        args->exits[index] =
+            left_at << FO_EXIT_SHIFT | (row->fuel < 0 ? FO_EXIT_STARVED : 0) | row->verdict;
     tally->starved += row->fuel < 0;
     args->verdicts[index] = (uint8_t)verdict;
     tally->kept += verdict == FO_ROW_KEPT;

@@ -4,7 +4,7 @@ import pytest
 from pyspark.ml.feature import Bucketizer
 from pyspark.sql import functions as F
 
-from compare import assert_same, assert_same_error, operators, total
+from compare import assert_same, assert_same_error, operators, settings, total
 from flashover.session import explanation
 from flashover.testing import assert_native
 
@@ -86,3 +86,20 @@ def test_answers_come_in_many_pieces(spark):
         return spark.range(0, 40_000, 1, 1).selectExpr("sum(hash(id, to_csv(struct(id % 9))))")
 
     assert total(assert_asked(spark, query), "replayedRows") == 40_000
+
+
+def test_a_udf_that_does_not_compile_leaves_the_others_ours(spark, documents):
+    def geocode(n):
+        return len(open(__file__).name) * 0 + n
+
+    def double(n):
+        return n * 2
+
+    def query():
+        return documents().select(F.udf(double, "int")("id"), F.udf(geocode, "int")("id"))
+
+    with settings(spark, {"spark.flashover.allowFallback": "geocode"}):
+        frame = assert_same(
+            spark, query, native=False, conf={"spark.flashover.requireNative": True}
+        )
+    assert {"FlashoverEvalPython", "BatchEvalPython"} <= {n.nodeName() for n in operators(frame)}

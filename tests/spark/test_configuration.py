@@ -3,7 +3,7 @@
 import pytest
 from pyspark.sql import functions as F
 
-from compare import assert_same, operators, settings
+from compare import operators, settings
 
 
 @pytest.fixture(scope="module")
@@ -81,21 +81,6 @@ def test_require_native_names_the_fallback(spark, words):
         words().select(F.rand()).collect()
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        lambda words: words.select("word"),
-        lambda words: words.where("rand(1) < 0.9").groupBy("word").count(),
-    ],
-    ids=["only-reads", "fed-by-spark"],
-)
-def test_an_island_that_only_converts_goes_back(spark, words, query):
-    conf = {"spark.flashover.minInputBytes": 1}
-    frame = assert_same(spark, lambda: query(words()), native=False, conf=conf)
-    assert "converting rows would cost more" in explain(frame)
-    assert not any(node.nodeName().startswith("Flashover") for node in operators(frame))
-
-
 @pytest.mark.parametrize("adaptive", [True, False])
 def test_explain_is_the_same_before_and_after_a_run(spark, words, adaptive):
     with settings(spark, {"spark.sql.adaptive.enabled": adaptive}):
@@ -118,10 +103,9 @@ def test_explain_is_the_same_before_and_after_a_run(spark, words, adaptive):
 @pytest.mark.parametrize(
     ("query", "reason"),
     [
-        (lambda words: words.groupBy("id").agg(F.collect_list("word")), "collect_list"),
+        (lambda words: words.agg(F.count_min_sketch("id", 0.1, 0.9, 1)), "count_min_sketch"),
         (lambda words: words.select(F.udf(id, "long")("word")), "BatchEvalPython: id "),
         (lambda words: words.selectExpr("collate(word, 'UTF8_LCASE')"), "UTF8_LCASE"),
-        (lambda words: words.join(words.select("id"), "id"), "joins are not supported"),
     ],
 )
 def test_explain_gives_the_reason(words, query, reason):

@@ -1,9 +1,12 @@
 """Spark answers the rows that compiled code defers, and errors surface just where its own would."""
 
+import re
+
 import pytest
 from pyspark.sql import functions as F
 
 from compare import assert_same, assert_same_error, operators, total
+from flashover.session import explanation
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +36,13 @@ def test_the_error_is_sparks_own(spark, ratios):
 )
 def test_a_guard_keeps_the_error_away(spark, ratios, text):
     assert_same(spark, lambda: spark.sql(text, t=ratios()))
+
+
+def test_a_repeated_part_is_computed_ahead_only_where_spark_does(spark, ratios):
+    guarded = "b = 0 OR a / b > 99 OR a / b < 7"
+    assert_same_error(spark, lambda: ratios().selectExpr(guarded))
+    replayed = f"({guarded}) OR xpath_int('<a>' || id || '</a>', '/a') = 9"
+    assert_same(spark, lambda: ratios().where(replayed), native=False)
 
 
 def test_a_null_test_comes_before_the_test_that_reads_its_column(spark, table):
@@ -68,7 +78,7 @@ def test_a_join_spares_the_rows_that_it_drops(spark, ratios):
         wanted = F.broadcast(spark.range(10))
         return ratios().selectExpr("id", "a / b AS ratio").join(wanted, "id")
 
-    assert_same(spark, query, native=False)
+    assert_same(spark, query)
 
 
 def test_first_evaluates_one_row_of_a_group(spark, ratios):
@@ -102,3 +112,27 @@ def test_a_segment_that_only_fails_to_compile_as_a_whole(spark, table):
 def test_a_very_deep_expression_falls_back(spark, ratios):
     deep = "id" + " + b" * 360
     assert_same(spark, lambda: ratios().selectExpr(f"{deep} AS deep"), native=False)
+
+
+@pytest.mark.smoke
+def test_explain_says_why_rows_were_replayed(spark):
+    def awkward(n):
+        if n < 3:
+            return n * 2**62 * 4 % 7
+        total = 0
+        for step in range(1_100_000 * (n == 3)):
+            total ^= step * step % 11
+        return total
+
+    def query():
+        numbers = spark.range(0, 20, 1, 1)
+        return numbers.select(
+            F.udf(awkward, "long")("id"), F.expr("lower(if(id = 9, 'ΟΔΟΣ ', 'A') || id)")
+        )
+
+    lines = explanation(assert_same(spark, query))
+    line = awkward.__code__.co_firstlineno
+    assert "4 of 20 rows were replayed" in lines
+    assert re.search(rf"2 for an integer past 64 bits in \S*awkward, line {line + 2}", lines), lines
+    assert re.search(r"1 for too many steps in \S*awkward", lines), lines
+    assert "1 for a case that is not compiled in lower" in lines

@@ -315,6 +315,7 @@ static const struct {
 };
 
 static bool write_instruction(fo_py *py, const fo_node *in) {
+    fo_py_mark_site(py);
     for (size_t i = 0; i < FO_COUNT(instructions); i++) {
         if (!fo_node_is(in, instructions[i].name)) continue;
         if (instructions[i].write(py, in)) return true;
@@ -393,4 +394,5 @@ void fo_py_write_body(fo_py *py, fo_py_run_state *run) {
     }
     frame->running = false;
     py->run = run->outer;
+    fo_py_mark_site(py);
 }

@@ -29,9 +29,24 @@ void fo_py_fail(fo_py *py, const char *why) {
     if (py->failure.status == FO_OK) fo_error_set(&py->failure, FO_UNSUPPORTED, "%s", why);
 }
 
-void fo_py_describe_here(const fo_py *py, const char *why, fo_error *out) {
+static const fo_py_run_state *users_run(const fo_py *py) {
     const fo_py_run_state *run = py->run;
     while (run->frame->in_library) run = run->outer;
+    return run;
+}
+
+void fo_py_mark_site(fo_py *py) {
+    const fo_py_run_state *run = users_run(py);
+    if (!py->is_last_walk || !run->frame->code) return;
+    char site[128];
+    (void)snprintf(site, sizeof site, "%.96s, line %lld",
+                   fo_node_name(fo_node_at(run->frame->code, 1)), (long long)run->line);
+    if (!py->ir->site || strcmp(py->ir->site, site) != 0)
+        py->ir->site = fo_arena_cstr(py->kept_arena, fo_str_of(site));
+}
+
+void fo_py_describe_here(const fo_py *py, const char *why, fo_error *out) {
+    const fo_py_run_state *run = users_run(py);
     if (run->frame->code)
         fo_error_set(out, FO_UNSUPPORTED, "in %s, line %lld: %s",
                      fo_node_name(fo_node_at(run->frame->code, 1)), (long long)run->line, why);

@@ -98,6 +98,8 @@ bool fo_py_has_failed(const fo_py *py);
 void fo_py_fail(fo_py *py, const char *why);
 /* A refusal that names the user's function and line. */
 void fo_py_describe_here(const fo_py *py, const char *why, fo_error *out);
+/* Makes the user's function and line the site of the IR that follows. */
+void fo_py_mark_site(fo_py *py);
 
 /* types.c */
 fo_py_origin *fo_py_new_origin(fo_py *py, fo_py_tag tag);

@@ -136,8 +136,13 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
     find_function(&call, row_name(&call, name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
-    if (function->flags & (FO_STRICT | FO_STRICT_FIRST)) return lower_strictly(&call);
-    return function->lower ? function->lower(&call) : fo_sql_apply_routine(&call, 0, NULL);
+    const char *outer_site = sql->ir->site;
+    sql->ir->site = call.sql_name;
+    fo_sql_value value = function->flags & (FO_STRICT | FO_STRICT_FIRST) ? lower_strictly(&call)
+                         : function->lower ? function->lower(&call)
+                                           : fo_sql_apply_routine(&call, 0, NULL);
+    sql->ir->site = outer_site;
+    return value;
 }
 
 static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {

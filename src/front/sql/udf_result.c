@@ -135,6 +135,7 @@ fo_sql_value fo_udf_result(fo_udf *udf, fo_sql_type type, fo_py_value value) {
     static fo_reg (*const conversions[])(fo_udf *, fo_sql_type, fo_py_value, fo_label) = {
         [FO_SCALAR] = to_scalar, [FO_ARRAY] = to_array, [FO_MAP] = to_map, [FO_STRUCT] = to_struct};
     fo_ir *ir = udf->sql.ir;
+    ir->site = "converting a UDF's result to its declared type";
     fo_sql_value result = {type, fo_ir_register(ir, fo_sql_type_rep(type)),
                            fo_udf_flag(udf, false)};
     fo_label end = fo_ir_label(ir);

@@ -8,7 +8,7 @@
 #include "runtime/python/compare.h"
 
 FO_INLINE fo_object fo_py_int_unless(fo_row *row, bool overflowed, int64_t x) {
-    if (overflowed) fo_row_defer(row);
+    if (overflowed) fo_row_give_up(row, FO_ROW_OUTGROWN);
     return fo_py_int(x);
 }
 
@@ -170,7 +170,7 @@ FO_INLINE fo_object fo_py_abs_float(fo_row *row, fo_object x) {
 
 FO_INLINE fo_object fo_py_truncate(fo_row *row, double x) {
     if (x >= -0x1p63 && x < 0x1p63) return fo_py_int((int64_t)x);
-    if (fo_py_is_finite(x)) return fo_py_defer(row);
+    if (fo_py_is_finite(x)) return fo_py_int_unless(row, true, 0);
     return fo_py_raise(row, x != x ? FO_PY_ValueError : FO_PY_OverflowError);
 }
 

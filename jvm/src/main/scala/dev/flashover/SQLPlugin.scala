@@ -35,6 +35,7 @@ private final class OnDriver extends DriverPlugin {
         settings.warnOfIgnored()
         val others = context.conf.get(ExtensionsKey, "").split(",").map(_.trim).filter(_.nonEmpty)
         context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
+        ConnectExplain.noteRuns(spark)
     }
     Collections.emptyMap()
   }

@@ -74,10 +74,10 @@ object Settings {
   final val ExplainNone = "NONE"
   final val ExplainFallback = "FALLBACK"
   final val ExplainAll = "ALL"
+  final val DefaultMinInputBytes = 32L << 20
 
   private val Prefix = "spark.flashover."
   private val NvidiaPrefix = "spark.rapids."
-  private val DefaultMinInputBytes = 32L << 20
   private val Aliases = Seq("enabled", "explain", "mode", "concurrentGpuTasks")
   private val Names = Seq(
     "enabled",

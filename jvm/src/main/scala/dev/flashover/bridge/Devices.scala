@@ -44,6 +44,12 @@ object Devices {
     }
   }
 
+  /** The devices among which pricing may choose. */
+  def candidates(setting: String): Seq[String] = usable(setting).toSeq.flatMap {
+    case Gpu if setting == Auto && problem(Cpu).isEmpty => Seq(Gpu, Cpu)
+    case only => Seq(only)
+  }
+
   /** Without a compiler the CPU still runs tasks: it has Spark answer every row. */
   def forTask(setting: String): String = usable(setting).getOrElse(Cpu)
 }

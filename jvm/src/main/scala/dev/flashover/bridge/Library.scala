@@ -56,6 +56,10 @@ object Library {
   def prepare(device: String, description: String): Unit =
     native.prepare(encode(device), encode(description))
 
+  /** The IR instructions that a device has yet to compile for a segment. */
+  def uncompiledSize(device: String, description: String): Int =
+    native.uncompiledSize(encode(device), encode(description))
+
   private def check(description: String): Option[String] =
     try {
       native.check(encode(description))

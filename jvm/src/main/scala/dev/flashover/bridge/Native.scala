@@ -16,6 +16,7 @@ private[bridge] final class Native {
   @native def check(description: Array[Byte]): Unit
   @native def show(description: Array[Byte]): Array[Byte]
   @native def prepare(device: Array[Byte], description: Array[Byte]): Unit
+  @native def uncompiledSize(device: Array[Byte], description: Array[Byte]): Int
 
   @native def openTask(device: Array[Byte]): Long
   @native def closeTask(task: Long): Unit
@@ -27,6 +28,7 @@ private[bridge] final class Native {
    * Returns a warning, or null.
    */
   @native def step(operator: Long, outcome: Array[Long]): Array[Byte]
+  @native def takeReasons(operator: Long): Array[Byte]
   @native def giveBatch(operator: Long, from: Long): Unit
 
   /** Returns the address at which to write the bytes. */

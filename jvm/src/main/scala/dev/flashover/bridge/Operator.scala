@@ -58,6 +58,13 @@ final class Operator private[bridge] (
   /** The running total of one of [[OperatorMetrics]]. */
   def total(metric: Int): Long = outcome(FirstMetric + metric)
 
+  /** Why a segment has deferred rows since the last call, and how many for each reason. */
+  def takeReasons(): Seq[(String, Long)] = {
+    val Line = "([0-9]{1,10}) (.*)".r
+    val text = Native.decode(whileOpen(native.takeReasons(handle)))
+    text.split('\n').toSeq.collect { case Line(rows, reason) => reason -> rows.toLong }
+  }
+
   def batch(): NativeBatch = new NativeBatch(this, Math.toIntExact(count))
 
   /** The last step's bytes: at the start of `spare` if they fit, else in an array of their size. */

@@ -6,9 +6,8 @@ import org.apache.spark.TaskContext
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.types.{BooleanType, DataType}
-import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, OperatorContext}
+import dev.flashover.bridge.BatchIterator
 import dev.flashover.describe.{Deferred, Describe, Uncompiled}
 
 /**
@@ -31,11 +30,9 @@ private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Def
     }
   )
 
-  override def runner: Leg.Runner = (context, batches) => answer(context, batches)
-
-  private def answer(context: OperatorContext, batches: Iterator[ColumnarBatch]) =
+  override def runner(reasons: ReplayReasons): Leg.Runner = (context, batches) =>
     new BatchIterator(context.open(description), batches) {
-      private val spark = UnsafeProjection.create(asked.outputs :+ Literal.FalseLiteral)
+      private val spark = UnsafeProjection.create(asked.outputs.map(SparkSegment.unshared) :+ Literal.FalseLiteral)
       private lazy val failed = RowWriter.flaggedNulls(asked.outputTypes)
       private val answers = new RowWriter
       spark.initialize(TaskContext.getPartitionId())
@@ -43,6 +40,7 @@ private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Def
       override protected def replay(): Unit = {
         val rows = new RowReader(operator.bytes(), operator.count, asked.inputs.size)
         rows.foreach(row => answers.add(attempt(row)))
+        reasons.add(ReplayReasons.Asked -> operator.count)
         answers.moveTo(operator)
       }
 

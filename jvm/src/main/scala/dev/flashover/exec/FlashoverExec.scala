@@ -2,6 +2,7 @@ package dev.flashover.exec
 
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.flashover.Shim
@@ -28,9 +29,15 @@ trait FlashoverExec extends SparkPlan {
   override lazy val metrics: Map[String, SQLMetric] =
     OperatorMetrics.create(sparkContext) ++ ownMetrics
 
+  @transient final lazy val replayReasons: ReplayReasons = {
+    val reasons = new ReplayReasons
+    sparkContext.register(reasons)
+    reasons
+  }
+
   /** Made on the driver, for the node's tasks to open operators with. */
   final def operatorContext: OperatorContext =
-    OperatorContext(Settings(conf).device, OperatorMetrics(metrics))
+    OperatorContext(getTagValue(FlashoverExec.DeviceTag).getOrElse(Settings(conf).device), OperatorMetrics(metrics))
 
   /** A node that is fused into another is never executed, so its subqueries are awaited here. */
   final def awaitSubqueries(): Unit = executeQuery(())
@@ -49,4 +56,10 @@ trait FlashoverExec extends SparkPlan {
 
   override protected def doExecute(): RDD[InternalRow] =
     throw new IllegalStateException(s"$nodeName gives batches, not rows")
+}
+
+object FlashoverExec {
+
+  /** The device that pricing chose, where the setting left a choice. */
+  val DeviceTag: TreeNodeTag[String] = TreeNodeTag("flashover.device")
 }

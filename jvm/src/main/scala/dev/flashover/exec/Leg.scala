@@ -12,7 +12,7 @@ private[flashover] trait Leg {
   def description: String
 
   /** Made on the driver, for tasks to call. */
-  def runner: Leg.Runner
+  def runner(reasons: ReplayReasons): Leg.Runner
 }
 
 private[flashover] object Leg {
@@ -25,12 +25,12 @@ private[flashover] object Leg {
 private final case class Compiled(segment: Segment) extends Leg {
   override def description: String = segment.description
 
-  override def runner: Leg.Runner = {
+  override def runner(reasons: ReplayReasons): Leg.Runner = {
     val checked = segment.checked
     for (why <- checked.left) Log.warnOnce(s"Spark answers every row of a Flashover segment: $why")
     (context, batches) =>
       checked.toOption.filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
-        case Some(accepted) => new SegmentIterator(context.open(accepted), segment, batches)
+        case Some(accepted) => new SegmentIterator(context.open(accepted), segment, reasons, batches)
         case None => SegmentIterator.onSpark(context, segment, batches)
       }
   }

@@ -12,6 +12,8 @@ import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext, OperatorM
  * the segment's outputs.
  */
 private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
+  import SparkSegment.unshared
+
   private val values = new GenericInternalRow(segment.width - segment.inputs.size)
   private val row = new JoinedRow().withRight(values)
   private val partition = TaskContext.getPartitionId()
@@ -20,7 +22,7 @@ private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
     var valueCount = 0
     segment.steps.map {
       case Segment.Keep(condition) =>
-        val predicate = Predicate.create(condition)
+        val predicate = Predicate.create(unshared(condition))
         predicate.initialize(partition)
         () => predicate.eval(row)
       case Segment.Let(expressions) =>
@@ -29,7 +31,7 @@ private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
     }
   }
 
-  private val output = initialized(UnsafeProjection.create(segment.outputs ++ extra))
+  private val output = initialized(UnsafeProjection.create(segment.outputs.map(unshared) ++ extra))
 
   /** None if a `Keep` drops the row. */
   def apply(input: InternalRow): Option[UnsafeRow] = {
@@ -38,7 +40,7 @@ private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
   }
 
   private def let(expressions: Seq[Expression], first: Int): () => Boolean = {
-    val projection = initialized(MutableProjection.create(expressions))
+    val projection = initialized(MutableProjection.create(expressions.map(unshared)))
     val types = expressions.map(_.dataType).toArray
     () => {
       val results = projection(row)
@@ -53,10 +55,22 @@ private final class SparkSegment(segment: Segment, extra: Seq[Expression]) {
   }
 }
 
+private object SparkSegment {
+
+  /**
+   * Keeps Spark from computing a repeated part ahead of its guards. Where the query's own code would
+   * do that, the segment has a step for it.
+   */
+  def unshared(value: Expression): Expression =
+    if (value.children.isEmpty) value
+    else If(Literal.TrueLiteral, value, Literal(null, value.dataType))
+}
+
 /** Drives a compiled segment, and answers the rows that it defers. */
 private final class SegmentIterator(
     operator: Operator,
     segment: Segment,
+    reasons: ReplayReasons,
     batches: Iterator[ColumnarBatch]
 ) extends BatchIterator(operator, batches) {
   private lazy val spark = Answers(segment, extra = Seq(Literal.FalseLiteral))
@@ -65,6 +79,7 @@ private final class SegmentIterator(
   private val held = new HeldError
 
   override protected def replay(): Unit = {
+    operator.takeReasons().foreach(reasons.add)
     val rows = new RowReader(operator.bytes(), operator.count, segment.inputs.size)
     held.attempt(spark(rows).foreach(answer => answers.add(answer.getOrElse(dropped))))
     answers.moveTo(operator)

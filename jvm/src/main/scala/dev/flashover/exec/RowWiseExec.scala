@@ -3,6 +3,7 @@ package dev.flashover.exec
 import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, NamedExpression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution._
+import org.apache.spark.sql.internal.SQLConf
 
 /** A filter or projection: all of its work is steps of a segment. */
 trait RowWiseExec extends FusedExec with UnaryExecNode {
@@ -16,6 +17,10 @@ trait RowWiseExec extends FusedExec with UnaryExecNode {
     if (wholeStage) extend(segment) else extend(segment.evaluateAll).evaluateAll
   }
 
+  /** Whether Spark's generated code would look for common subexpressions. */
+  final protected def sharesValues: Boolean = conf.subexpressionEliminationEnabled &&
+    conf.getConf(SQLConf.CODEGEN_FACTORY_MODE).toString != "NO_CODEGEN"
+
   final override def descriptions: Seq[String] = Nil
 
   override protected def stringArgs: Iterator[Any] = productIterator.take(1)
@@ -28,8 +33,9 @@ final case class FlashoverFilterExec(condition: Expression, wholeStage: Boolean,
   override def outputPartitioning: Partitioning = child.outputPartitioning
 
   override protected def extend(segment: Segment): Segment = {
-    val tests = if (wholeStage) Segment.testsInOrder(condition) else Seq(condition)
-    Segment.bind(tests, child.output).foldLeft(segment)(_.keep(_))
+    val tests = Segment.bind(if (wholeStage) Segment.testsInOrder(condition) else Seq(condition), child.output)
+    val ready = if (sharesValues && !wholeStage) segment.evaluateCommon(tests) else segment
+    tests.foldLeft(ready)(_.keep(_))
   }
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
@@ -47,8 +53,10 @@ final case class FlashoverProjectExec(
   override protected def outputExpressions: Seq[NamedExpression] = projectList
   override protected def orderingExpressions: Seq[SortOrder] = child.outputOrdering
 
-  override protected def extend(segment: Segment): Segment =
-    segment.project(Segment.bind(projectList, child.output))
+  override protected def extend(segment: Segment): Segment = {
+    val values = Segment.bind(projectList, child.output)
+    (if (sharesValues) segment.evaluateCommon(values) else segment).project(values)
+  }
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)

@@ -54,6 +54,15 @@ final case class Segment(
     ready.copy(steps = ready.steps :+ Keep(ready.inline(condition)))
   }
 
+  /** Spark computes first, for every row, what `values` have in common. That shows only if it fails. */
+  def evaluateCommon(values: Seq[Expression]): Segment = {
+    val equivalent = new EquivalentExpressions
+    values.foreach(equivalent.addExprTree(_))
+    val common = equivalent.getCommonSubexpressions.filter(Errors.canRaise)
+    val ready = evaluate(common.flatMap(uses))
+    if (common.isEmpty) ready else ready.copy(steps = ready.steps :+ Let(common.map(ready.inline).toVector))
+  }
+
   /** Replaces the outputs. One that is used once is computed where it is used, if at all. */
   def project(values: Seq[Expression]): Segment = {
     val used = values.flatMap(uses)

@@ -1,20 +1,24 @@
 package dev.flashover.plan
 
+import java.util.Locale
+
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
 
 import dev.flashover.describe.Uncompiled
-import dev.flashover.exec.{FlashoverExec, FusedExec, TransitionExec}
+import dev.flashover.exec.{FlashoverExec, FusedExec, ReplayReasons, TransitionExec}
 import dev.flashover.scan.FlashoverCachedScanExec
 
 /** Reads a plan that has been placed, whether or not it has been converted or run. */
 private[flashover] object Explanation {
+  private val MostReasons = 5
 
   /** A line for each operator that does work: where it runs and, if on Spark, why. */
   def all(plan: SparkPlan, withSubqueries: Boolean): String = {
-    val lines = operators(plan, withSubqueries, depth = 0).map { case (depth, node, place) =>
+    val found = operators(plan, withSubqueries, depth = 0)
+    val lines = found.map { case (depth, node, place) =>
       val indented = "  " * depth + name(node)
       place match {
         case Place.Spark(reason) => s"Spark      $indented: $reason"
@@ -23,7 +27,11 @@ private[flashover] object Explanation {
           s"Flashover  $indented${if (notes.isEmpty) "" else notes.mkString(": ", "; ", "")}"
       }
     }
-    lines.mkString("\n")
+    val choices = found.collect { case (_, node, Place.Ours) => Choice.of(node) }.flatten.collect {
+      case Choice.Taken(device, Some(estimate)) =>
+        s"Pricing chose ${device.fold("Flashover")("the " + _.toUpperCase(Locale.ROOT))} (estimates: $estimate)"
+    }
+    (lines ++ choices.distinct).mkString("\n")
   }
 
   /** A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`, and for each function that Spark answers inside one of ours. */
@@ -77,10 +85,16 @@ private[flashover] object Explanation {
     case udf: UserDefinedExpression => udf.name
   })
 
-  private def replays(node: SparkPlan): Option[String] =
-    node.metrics.get("replayedRows").map(_.value).filter(_ > 0).map { count =>
-      s"$count of ${node.metrics("numInputRows").value} rows were replayed"
-    }
+  private def replays(node: SparkPlan): Option[String] = Some(node).collect {
+    case ours: FlashoverExec if ours.metrics.get("replayedRows").exists(_.value > 0) => ours
+  }.flatMap { ours =>
+    val reasons = ours.replayReasons.value
+    val count = ours.metrics("replayedRows").value - reasons.getOrElse(ReplayReasons.Asked, 0L)
+    val commonest = (reasons - ReplayReasons.Asked).toSeq.sortBy { case (why, rows) => (-rows, why) }
+      .take(MostReasons).map { case (why, rows) => s"$rows for $why" }
+    val why = if (commonest.isEmpty) "" else commonest.mkString(" (", "; ", ")")
+    Option.when(count > 0)(s"$count of ${ours.metrics("numInputRows").value} rows were replayed$why")
+  }
 
   private def placeOf(plan: SparkPlan): Option[Place] = plan match {
     case _: TransitionExec | _: ColumnarToRowExec | _: WholeStageCodegenExec | _: InputAdapter =>

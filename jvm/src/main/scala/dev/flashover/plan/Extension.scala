@@ -7,7 +7,7 @@ import org.apache.spark.sql.execution.{ColumnarRule, ColumnarToRowExec, SparkPla
 import org.apache.spark.sql.execution.adaptive.QueryStageExec
 import org.apache.spark.sql.flashover.Shim
 
-import dev.flashover.Settings
+import dev.flashover.{ConnectExplain, Settings}
 import dev.flashover.exec.FlashoverExchangeExec
 
 /**
@@ -20,6 +20,7 @@ final class Extension extends (SparkSessionExtensions => Unit) {
   override def apply(extensions: SparkSessionExtensions): Unit = {
     extensions.injectQueryStagePrepRule(_ => PrepareForFlashover)
     extensions.injectColumnar(_ => FlashoverColumnarRule)
+    ConnectExplain.register(extensions)
   }
 }
 
@@ -32,8 +33,9 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
       node)
   }
 
-  override def apply(plan: SparkPlan): SparkPlan = {
-    val isNew = !hasSeen(plan)
+  override def apply(sparks: SparkPlan): SparkPlan = {
+    val isNew = !hasSeen(sparks)
+    val plan = SplitUdfs(sparks)
     plan.foreach(_.setTagValue(Seen, ()))
     if (isNew) new Planner(plan).announce()
     if (!isNew && Settings(plan.conf).enabled) SmallSort(plan) else plan
@@ -42,14 +44,13 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
 
 private[flashover] object FlashoverColumnarRule extends ColumnarRule {
   private object ConvertToFlashover extends Rule[SparkPlan] {
-    override def apply(plan: SparkPlan): SparkPlan = {
-      val planner = new Planner(plan)
-      if (PrepareForFlashover.hasSeen(plan)) planner.stage
+    override def apply(plan: SparkPlan): SparkPlan =
+      if (PrepareForFlashover.hasSeen(plan)) new Planner(plan).stage
       else {
+        val planner = new Planner(SplitUdfs(plan))
         planner.announce()
         planner.query
       }
-    }
   }
 
   /** AQE asks a stage for rows if its original exchange gave rows. */

@@ -1,10 +1,12 @@
 package dev.flashover.plan
 
 import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.execution.exchange.Exchange
 
 import dev.flashover.{Log, Settings}
 import dev.flashover.bridge.{Devices, Library}
+import dev.flashover.exec.FlashoverExec
 
 /** Plans one query, or one stage of it, under the session's settings as they are now. */
 private[flashover] final class Planner(plan: SparkPlan) {
@@ -29,11 +31,7 @@ private[flashover] final class Planner(plan: SparkPlan) {
   /** For a whole query, once: logs what `explain` asks for, and starts to compile every stage. */
   def announce(): Unit = if (isActive) {
     settings.warnOfIgnored()
-    if (placed.nodes.exists(_.place == Place.Ours)) {
-      for (device <- localDevice; description <- Explanation.descriptions(query)) {
-        Library.prepare(device, description)
-      }
-    }
+    prepare()
     val (heading, lines) = settings.explain match {
       case Settings.ExplainAll => ("Flashover's plan", Explanation.all(plan, false))
       case Settings.ExplainFallback => ("Flashover leaves to Spark", Explanation.fallbacks(plan))
@@ -44,9 +42,36 @@ private[flashover] final class Planner(plan: SparkPlan) {
   }
 
   /** The converted plan, which gives rows. */
-  lazy val query: SparkPlan = Conversion.ofQuery(placed)
+  lazy val query: SparkPlan = onChosenDevice(Conversion.ofQuery(placed))
 
-  def stage: SparkPlan = if (plan.isInstanceOf[Exchange]) Conversion.ofStage(placed) else query
+  def stage: SparkPlan =
+    if (plan.isInstanceOf[Exchange]) onChosenDevice(Conversion.ofStage(placed)) else query
+
+  private def taken: Seq[(SparkPlan, Choice.Taken)] = placed.nodes.filter(_.givesBatches).flatMap { node =>
+    Choice.of(node.plan).collect { case choice: Choice.Taken => node.plan -> choice }
+  }
+
+  private lazy val chosenDevice: Option[String] =
+    taken.flatMap(_._2.device).headOption.filter(_ => settings.device == Devices.Auto)
+
+  private def onChosenDevice(converted: SparkPlan): SparkPlan = {
+    for (device <- chosenDevice) converted.foreach {
+      case ours: FlashoverExec => ours.setTagValue(FlashoverExec.DeviceTag, device)
+      case _ =>
+    }
+    converted
+  }
+
+  private def prepare(): Unit = if (placed.nodes.exists(_.place == Place.Ours)) {
+    for (device <- chosenDevice.orElse(localDevice); description <- Explanation.descriptions(query)) {
+      Library.prepare(device, description)
+    }
+    for ((node, choice) <- taken; subquery <- node.subqueries) subquery.foreach {
+      case adaptive: AdaptiveSparkPlanExec if Pricing.adopt(adaptive.executedPlan, choice) =>
+        new Planner(adaptive.executedPlan).prepare()
+      case _ =>
+    }
+  }
 
   private def decide(): Placed = {
     settings.validate()
@@ -55,7 +80,8 @@ private[flashover] final class Planner(plan: SparkPlan) {
     if (plan.exists(_.logicalLink.exists(_.isStreaming))) {
       Placement.allOnSpark(plan, "streaming queries are not supported")
     } else {
-      val priced = new Pricing(settings.minInputBytes).apply(Placement.place(plan))
+      def devices = if (needsDevice) Devices.candidates(settings.device) else Nil
+      val priced = new Pricing(settings.minInputBytes, devices).apply(Placement.place(plan))
       if (needsDevice && priced.nodes.exists(_.place == Place.Ours) && localDevice.isEmpty) {
         Placement.allOnSpark(plan, "there is no GPU and no C compiler; see `flashover doctor`")
       } else priced

@@ -105,7 +105,7 @@ final case class FlashoverJoinExec(
     def run(): RDD[ColumnarBatch] = {
       val (probes, builds) = (probeBatches, build.pipeline.run(FlashoverJoinExec.this))
       val (context, quiet, described) = (operatorContext, quietContext, description)
-      val judges = judgement.toSeq.flatMap(test => Leg.of(test.withSubqueryResults)).map(_.runner)
+      val judges = judgement.toSeq.flatMap(test => Leg.of(test.withSubqueryResults)).map(_.runner(replayReasons))
       shape.layout.pair(probes, builds) { (probe, build) =>
         new JoinIterator(context.open(described), probe, build, judges.foldLeft(_)((pairs, judge) => judge(quiet, pairs)))
       }
