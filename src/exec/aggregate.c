@@ -2,6 +2,7 @@
  *
  * A partial one gives its groups away whenever they fill their share of memory. If by then they
  * have barely reduced the rows, it stops looking for equal keys and leaves that to the final one.
+ * Where equal keys come only together, it gives them away while its table still fits the cache.
  */
 #include "exec/groups.h"
 #include "exec/totals.h"
@@ -69,6 +70,13 @@ static bool is_full(const aggregate *self) {
     return bytes > FO_MAX(self->op.stream->device->batch_bytes, SMALLEST_SHARE);
 }
 
+static bool is_clustered(const aggregate *self) {
+    const fo_device *device = self->op.stream->device;
+    int64_t count = self->groups.count;
+    return !device->is_gpu && count >= device->batch_rows / 4 * 3 &&
+           count <= self->rows_added / 2 && self->groups.returns < count / 64;
+}
+
 static void add(aggregate *self, const fo_batch *batch) {
     fo_stream *stream = self->op.stream;
     fo_batch *keys = fo_batch_pick(stream, batch, self->keys, self->key_count);
@@ -87,7 +95,7 @@ static void add(aggregate *self, const fo_batch *batch) {
 
     if (self->passes_through) {
         finish(self, keys, count);
-    } else if (self->partial && self->key_count && is_full(self)) {
+    } else if (self->partial && self->key_count && (is_clustered(self) || is_full(self))) {
         self->passes_through = count > self->rows_added / 10 * 9;
         finish(self, self->groups.keys, count);
     }

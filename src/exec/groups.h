@@ -12,6 +12,9 @@ typedef struct fo_groups {
     fo_region *index;
     uint64_t *slots;
     int64_t slot_count;
+    /* Only a CPU keeps these. */
+    int64_t returns; /* rows whose group an earlier batch began */
+    bool has_nulls;
 } fo_groups;
 
 /* Each row's group, in `region`. Null equals null, NaN equals NaN, and the two zeros are equal. */
@@ -22,5 +25,8 @@ uint32_t *fo_groups_look_up(const fo_groups *groups, fo_stream *stream, fo_regio
                             const fo_batch *keys);
 int64_t fo_groups_bytes(const fo_groups *groups);
 void fo_groups_release(fo_groups *groups);
+
+/* Groups that put each row on its own. */
+uint32_t *fo_groups_of_one(fo_stream *stream, fo_region *region, int64_t rows);
 
 #endif

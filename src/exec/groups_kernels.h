@@ -10,9 +10,10 @@
 #include "runtime/grid.h"
 
 #define FO_NEW_KEY 0x80000000U
+#define FO_GOLDEN 0x9e3779b97f4a7c15ULL
 
 FO_INLINE uint64_t fo_mix_word(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
+    hash = (hash ^ word) * FO_GOLDEN;
     return hash ^ hash >> 29;
 }
 
@@ -20,9 +21,10 @@ FO_INLINE uint64_t fo_mix_word(uint64_t hash, uint64_t word) {
 FO_INLINE uint64_t fo_mix_cell(uint64_t hash, const fo_column *column, int64_t row) {
     if (column->rep == FO_TEXT) {
         fo_text text = fo_cell_text(column, row);
-        for (int32_t left = text.size; left > 0; left -= 8)
-            hash = fo_mix_word(hash, fo_load_upto64(text.data + (text.size - left), left));
-        return fo_mix_word(hash, (uint64_t)text.size);
+        hash ^= (uint64_t)text.size * FO_GOLDEN;
+        for (; text.size > 8; text.data += 8, text.size -= 8)
+            hash = fo_mix_word(hash, fo_load64(text.data));
+        return fo_mix_word(hash, fo_load_upto64(text.data, text.size));
     }
     if (fo_is_real(column->rep))
         return fo_mix_word(hash, fo_f64_bits(fo_normalize_f64(fo_cell_real(column, row))));
@@ -38,11 +40,14 @@ typedef struct fo_hash_keys_args {
     uint32_t *hashes;
 } fo_hash_keys_args;
 
+FO_INLINE void fo_hash_key(const fo_hash_keys_args *args, const fo_column *key, int64_t row) {
+    uint64_t before = args->is_first ? 1 : (uint64_t)args->hashes[row] << 32;
+    args->hashes[row] = (uint32_t)(fo_mix_cell(before, key, row) * FO_GOLDEN >> 32);
+}
+
 FO_KERNEL(fo_hash_keys) {
-    FO_EACH (row, args.rows) {
-        uint64_t before = fo_mix_word(1, args.is_first ? 0 : args.hashes[row]);
-        args.hashes[row] = (uint32_t)(fo_mix_word(fo_mix_cell(before, &args.key, row), 0) >> 32);
-    }
+    fo_column key = args.key;
+    FO_FOR_REP(key, FO_EACH (row, args.rows) fo_hash_key(&args, &key, row));
 }
 
 typedef struct fo_find_groups_args {
@@ -66,16 +71,9 @@ FO_INLINE bool fo_has_key(const fo_find_groups_args *args, int64_t row, uint32_t
     return true;
 }
 
-/* A large table misses the cache at every probe, and a CPU has no other thread to run. */
-FO_INLINE void fo_prefetch_slot(const fo_find_groups_args *args, int64_t row) {
-    if (!FO_GPU && row + 16 < args->rows)
-        fo_prefetch(&args->slots[args->groups[row + 16] & args->mask]);
-}
-
 FO_KERNEL(fo_look_up_groups) {
     FO_EACH (row, args.rows) {
         uint32_t hash = args.groups[row], at = hash & args.mask;
-        fo_prefetch_slot(&args, row);
         uint64_t slot = args.slots[at];
         while (slot && !(slot >> 32 == hash && fo_has_key(&args, row, (uint32_t)slot))) {
             at = (at + 1) & args.mask;
@@ -89,7 +87,6 @@ FO_KERNEL(fo_find_groups) {
     uint64_t claims = 0;
     FO_EACH (row, args.rows) {
         uint32_t hash = args.groups[row], at = hash & args.mask;
-        fo_prefetch_slot(&args, row);
         uint64_t slot;
         for (;; at = (at + 1) & args.mask) {
             slot = args.slots[at];
@@ -116,6 +113,15 @@ FO_KERNEL(fo_resolve_groups) {
     FO_EACH (row, args.rows)
         if (args.groups[row] & FO_NEW_KEY)
             args.groups[row] = (uint32_t)args.slots[args.groups[row] & ~FO_NEW_KEY] - 1;
+}
+
+typedef struct fo_number_rows_args {
+    uint32_t *numbers;
+    int64_t rows;
+} fo_number_rows_args;
+
+FO_KERNEL(fo_number_rows) {
+    FO_EACH (row, args.rows) args.numbers[row] = (uint32_t)row;
 }
 
 typedef struct fo_move_slots_args {

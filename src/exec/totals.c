@@ -1,9 +1,9 @@
 #include "exec/totals.h"
 
 #include "column/prefix.h"
+#include "exec/groups.h"
 #include "exec/order.h"
 #include "exec/totals/kind.h"
-#include "exec/totals_kernels.h"
 
 /* With more, a card would count them with too few warps. */
 enum { MOST_GPU_BUCKETS = 4096 };
@@ -107,6 +107,7 @@ void fo_total_release(fo_total *total) {
     fo_region_release(total->region);
     fo_region_release(total->text);
     total->region = total->text = NULL;
+    total->state = NULL;
     total->capacity = 0;
 }
 
@@ -130,10 +131,4 @@ const uint32_t *fo_rows_by_group(fo_stream *stream, fo_region *region, const uin
     const uint32_t *order = fo_order_sort(&by_group, stream, region, keys);
     fo_batch_release(keys);
     return order;
-}
-
-uint32_t *fo_groups_of_one(fo_stream *stream, fo_region *region, int64_t rows) {
-    uint32_t *numbers = FO_ALLOC(region, uint32_t, rows);
-    FO_LAUNCH(stream, fo_number_rows, rows, numbers, rows);
-    return numbers;
 }

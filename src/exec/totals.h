@@ -33,7 +33,4 @@ int64_t fo_total_bytes(const fo_total *total);
 /* Accepts one that is all zeros, or that failed to parse. */
 void fo_total_release(fo_total *total);
 
-/* Groups that put each row on its own. */
-uint32_t *fo_groups_of_one(fo_stream *stream, fo_region *region, int64_t rows);
-
 #endif

@@ -6,6 +6,7 @@
 typedef struct sum_details {
     fo_rep rep; /* of the result */
     int precision;
+    fo_total wide; /* the fo_exact_sums, once any is needed */
 } sum_details;
 
 static void add_with(fo_builtin *kernel, const fo_total *total, fo_stream *stream,
@@ -57,20 +58,50 @@ static fo_status parse_sum(fo_total *total, const fo_schema *schema, const fo_no
         return fo_fail(err, FO_UNSUPPORTED, "only integers, decimals and doubles can be summed");
     fo_sql_type type = {.kind = input == FO_F64 ? FO_SQL_DOUBLE : FO_SQL_BIGINT};
     if (fo_node_at(node, 2)) FO_TRY(fo_sql_type_parse(fo_node_at(node, 2), &type, err));
-    *(sum_details *)total->details = (sum_details){fo_sql_type_rep(type), type.precision};
-    total->state_size = input == FO_F64 ? sizeof(fo_word_total) : sizeof(fo_exact_sum);
+    *(sum_details *)total->details =
+        (sum_details){fo_sql_type_rep(type), type.precision, {.state_size = sizeof(fo_exact_sum)}};
+    total->state_size = input == FO_F64 ? sizeof(fo_word_total) : sizeof(fo_narrow_sum);
     total->column_count = input == FO_F64 ? 1 : 2;
     return FO_OK;
 }
 
+/* Stops at the first row that does not fit, and gives its number. */
+static inline __attribute__((always_inline)) int64_t add_narrow(fo_narrow_sum *sums,
+                                                                fo_column input,
+                                                                const uint32_t *groups,
+                                                                int64_t rows) {
+    for (int64_t row = 0; row < rows; row++) {
+        fo_narrow_sum *sum = &sums[groups ? groups[row] : 0], next;
+        fo_i128 value = fo_cell_wide(&input, row);
+        int64_t twice;
+        if (value != (int64_t)value ||
+            __builtin_add_overflow((int64_t)value, (int64_t)value, &twice) ||
+            __builtin_add_overflow(*sum | fo_is_valid(&input, row), twice, &next))
+            return row;
+        *sum = next;
+    }
+    return rows;
+}
+
 static void add_sums(fo_total *total, fo_stream *stream, const fo_batch *batch,
                      const uint32_t *groups) {
-    add_with(total->column_count == 1 ? &fo_add_reals : &fo_add_exact, total, stream, batch, groups,
-             0);
+    if (total->column_count == 1) {
+        add_with(&fo_add_reals, total, stream, batch, groups, 0);
+        return;
+    }
+    fo_column input = fo_total_input(total, batch, 0);
+    int64_t done = 0;
+    if (!stream->device->is_gpu)
+        FO_FOR_REP(input, done = add_narrow(total->state, input, groups, batch->rows));
+    if (done == batch->rows) return;
+    fo_total *wide = &((sum_details *)total->details)->wide;
+    fo_total_reserve(wide, stream, total->capacity);
+    FO_LAUNCH(stream, fo_add_exact, batch->rows - done, fo_column_from(input, done),
+              batch->rows - done, groups ? groups + done : NULL, wide->state, 0);
 }
 
 static void finish_sum(fo_total *total, fo_stream *stream, fo_batch *result, fo_column *out) {
-    const sum_details *sum = total->details;
+    sum_details *sum = total->details;
     if (total->column_count == 1) {
         finish_words(total, stream, result, out, FO_F64, 0);
         return;
@@ -79,13 +110,23 @@ static void finish_sum(fo_total *total, fo_stream *stream, fo_batch *result, fo_
     for (int digit = 0; digit < sum->precision; digit++) nines = nines * 10 + 9;
     out[0] = fo_column_alloc(result->region, sum->rep, result->rows, true);
     out[1] = fo_column_alloc(result->region, FO_BOOL, result->rows, false);
-    FO_LAUNCH(stream, fo_finish_exact, result->rows, .state = total->state, .groups = result->rows,
-              .totals = out[0], .too_large = out[1].values, .least = nines ? -nines : -greatest - 1,
+    if (sum->wide.capacity) fo_total_reserve(&sum->wide, stream, result->rows);
+    FO_LAUNCH(stream, fo_finish_exact, result->rows, .state = sum->wide.state,
+              .narrow = total->state, .groups = result->rows, .totals = out[0],
+              .too_large = out[1].values, .least = nines ? -nines : -greatest - 1,
               .greatest = nines ? nines : greatest, .wraps = !nines);
 }
 
-const fo_total_kind fo_sum_total = {parse_sum, add_sums, finish_sum,
-                                    NULL,      NULL,     sizeof(sum_details)};
+static int64_t sum_bytes(const fo_total *total) {
+    return fo_region_bytes(((const sum_details *)total->details)->wide.region);
+}
+
+static void release_sum(fo_total *total) {
+    fo_total_release(&((sum_details *)total->details)->wide);
+}
+
+const fo_total_kind fo_sum_total = {parse_sum, add_sums,    finish_sum,
+                                    sum_bytes, release_sum, sizeof(sum_details)};
 
 typedef struct extreme_details {
     fo_rep rep;

@@ -11,6 +11,10 @@ typedef struct fo_exact_sum {
     uint64_t limbs[3], has_value;
 } fo_exact_sum;
 
+/* A CPU keeps as much of such a sum as it can in one word, which is a quarter of the memory and
+ * needs no carries: twice the sum, plus one if there was a value. */
+typedef int64_t fo_narrow_sum;
+
 /* A double's sum, or an extreme integer in a form in which the best is the greatest. */
 typedef struct fo_word_total {
     union {
@@ -90,8 +94,6 @@ FO_KERNEL(fo_add_reals) {
     }
 }
 
-#if FO_GPU
-
 /* Returns the carry. Adding zero is the usual case for the upper limbs, and touches nothing. */
 FO_INLINE uint64_t fo_add_limb(uint64_t *limb, uint64_t value) {
     return value && fo_atomic_add64(limb, value) + value < value;
@@ -110,7 +112,7 @@ FO_KERNEL(fo_add_exact) {
             low += other_low;
             high += other_high;
         }
-        if (!party.leads) continue;
+        if (!party.leads || !party.present) continue;
         fo_exact_sum *total = (fo_exact_sum *)args.state + party.group;
         high += (fo_i128)(low >> 64) + fo_add_limb(&total->limbs[0], (uint64_t)low);
         fo_add_limb(&total->limbs[2],
@@ -118,26 +120,6 @@ FO_KERNEL(fo_add_exact) {
         total->has_value = true;
     }
 }
-
-#else
-
-FO_INLINE void fo_add_exact_row(fo_exact_sum *total, fo_i128 value, bool present) {
-    fo_u128 sum = ((fo_u128)total->limbs[1] << 64 | total->limbs[0]) + (fo_u128)value;
-    total->limbs[0] = (uint64_t)sum;
-    total->limbs[1] = (uint64_t)(sum >> 64);
-    total->limbs[2] += (uint64_t)(value >> 127) + (sum < (fo_u128)value);
-    total->has_value |= present;
-}
-
-FO_KERNEL(fo_add_exact) {
-    fo_column input = args.input;
-    fo_exact_sum *totals = (fo_exact_sum *)args.state;
-    FO_FOR_REP(input, FO_EACH (row, args.rows)
-                          fo_add_exact_row(&totals[args.groups ? args.groups[row] : 0],
-                                           fo_cell_wide(&input, row), fo_is_valid(&input, row)));
-}
-
-#endif
 
 /* Few rows beat what a group has, so few write. */
 FO_INLINE void fo_add_extreme(const fo_add_extremes_args *args, const fo_column *input,
@@ -159,6 +141,7 @@ FO_KERNEL(fo_add_extremes) {
 
 typedef struct fo_finish_exact_args {
     const void *state;
+    const fo_narrow_sum *narrow; /* for exact sums, whose `state` may be NULL */
     int64_t groups;
     fo_column totals;
     bool *too_large;
@@ -169,11 +152,14 @@ typedef struct fo_finish_exact_args {
 
 FO_KERNEL(fo_finish_exact) {
     FO_EACH (group, args.groups) {
-        fo_exact_sum total = ((const fo_exact_sum *)args.state)[group];
-        fo_i128 sum = (fo_i128)((fo_u128)total.limbs[1] << 64 | total.limbs[0]);
-        bool fits =
-            (int64_t)total.limbs[2] == sum >> 127 && sum >= args.least && sum <= args.greatest;
-        bool valid = total.has_value && (fits || args.wraps);
+        fo_exact_sum wide = {{0, 0, 0}, 0};
+        if (args.state) wide = ((const fo_exact_sum *)args.state)[group];
+        fo_narrow_sum narrow = args.narrow[group];
+        fo_u128 low = (fo_u128)wide.limbs[1] << 64 | wide.limbs[0];
+        fo_i128 sum = (fo_i128)(low + (fo_u128)(fo_i128)(narrow >> 1));
+        int64_t high = (int64_t)wide.limbs[2] + (narrow >> 63) + ((fo_u128)sum < low);
+        bool fits = high == sum >> 127 && sum >= args.least && sum <= args.greatest;
+        bool valid = (wide.has_value || narrow & 1) && (fits || args.wraps);
         fo_cell_set_wide(&args.totals, group, valid ? sum : 0);
         args.totals.valid[group] = valid;
         args.too_large[group] = !fits;
