@@ -73,6 +73,8 @@ static bool is_full(const aggregate *self) {
 static bool is_clustered(const aggregate *self) {
     const fo_device *device = self->op.stream->device;
     int64_t count = self->groups.count;
+    for (size_t t = 0; t < self->total_count; t++)
+        if (fo_total_depends_on_parts(&self->totals[t])) return false;
     return !device->is_gpu && count >= device->batch_rows / 4 * 3 &&
            count <= self->rows_added / 2 && self->groups.returns < count / 64;
 }

@@ -97,6 +97,10 @@ void fo_total_finish(fo_total *total, fo_stream *stream, fo_batch *result, size_
     fo_total_release(total);
 }
 
+bool fo_total_depends_on_parts(const fo_total *total) {
+    return total->kind == &fo_fold_total || total->kind == &fo_bag_total;
+}
+
 int64_t fo_total_bytes(const fo_total *total) {
     int64_t own = total->kind->bytes ? total->kind->bytes(total) : 0;
     return own + fo_region_bytes(total->region) + fo_region_bytes(total->text);

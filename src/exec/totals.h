@@ -29,6 +29,8 @@ void fo_total_add(fo_total *total, fo_stream *stream, const fo_batch *batch,
                   const uint32_t *groups);
 /* Writes its `column_count` columns of `result`, from `first` on, and starts afresh. */
 void fo_total_finish(fo_total *total, fo_stream *stream, fo_batch *result, size_t first);
+/* Whether merging two parts of a group may give other than the whole, even for a constant. */
+bool fo_total_depends_on_parts(const fo_total *total);
 int64_t fo_total_bytes(const fo_total *total);
 /* Accepts one that is all zeros, or that failed to parse. */
 void fo_total_release(fo_total *total);

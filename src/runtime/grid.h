@@ -65,6 +65,7 @@ FO_INLINE uint32_t fo_atomic_add32(uint32_t *at, uint32_t x) { return atomicAdd(
 FO_INLINE uint64_t fo_atomic_add64(uint64_t *at, uint64_t x) { return atomicAdd(at, x); }
 FO_INLINE double fo_atomic_add_f64(double *at, double x) { return atomicAdd(at, x); }
 FO_INLINE uint32_t fo_atomic_max32(uint32_t *at, uint32_t x) { return atomicMax(at, x); }
+FO_INLINE uint64_t fo_atomic_max64(uint64_t *at, uint64_t x) { return atomicMax(at, x); }
 FO_INLINE uint32_t fo_atomic_swap_if32(uint32_t *at, uint32_t expected, uint32_t x) {
     return atomicCAS(at, expected, x);
 }
@@ -99,6 +100,9 @@ FO_INLINE uint64_t fo_atomic_add64(uint64_t *at, uint64_t x) { FO_REPLACE(uint64
 FO_INLINE double fo_atomic_add_f64(double *at, double x) { FO_REPLACE(double, old + x); }
 FO_INLINE uint32_t fo_atomic_max32(uint32_t *at, uint32_t x) {
     FO_REPLACE(uint32_t, FO_MAX(old, x));
+}
+FO_INLINE uint64_t fo_atomic_max64(uint64_t *at, uint64_t x) {
+    FO_REPLACE(uint64_t, FO_MAX(old, x));
 }
 FO_INLINE uint32_t fo_atomic_swap_if32(uint32_t *at, uint32_t expected, uint32_t x) {
     FO_REPLACE(uint32_t, old == expected ? x : old);

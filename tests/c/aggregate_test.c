@@ -1,4 +1,5 @@
 #include "drive.h"
+#include "exec/groups.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,8 @@ static void totals_without_keys(void **state) {
         {"only the result can be too large", "bigint", "(keys) (totals (sum 0))",
          "9223372036854775807;9223372036854775807;|-9223372036854775807;",
          "9223372036854775807,0;"},
+        {"a sum outgrows one word", "bigint", "(keys) (totals (sum 0))",
+         "-4611686018427387904;-1;|4611686018427387903;-3;", "-5,0;"},
         {"a long wraps", "bigint", "(keys) (totals (sum 0))", "9223372036854775807;1;",
          "-9223372036854775808,1;"},
         {"a decimal passes 128 bits and returns", "(decimal 38 0)",
@@ -169,6 +172,51 @@ static void buffers_are_read_as_they_were_written(void **state) {
     fo_batch_release(results);
 }
 
+static fo_batch *scattered_keys(fo_stream *stream, uint64_t *seed, int64_t count) {
+    fo_batch *batch = fo_batch_new(stream, 1, count);
+    batch->columns[0] = fo_column_alloc(batch->region, FO_I64, count, false);
+    for (int64_t i = 0; i < count; i++)
+        FO_VALUES(uint64_t, batch->columns[0])[i] = next_random(seed);
+    return batch;
+}
+
+/* Among so many, some dozens of keys share their 32 bits of hash. */
+static void a_wrong_guess_is_corrected(void **state) {
+    enum { KEYS = 400000 };
+    uint64_t seed = 7;
+    fo_batch *known = scattered_keys(*state, &seed, KEYS),
+             *others = scattered_keys(*state, &seed, KEYS);
+    fo_groups groups = {0};
+    const uint32_t *found = fo_groups_find(&groups, *state, known->region, known);
+    assert_int_equal(groups.count, KEYS);
+    assert_memory_equal(found, fo_groups_find(&groups, *state, known->region, known),
+                        KEYS * sizeof *found);
+    assert_memory_equal(found, fo_groups_look_up(&groups, *state, known->region, known),
+                        KEYS * sizeof *found);
+    const uint32_t *missing = fo_groups_look_up(&groups, *state, others->region, others);
+    for (int i = 0; i < KEYS; i++) {
+        assert_int_equal(missing[i], KEYS);
+        assert_int_equal(FO_VALUES(uint64_t, groups.keys->columns[0])[found[i]],
+                         FO_VALUES(uint64_t, known->columns[0])[i]);
+    }
+    fo_groups_release(&groups);
+    fo_batch_release(known);
+    fo_batch_release(others);
+}
+
+static void a_partial_aggregate_gives_clustered_groups_early(void **state) {
+    enum { ROWS = 1 << 16 };
+    fo_batch *batch = fo_batch_new(*state, 1, ROWS);
+    batch->columns[0] = fo_column_alloc(batch->region, FO_I32, ROWS, false);
+    for (int i = 0; i < ROWS; i++) FO_VALUES(int32_t, batch->columns[0])[i] = i / 2;
+    fo_operator *op = open_operator(*state, "aggregate", "int", "(keys 0) (totals) partial");
+    fo_operator_give(op, (fo_parcel){.batch = batch});
+    assert_int_equal(step(op), FO_EVENT_OUTPUT);
+    assert_int_equal(op->out.count, ROWS / 2);
+    fo_operator_close(op);
+    fo_batch_release(batch);
+}
+
 /* Keys so long that a few hundred fill a partial aggregate's share of memory. */
 static void a_partial_aggregate_that_does_not_reduce_passes_rows_on(void **state) {
     enum { KEYS = 140, KEY_BYTES = 1 << 20 };
@@ -205,6 +253,9 @@ int main(void) {
         ON_BOTH_DEVICES(many_groups_grow_the_table),
         ON_BOTH_DEVICES(folds_keep_the_order_of_large_and_many_groups),
         ON_BOTH_DEVICES(buffers_are_read_as_they_were_written),
+        cmocka_unit_test_setup_teardown(a_wrong_guess_is_corrected, open_cpu_stream, close_stream),
+        cmocka_unit_test_setup_teardown(a_partial_aggregate_gives_clustered_groups_early,
+                                        open_cpu_stream, close_stream),
         cmocka_unit_test_setup_teardown(a_partial_aggregate_that_does_not_reduce_passes_rows_on,
                                         open_cpu_stream, close_stream),
     };

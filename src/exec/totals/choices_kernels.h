@@ -47,9 +47,11 @@ FO_INLINE void fo_nominate_row(const fo_nominate_args *args, const fo_column *in
     }
 }
 
+/* The rows that win ties go first, so that few of the others have anything to write. */
 FO_KERNEL(fo_nominate) {
     fo_column input = args.inputs[0];
-    FO_FOR_REP(input, FO_EACH (row, args.rows) fo_nominate_row(&args, &input, row));
+    FO_FOR_REP(input, FO_EACH (i, args.rows)
+                          fo_nominate_row(&args, &input, args.latest_wins ? args.rows - 1 - i : i));
 }
 
 FO_KERNEL(fo_elect) {

@@ -121,22 +121,24 @@ FO_KERNEL(fo_add_exact) {
     }
 }
 
-/* Few rows beat what a group has, so few write. */
 FO_INLINE void fo_add_extreme(const fo_add_extremes_args *args, const fo_column *input,
                               int64_t row) {
-    if (!fo_is_valid(input, row)) return;
-    fo_word_total *total = (fo_word_total *)args->state + (args->groups ? args->groups[row] : 0);
-    uint64_t own = (uint64_t)fo_cell_integer(input, row) ^ args->flip;
-    for (uint64_t seen = total->best; seen < own;) {
-        uint64_t before = fo_atomic_swap_if64(&total->best, seen, own);
-        seen = before == seen ? own : before;
+    fo_party party = fo_party_of(args, row);
+    uint64_t own = party.present ? (uint64_t)fo_cell_integer(input, row) ^ args->flip : 0,
+             best = own;
+    FO_EACH_FOLLOWER (lane, party) {
+        uint64_t other = fo_shuffle64(own, (int)lane);
+        best = FO_MAX(best, other);
     }
-    if (!FO_GPU || !total->has_value) total->has_value = true;
+    if (!party.leads || !party.present) return;
+    fo_word_total *total = (fo_word_total *)args->state + party.group;
+    if (!FO_GPU || total->best < best) fo_atomic_max64(&total->best, best);
+    total->has_value = true;
 }
 
 FO_KERNEL(fo_add_extremes) {
     fo_column input = args.input;
-    FO_FOR_REP(input, FO_EACH (row, args.rows) fo_add_extreme(&args, &input, row));
+    FO_FOR_REP(input, FO_EACH_BY_WARP (row, args.rows) fo_add_extreme(&args, &input, row));
 }
 
 typedef struct fo_finish_exact_args {

@@ -38,9 +38,13 @@ private[plan] object AggregateRule extends Rule {
     plan.child
   )
 
-  /** A set's order follows from its largest part, and only a part of an average can overflow. */
+  /**
+   * A set's order follows from its largest part, merging rounds the mean even of a constant, and
+   * only a part of an average can overflow.
+   */
   private def dependsOnPartitions(function: AggregateFunction): Boolean = function match {
-    case _: CollectSet => true
+    case _: CollectSet | _: CentralMomentAgg | _: Covariance | _: PearsonCorrelation => true
+    case _: RegrSlope | _: RegrIntercept => true
     case average: Average => average.sumDataType.typeName.startsWith("decimal(38,")
     case _ => false
   }
