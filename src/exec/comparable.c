@@ -9,11 +9,19 @@ fo_column fo_comparable_bytes(fo_region *region, fo_bytes form, fo_column column
     fo_stream *stream = fo_region_stream(region);
     fo_region *scratch = fo_region_new(stream);
     fo_flat_text flat = {.offsets = FO_ALLOC(scratch, int64_t, rows + 1)};
-    fo_encode_nested_args args = {fo_region_upload(scratch, form.data, form.len), column, rows,
-                                  flat.offsets, NULL};
+    fo_encode_nested_args args = {fo_region_upload(scratch, form.data, form.len),
+                                  column,
+                                  rows,
+                                  flat.offsets,
+                                  NULL,
+                                  FO_ZEROS(scratch, uint32_t, 1)};
     fo_stream_launch_builtin(stream, &fo_encode_nested, rows, &args);
     fo_prefix_sum(stream, flat.offsets, rows);
     if (flat.offsets) fo_stream_download(stream, &flat.size, flat.offsets + rows, sizeof flat.size);
+    uint32_t too_large;
+    fo_stream_download(stream, &too_large, args.too_large, sizeof too_large);
+    if (too_large)
+        fo_error_set(&stream->error, FO_NO_MEMORY, "an array or struct is too large to sort by");
     args.bytes = flat.bytes = FO_ALLOC(region, uint8_t, flat.size);
     fo_stream_launch_builtin(stream, &fo_encode_nested, rows, &args);
     column.values = FO_ALLOC(region, fo_text, rows);

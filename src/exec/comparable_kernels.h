@@ -64,6 +64,7 @@ typedef struct fo_encode_nested_args {
     int64_t rows;
     int64_t *offsets;
     uint8_t *bytes; /* NULL to write each size to `offsets` instead */
+    uint32_t *too_large;
 } fo_encode_nested_args;
 
 FO_KERNEL(fo_encode_nested) {
@@ -73,6 +74,7 @@ FO_KERNEL(fo_encode_nested) {
                            ? fo_encode_value(args.form, fo_cell_text(&args.values, row), to)
                            : 0;
         if (!args.bytes) args.offsets[row] = size;
+        if (size > INT32_MAX) *args.too_large = true;
     }
 }
 

@@ -52,6 +52,8 @@ static void totals_without_keys(void **state) {
          "(keys) (totals (tally 0 1 (item int) (percentiles (continuous " HALF ") (discrete " HALF
          "))) (tally 0 (item int) mode descending))",
          "4,1;null,9;1,1;|2,2;4,2;1,0;", "3,2,4;"},
+        {"a tally has one NaN and two zeros", "float",
+         "(keys) (totals (tally 0 (item float) mode))", "-nan;0;0;-0;-0;|nan;-nan;", "nan;"},
         {"joined", "string", "(keys) (totals (list 0 (item string) (joined \"-\")))",
          "'';'b';null;|'a';", "'-b-a';"},
         {"nothing joined", "string", "(keys) (totals (list 0 (item string) (joined \"-\")))", "",

@@ -152,9 +152,13 @@ static void add_distinct(fo_total *total, fo_stream *stream, const fo_batch *ent
     bag *self = total->details;
     fo_batch *keys = fo_batch_pick(stream, entries, NULL, FO_ENTRY_WEIGHT);
     if (!keys) return;
-    /* Spark tells the two zeros apart here. */
-    fo_rep *rep = &keys->columns[FO_ENTRY_VALUE].rep;
-    *rep = *rep == FO_F64 ? FO_I64 : *rep == FO_F32 ? FO_I32 : *rep;
+    fo_column values = keys->columns[FO_ENTRY_VALUE];
+    if (fo_is_real(values.rep)) {
+        fo_rep rep = values.rep == FO_F64 ? FO_I64 : FO_I32;
+        keys->columns[FO_ENTRY_VALUE] = fo_column_alloc(keys->region, rep, keys->rows, false);
+        FO_LAUNCH(stream, fo_identify_reals, keys->rows, values, keys->rows,
+                  keys->columns[FO_ENTRY_VALUE]);
+    }
     const uint32_t *found = fo_groups_find(&self->distinct, stream, keys->region, keys);
     bool orders_rows = self->place == &fo_place_in_set && !total->merges;
     if (orders_rows) {

@@ -8,6 +8,22 @@
 #include "runtime/murmur3.h"
 #include "runtime/real_digits.h"
 
+typedef struct fo_identify_reals_args {
+    fo_column values;
+    int64_t rows;
+    fo_column bits;
+} fo_identify_reals_args;
+
+/* To Java's `equals` all NaNs are one, but the zeros are two. */
+FO_KERNEL(fo_identify_reals) {
+    uint64_t nan = args.values.rep == FO_F32 ? fo_f32_bits(fo_normalize_f32((float)FO_NAN))
+                                             : fo_f64_bits(FO_NAN);
+    FO_EACH (row, args.rows) {
+        double value = fo_cell_real(&args.values, row);
+        fo_cell_set_bits(&args.bits, row, value != value ? nan : fo_cell_bits(&args.values, row));
+    }
+}
+
 typedef struct fo_find_last_rows_args {
     const uint32_t *groups, *entries;
     int64_t rows;

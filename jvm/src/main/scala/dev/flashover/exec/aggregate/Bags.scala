@@ -104,19 +104,13 @@ private object Bags {
   private def candidate(mode: Mode): Expression = mode.child.dataType match {
     case _ if mode.reverseOpt.isEmpty =>
       refuse("mode leaves ties to chance, unless it is mode(value, true) or has an ORDER BY")
-    case FloatType | DoubleType => withOneNaN(mode.child)
+    case FloatType | DoubleType => mode.child
     case other if equalsAsInSql(other) => mode.child
     case other => refuse(s"mode of ${other.simpleString} is not supported")
   }
 
-  private def withOneNaN(value: Expression): Expression = value.dataType match {
-    case FloatType => If(IsNaN(value), Literal(Float.NaN), value)
-    case DoubleType => If(IsNaN(value), Literal(Double.NaN), value)
-    case _ => value
-  }
-
   private def weighed(percentile: PercentileBase): Seq[Expression] = {
-    val value = withOneNaN(percentile.child)
+    val value = percentile.child
     percentile.frequencyExpression match {
       case Literal(1L | 1, _) => Seq(value)
       case frequency =>
