@@ -1,7 +1,9 @@
 """Prints docs/functions.md, from the table of functions in the library that was last built."""
 
+import textwrap
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 from flashover.library import Function, Library
 
@@ -25,6 +27,16 @@ need a `spark.sql.legacy.timeParserPolicy` other than `LEGACY`.
 An `integer` is a `tinyint`, `smallint`, `int` or `bigint`. A `number` is an integer, `float` or
 `double`. `ordered` is any type but an array, map or struct (`nested`), which have
 [limits of their own](collections.md). A `lambda` is a function, such as `x -> x + 1`."""
+
+NAMES = Path(__file__).resolve().parents[1] / "tests/spark/functions/names.txt"
+COUNT = """
+## Names
+
+{count} of the names in `SHOW FUNCTIONS` compile, with aliases, operators, aggregates, window
+functions and generators. For each, `pytest --slow tests/spark/test_built_ins.py` runs an example
+from Spark's own documentation, and checks that Flashover alone gives Spark's answer. Spark rewrites
+many of them to the expressions in the tables below.
+"""
 
 
 @dataclass
@@ -50,6 +62,9 @@ def entries(rows: list[Function]) -> dict[str, list[Entry]]:
 
 def main() -> None:
     print(INTRODUCTION)
+    names = NAMES.read_text().split()
+    print(COUNT.format(count=len(names)))
+    print(textwrap.fill(", ".join(f"`{name}`" for name in names), 100, break_on_hyphens=False))
     for family, members in entries(Library().functions()).items():
         print(f"\n## {family}\n\n| Function | Types | Notes |\n| --- | --- | --- |")
         for entry in members:

@@ -19,6 +19,13 @@ FO_ROUTINE fo_text fo_hex_of(fo_row *row, fo_text bytes, int32_t ten) {
     return out;
 }
 
+/* Passes bytes until one of `stops`, and gives them. */
+FO_INLINE fo_text fo_scan_until(fo_scanner *s, const char *stops) {
+    int32_t start = s->at;
+    while (!fo_scan_ended(s) && !fo_is_one_of(fo_scan_peek(s), stops)) s->at++;
+    return fo_slice(s->text, start, s->at);
+}
+
 /* The byte that two hex digits from `at` on spell, or -1. */
 FO_INLINE int32_t fo_hex_pair(fo_text text, int32_t at) {
     if (at + 2 > text.size) return -1;

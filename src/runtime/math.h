@@ -5,8 +5,7 @@
 #ifndef FO_RUNTIME_MATH_H
 #define FO_RUNTIME_MATH_H
 
-#include "runtime/libm.h"
-#include "runtime/row.h"
+#include "runtime/arithmetic.h"
 
 #define FO_FROM_LIBM(name)                                                                         \
     FO_INLINE double fo_##name(double x) { return FO_LIBM(name)(x); }
@@ -77,6 +76,43 @@ FO_ROUTINE double fo_any_power(double x, double y) {
 
 FO_INLINE double fo_pow(double x, double y) {
     return y == 2 ? x * x : y == 1 ? x : fo_any_power(x, y);
+}
+
+/* These follow Spark's formulas, which lose more bits than a maths library does. */
+#define FO_SQUARE_OVERFLOWS 1.3407807929942596e154
+
+FO_INLINE double fo_log_of_twice(double x) { return FO_LIBM(log)(x) + 0.6931471805599453; }
+
+FO_INLINE double fo_acosh(double x) {
+    if (x >= FO_SQUARE_OVERFLOWS) return fo_log_of_twice(x);
+    return x < 1 ? FO_NAN : FO_LIBM(log)(x + fo_sqrt(x * x - 1));
+}
+
+FO_INLINE double fo_asinh(double x) {
+    double size = FO_LIBM(fabs)(x);
+    return size >= FO_SQUARE_OVERFLOWS ? fo_signum(x) * fo_log_of_twice(size)
+                                       : FO_LIBM(log)(x + fo_sqrt(x * x + 1));
+}
+
+FO_INLINE double fo_atanh(double x) { return 0.5 * (FO_LIBM(log1p)(x) - FO_LIBM(log1p)(-x)); }
+
+FO_INLINE int64_t fo_factorial(fo_row *row, int32_t n) {
+    int64_t product = 1;
+    if (n < 0 || n > 20) fo_row_fail(row);
+    for (; n > 1 && n <= 20; n--) product *= n;
+    return product;
+}
+
+FO_INLINE int64_t fo_width_bucket(fo_row *row, double x, double start, double end, int64_t count) {
+    bool is_finite = FO_LIBM(fabs)(start) < FO_INFINITY && FO_LIBM(fabs)(end) < FO_INFINITY;
+    if (count <= 0 || count == INT64_MAX || x != x || start == end || !is_finite) {
+        fo_row_fail(row);
+        return 0;
+    }
+    if (start > end) x = -x, start = -start, end = -end;
+    if (x < start || x >= end) return x < start ? 0 : count + 1;
+    double before = (double)count * (x - start) / (end - start);
+    return fo_add_wrapping(fo_real_to_integer(before, 64), 1);
 }
 
 #endif

@@ -24,6 +24,20 @@ FO_INLINE void fo_put_date(fo_text *out, fo_date date) {
     fo_put_pair(out, '-', date.day);
 }
 
+/* A point and digits, without zeros at the end; or nothing. */
+FO_INLINE void fo_put_fraction(fo_text *out, int32_t micros) {
+    if (micros) fo_text_put(out, '.');
+    for (; micros; micros = micros % 100000 * 10) fo_text_put(out, '0' + micros / 100000);
+}
+
+FO_INLINE void fo_put_clock(fo_text *out, int64_t micros_of_day) {
+    int32_t second = (int32_t)(micros_of_day / FO_SECOND);
+    fo_put_pair(out, 0, second / 3600);
+    fo_put_pair(out, ':', second / 60 % 60);
+    fo_put_pair(out, ':', second % 60);
+    fo_put_fraction(out, (int32_t)(micros_of_day % FO_SECOND));
+}
+
 FO_INLINE fo_text fo_print_date(fo_row *row, int32_t days) {
     fo_date date = fo_date_of(days);
     /* Spark's legacy formatter, which a setting selects, lacks ten days of this month. */
@@ -35,17 +49,12 @@ FO_INLINE fo_text fo_print_date(fo_row *row, int32_t days) {
 
 FO_ROUTINE fo_text fo_print_timestamp(fo_row *row, int64_t time, fo_text zone) {
     int64_t local = fo_zone_to_local(row, time, zone);
-    int32_t second = (int32_t)(fo_floor_modulo(local, FO_DAY) / FO_SECOND);
     fo_date date = fo_date_of(fo_floor_divide(local, FO_DAY));
     fo_text out = fo_reserve_for_date(row, date, 32);
     if (!out.data) return out;
     fo_put_date(&out, date);
-    fo_put_pair(&out, ' ', second / 3600);
-    fo_put_pair(&out, ':', second / 60 % 60);
-    fo_put_pair(&out, ':', second % 60);
-    int32_t micros = (int32_t)fo_floor_modulo(local, FO_SECOND);
-    if (micros) fo_text_put(&out, '.');
-    for (; micros; micros = micros % 100000 * 10) fo_text_put(&out, '0' + micros / 100000);
+    fo_text_put(&out, ' ');
+    fo_put_clock(&out, fo_floor_modulo(local, FO_DAY));
     return out;
 }
 

@@ -66,6 +66,15 @@ FO_ROUTINE fo_text fo_split_part(fo_row *row, fo_text text, fo_text delimiter, i
     return fo_no_text();
 }
 
+FO_INLINE int32_t fo_find_in_set(fo_text wanted, fo_text set) {
+    for (int32_t start = 0, at = 0, number = 1; at <= set.size; at++) {
+        if (at < set.size && set.data[at] != ',') continue;
+        if (fo_equal_text(fo_slice(set, start, at), wanted)) return number;
+        start = at + 1, number++;
+    }
+    return 0;
+}
+
 FO_ROUTINE fo_text fo_replace(fo_row *row, fo_text text, fo_text wanted, fo_text replacement) {
     int64_t count = wanted.size ? fo_count_matches(row, text, wanted) : 0;
     if (count == 0 || row->verdict != FO_ROW_KEPT) return text;

@@ -48,39 +48,38 @@ FO_INLINE fo_text fo_trim_right(fo_text text) {
 
 FO_INLINE fo_text fo_trim(fo_text text) { return fo_trim_right(fo_trim_left(text)); }
 
-/* Changes the case of the 26 letters from `first` on. Only the JVM knows the rest of Unicode. */
-FO_INLINE fo_text fo_flip_case(fo_row *row, fo_text text, uint8_t first) {
-    uint8_t *out = fo_row_alloc(row, text.size);
+/* Changes the case of the 26 letters from `first` on. False, and `out` is of no use, unless the
+ * text is ASCII. */
+FO_INLINE bool fo_flip_ascii(fo_row *row, fo_text text, uint8_t first, fo_text *out) {
+    uint8_t *bytes = fo_row_alloc(row, text.size);
     uint64_t seen = 0;
-    if (!out) return fo_no_text();
+    *out = fo_text_of(bytes, bytes ? text.size : 0);
 #ifdef FO_CHUNK
-    if (text.size >= FO_CHUNK) {
+    if (out->size >= FO_CHUNK) {
         int32_t last = text.size - FO_CHUNK;
-        uint32_t high = fo_chunk_flip_case(out + last, text.data + last, first);
+        uint32_t high = fo_chunk_flip_case(bytes + last, text.data + last, first);
         for (int32_t at = 0; at < last; at += FO_CHUNK)
-            high |= fo_chunk_flip_case(out + at, text.data + at, first);
-        return high ? fo_defer_text(row) : fo_text_of(out, text.size);
+            high |= fo_chunk_flip_case(bytes + at, text.data + at, first);
+        return !high;
     }
 #endif
-    FO_ROLLED for (int64_t at = 0; at < text.size; at += 8) {
+    FO_ROLLED for (int64_t at = 0; at < out->size; at += 8) {
         uint64_t word = fo_word_at(text, at);
         uint64_t letters =
             (word + FO_EACH_BYTE(0x80 - first)) & ~(word + FO_EACH_BYTE(0x80 - first - 26));
-        *(uint64_t *)(out + at) = word ^ (letters & FO_HIGH_BITS) >> 2;
+        *(uint64_t *)(bytes + at) = word ^ (letters & FO_HIGH_BITS) >> 2;
         seen |= word;
     }
-    return seen & FO_HIGH_BITS ? fo_defer_text(row) : fo_text_of(out, text.size);
+    return !(seen & FO_HIGH_BITS);
+}
+
+/* These three defer a text that is not ASCII. */
+FO_INLINE fo_text fo_flip_case(fo_row *row, fo_text text, uint8_t first) {
+    fo_text out;
+    return fo_flip_ascii(row, text, first, &out) ? out : fo_defer_text(row);
 }
 
 FO_INLINE fo_text fo_upper(fo_row *row, fo_text text) { return fo_flip_case(row, text, 'a'); }
 FO_INLINE fo_text fo_lower(fo_row *row, fo_text text) { return fo_flip_case(row, text, 'A'); }
-
-FO_INLINE fo_text fo_initcap(fo_row *row, fo_text text) {
-    fo_text lower = fo_lower(row, text);
-    uint8_t *out = (uint8_t *)lower.data;
-    for (int32_t i = 0; i < lower.size; i++)
-        if (out[i] >= 'a' && out[i] <= 'z' && (i == 0 || out[i - 1] == ' ')) out[i] -= 'a' - 'A';
-    return lower;
-}
 
 #endif

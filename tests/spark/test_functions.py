@@ -1,7 +1,7 @@
 """Runs the expressions in functions/*.sql on Flashover and on stock Spark.
 
 A case is a heading, `-- name: TABLE [OPTION...]`, and then an expression on each line. The tables
-are in functions/tables.py. The options are:
+are in functions/*.py. The options are:
 
     raises      some rows are errors in ANSI mode, so the case runs only with that off
     modes       ANSI mode changes the code, so the case runs with it on and off
@@ -14,11 +14,14 @@ import random
 from pathlib import Path
 
 import pytest
+from pyspark.sql.functions import expr, window
 
 from compare import assert_same, assert_same_error, total
-from spark.functions import tables
+from flashover.testing import settings
+from spark.functions import tables, texts
 
 ANSI = "spark.sql.ansi.enabled"
+TIME = "spark.sql.timeType.enabled"
 POLICY = "spark.sql.legacy.timeParserPolicy"
 
 
@@ -32,9 +35,9 @@ def cases():
             modes = [False] if "raises" in options else [True, False][: 1 + ("modes" in options)]
             for ansi, zone in ((ansi, zone) for ansi in modes for zone in zones or ["UTC"]):
                 yield pytest.param(
-                    getattr(tables, source),
+                    getattr(texts, source, None) or getattr(tables, source),
                     expressions,
-                    {ANSI: ansi, "spark.sql.session.timeZone": zone},
+                    {ANSI: ansi, TIME: True, "spark.sql.session.timeZone": zone},
                     1e-14 if "inexact" in options else 0,
                     id=f"{path.stem}-{name}-{'ansi' if ansi else 'legacy'}-{zone}",
                     marks=[pytest.mark.smoke] if "smoke" in options else [],
@@ -86,6 +89,15 @@ def test_case_on_many_rows(spark, table, source, expressions, conf, tolerance):
         "to_date(text, 'd.M')",
         "make_date(2023, 2, zero + 29)",
         "split_part(text, '.', zero)",
+        "regexp_replace(text, '3', '$1')",
+        "str_to_map(concat(text, ',', text))",
+        "conv(repeat('f', 17 + zero), 16, 10)",
+        "to_binary(text)",
+        "parse_url(concat(' ', text), 'HOST')",
+        "to_number(text, '9.9')",
+        "elt(zero, text)",
+        "INTERVAL 1 DAY / zero",
+        "assert_true(zero > 0)",
     ],
 )
 def test_errors_are_sparks(spark, table, expression):
@@ -102,6 +114,28 @@ def test_a_failed_cast_does_not_cost_an_earlier_column_its_text(spark, table):
         return frame.selectExpr("repeat(s, 30)", "try_cast(s AS int)")
 
     assert_same(spark, query)
+
+
+def test_what_spark_adds_around_tables_and_dataframes(spark, table):
+    """CHAR and VARCHAR, dropna, time windows, and the text that show prints."""
+    data = "s string, x double", [("é", 1.5), ("abc  ", float("nan")), (None, 7e3), ("", None)]
+    frame = table(*data)
+    spark.sql("CREATE TABLE padded (c char(4), v varchar(3)) USING parquet")
+    frame.selectExpr("s", "s AS t").write.insertInto("padded")
+    rows = assert_same(spark, "SELECT c, v FROM padded WHERE c <> ''").collect()
+    assert sorted(rows) == [("abc ", "abc"), ("é   ", "é")]
+    windows = window(expr("timestamp_seconds(x)"), "1 hour")
+    assert_same(spark, lambda: table(*data).dropna(thresh=2).select("s", windows))
+    with settings(spark, {"spark.flashover.enabled": False}):
+        shown = table(*data)._show_string()
+    assert table(*data)._show_string() == shown
+
+
+def test_json_tuple(spark, table):
+    data = texts.documents(random.Random(1), 20)
+    rows = [*data.usual, *data.odd[:12]]
+    fields = "json_tuple(s, 'a', 'é', 'none')"
+    assert_same(spark, lambda: table(data.schema, rows).selectExpr("s", fields))
 
 
 def test_text_that_only_the_legacy_parser_reads_can_be_an_error(spark, table):

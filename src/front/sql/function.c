@@ -10,10 +10,13 @@
 
 // clang-format off
 #define FAMILIES(F) \
-    F(conditional) F(comparison) F(arithmetic) F(decimal) F(math) F(round) F(bitwise) F(hash) \
+    F(conditional) F(assertion) F(comparison) F(arithmetic) F(decimal) F(math) F(round) \
+    F(bitwise) F(hash) F(digest) \
     F(cast) F(decimal_cast) F(real_cast) F(parse_integer) F(parse_float) F(parse_decimal) \
     F(print_number) F(time_cast) F(parse_time) F(print_time) \
-    F(string) F(search) F(string_build) F(regex) F(date) F(timestamp) F(time_pattern) \
+    F(string) F(letter_case) F(search) F(string_build) F(string_check) F(similarity) F(regex) \
+    F(encoding) F(number_format) F(number_picture) F(json) F(json_value) F(url) \
+    F(date) F(timestamp) F(time_pattern) F(time_of_day) F(interval) \
     F(nested) F(array) F(array_set) F(sequence) F(map) F(lambda) F(nested_cast) \
     F(python) F(deferred)
 // clang-format on
@@ -242,7 +245,7 @@ fo_reg fo_sql_zone(const fo_sql_call *call) {
 fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count,
                                   const fo_reg *extra) {
     const fo_sql_function *function = call->function;
-    fo_reg more[FO_MOST_EXTRA_ARGS + FO_MOST_LISTED_ARGS + 3];
+    fo_reg more[FO_MOST_EXTRA_ARGS + FO_MOST_LISTED_ARGS + 4];
     size_t count = 0;
     for (; count < extra_count; count++) more[count] = extra[count];
     for (size_t i = 0; has_flag(function, FO_WITH_DECIMALS) && i <= call->arg_count; i++) {
@@ -256,6 +259,8 @@ fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count,
         more[count++] =
             fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(call->type)));
     if (has_flag(function, FO_WITH_ZONE)) more[count++] = fo_sql_zone(call);
+    if (has_flag(function, FO_WITH_MODE))
+        more[count++] = fo_ir_const(call->ir, FO_BOOL, call->mode == FO_MODE_ANSI);
     fo_routine routine = fo_sql_routine(call, function->routine);
     if (has_flag(function, FO_BY_REP))
         routine = fo_sql_routine_for(call, function->routine,
@@ -269,6 +274,16 @@ fo_sql_value fo_sql_apply_routine_to(const fo_sql_call *call, size_t index, size
     narrowed.args += index;
     narrowed.arg_count = 1;
     return fo_sql_apply_routine(&narrowed, extra_count, extra);
+}
+
+fo_sql_call fo_sql_without_arg(const fo_sql_call *call, size_t index) {
+    fo_sql_call rest = *call;
+    fo_node *args = fo_sql_alloc(call, call->arg_count * sizeof *args);
+    rest.args = args;
+    rest.arg_count = 0;
+    for (size_t i = 0; args && i < call->arg_count; i++)
+        if (i != index) args[rest.arg_count++] = call->args[i];
+    return rest;
 }
 
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what) {

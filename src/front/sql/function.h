@@ -44,6 +44,7 @@ enum {
     FO_WITH_DECIMALS = 1 << 7, /* the fo_decimal_type of each decimal argument, and of the result */
     FO_WITH_BITS = 1 << 8,     /* the width of the result */
     FO_WITH_ZONE = 1 << 9,     /* the table of runtime/zone.h: the call's time zone, or else UTC */
+    FO_WITH_MODE = 1 << 10,    /* whether ANSI mode is on */
     /* The result is null if an argument is; or just if the first is. Otherwise the row's `lower`
      * runs, and finds those arguments, but for lambdas, in `values`. */
     FO_STRICT = 1 << 14,
@@ -116,13 +117,15 @@ fo_sql_value fo_sql_apply_to_args(const fo_sql_call *call, fo_routine routine, s
                                   const fo_reg *extra);
 /* Applies the row's routine to every argument, `extra`, and the constants that its flags ask for.
  */
-enum { FO_MOST_EXTRA_ARGS = 2 };
+enum { FO_MOST_EXTRA_ARGS = 4 };
 fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count, const fo_reg *extra);
 /* The same, as if argument `index` were the call's only one. */
 fo_sql_value fo_sql_apply_routine_to(const fo_sql_call *call, size_t index, size_t extra_count,
                                      const fo_reg *extra);
 /* What FO_WITH_ZONE passes. */
 fo_reg fo_sql_zone(const fo_sql_call *call);
+/* The call as if it lacked argument `index`, which its `lower` has dealt with. */
+fo_sql_call fo_sql_without_arg(const fo_sql_call *call, size_t index);
 /* The argument's VALUE if it is a literal. Otherwise refuses the call, naming `what`, with NULL. */
 const fo_node *fo_sql_constant_arg(const fo_sql_call *call, size_t index, const char *what);
 

@@ -17,6 +17,10 @@ d - INTERVAL 13 MONTHS
 d + INTERVAL 3 DAYS
 d - DATE'2000-01-01'
 make_date(year(d), n % 14, n)
+next_day(d, elt(pmod(n, 6) + 1, 'mo', 'TUE', 'Sunday', 'sat', 'Fr', 'thur'))
+dayname(d)
+monthname(d)
+make_timestamp(year(d), n % 14, n, n, 2 * n, abs(n) % 3 * 30)
 trunc(d, 'week')
 trunc(d, 'MM')
 trunc(d, 'quarter')
@@ -59,6 +63,20 @@ t - INTERVAL '1 00:30' DAY TO MINUTE
 t + INTERVAL 90 MINUTES
 t + INTERVAL 7 MONTHS
 t - u
+timestampadd(HOUR, 25, t)
+timestampadd(WEEK, -1, t)
+timestampadd(QUARTER, 3, t)
+string(timestampadd(DAY, 1, z))
+array(timestampdiff(MILLISECOND, t, u), timestampdiff(DAY, t, u), timestampdiff(WEEK, t, u))
+array(timestampdiff(MONTH, t, u), timestampdiff(QUARTER, t, u), timestampdiff(YEAR, t, u))
+months_between(t, u)
+months_between(t, u, false)
+from_utc_timestamp(t, 'America/Chicago')
+to_utc_timestamp(t, 'CST')
+string(convert_timezone('+5:30', z))
+make_timestamp(2021, month(t), day(t), 2, minute(t), 1.5)
+make_timestamp(2021, month(t), day(t), 1, 30, 0, 'America/Chicago')
+string(make_timestamp_ntz(2021, month(t), day(t), 2, 59, 60))
 cast(z + INTERVAL 1 HOUR AS timestamp)
 cast(cast(t AS date) AS timestamp)
 unix_timestamp(cast(t AS date))

@@ -42,6 +42,11 @@ binary(translate(s, 'aéa ', t))
 binary(translate(s, t, 'x'))
 binary(lpad(s, m, t))
 binary(rpad(s, m, t))
+binary(overlay(s, t, abs(n), m - 2))
+levenshtein(s, reverse(s))
+levenshtein(s, t, m)
+find_in_set(t, replace(s, 'b', ','))
+binary(quote(replace(s, 'b', "'")))
 
 -- like: strings
 s LIKE '_'
@@ -63,3 +68,13 @@ binary(upper(s))
 binary(lower(s))
 binary(initcap(s))
 s ILIKE '%a_%'
+binary(soundex(s))
+mask(s)
+mask(s, 'é', NULL, '#', '*')
+luhn_check(s)
+luhn_check(string(abs(hash(s) % 100000)))
+
+-- every script: letters
+upper(s)
+lower(s)
+initcap(s)

@@ -19,6 +19,7 @@ static const fo_sql_function functions[] = {
     FO_CALLS("Divide",         "/",        T_DOUBLE,                (T_DOUBLE, T_DOUBLE),      fo_divide_real,       FO_NULL_UNLESS_ANSI,                 "Spark casts integers to doubles first; also try_divide."),
     FO_CALLS("IntegralDivide", "div",      T_BIGINT,                (T_BIGINT, T_BIGINT),      fo_divide_wrapping,   FO_LEGACY_ONLY | FO_NULL_ON_FAILURE, "Rounds toward zero."),
     FO_CALLS("IntegralDivide", "div",      T_BIGINT,                (T_BIGINT, T_BIGINT),      fo_divide_exact,      FO_FALLIBLE,                         ""),
+    FO_CALLS("IntegralDivide", "div",      T_BIGINT,                (T_DAY_TIME, T_DAY_TIME),  fo_divide_exact,      FO_FALLIBLE,                         ""),
     FO_CALLS("Remainder",      "%",        T_INTEGRAL,              (T_INTEGRAL, T_INTEGRAL),  fo_remainder,         CHECKED,                             "Has the sign of the dividend; also mod and try_mod."),
     FO_CALLS("Remainder",      "%",        T_REAL,                  (T_REAL, T_REAL),          fo_remainder_real,    FO_NULL_UNLESS_ANSI,                 ""),
     FO_CALLS("Pmod",           "pmod",     T_INTEGRAL,              (T_INTEGRAL, T_INTEGRAL),  fo_pmod,              CHECKED,                             "Not negative if the divisor is positive."),

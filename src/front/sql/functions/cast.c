@@ -23,14 +23,16 @@ static fo_sql_value lower_null(const fo_sql_call *call) {
 
 // clang-format off
 static const fo_sql_function plain[] = {
-    FO_LOWERS("Cast", "cast", T_ANY,      (T_VOID),                           lower_null,               0,                             "Null."),
-    FO_LOWERS("Cast", "cast", T_TEXT,     (T_TEXT),                           lower_convert,            0,                             "Keeps the bytes."),
-    FO_LOWERS("Cast", "cast", T_BOOLEAN,  (T_BOOLEAN | T_NUMBER | T_DECIMAL), lower_convert,            0,                             "True unless zero."),
-    FO_LOWERS("Cast", "cast", T_REAL,     (T_BOOLEAN | T_NUMBER),             lower_convert,            0,                             "The nearest value."),
-    FO_LOWERS("Cast", "cast", T_INTEGRAL, (T_BOOLEAN | T_INTEGRAL),           lower_convert,            FO_LEGACY_ONLY,                "Wraps with ANSI mode off."),
-    FO_CALLS("Cast",  "cast", T_INTEGRAL, (T_BOOLEAN | T_INTEGRAL),           fo_narrow_exact,          CHECKED,                       ""),
-    FO_CALLS("Cast",  "cast", T_INTEGRAL, (T_REAL),                           fo_real_to_integer,       FO_LEGACY_ONLY | FO_WITH_BITS, "Rounds toward zero, and saturates with ANSI mode off."),
-    FO_CALLS("Cast",  "cast", T_INTEGRAL, (T_REAL),                           fo_real_to_integer_exact, CHECKED,                       ""),
+    FO_LOWERS("Cast", "cast", T_ANY,                            (T_VOID),                                         lower_null,               0,                             "Null."),
+    FO_LOWERS("Cast", "cast", T_BOOLEAN | T_NUMBER | T_DECIMAL, (T_DATE),                                         lower_null,               FO_LEGACY_ONLY,                "Null, with ANSI mode off."),
+    FO_LOWERS("Cast", "cast", T_TIMESTAMP,                      (T_BOOLEAN),                                      lower_convert,            0,                             "True is one microsecond."),
+    FO_LOWERS("Cast", "cast", T_TEXT,                           (T_TEXT),                                         lower_convert,            0,                             "Keeps the bytes."),
+    FO_LOWERS("Cast", "cast", T_BOOLEAN,                        (T_BOOLEAN | T_NUMBER | T_DECIMAL | T_TIMESTAMP), lower_convert,            0,                             "True unless zero."),
+    FO_LOWERS("Cast", "cast", T_REAL,                           (T_BOOLEAN | T_NUMBER),                           lower_convert,            0,                             "The nearest value."),
+    FO_LOWERS("Cast", "cast", T_INTEGRAL,                       (T_BOOLEAN | T_INTEGRAL),                         lower_convert,            FO_LEGACY_ONLY,                "Wraps with ANSI mode off."),
+    FO_CALLS("Cast",  "cast", T_INTEGRAL,                       (T_BOOLEAN | T_INTEGRAL),                         fo_narrow_exact,          CHECKED,                       ""),
+    FO_CALLS("Cast",  "cast", T_INTEGRAL,                       (T_REAL),                                         fo_real_to_integer,       FO_LEGACY_ONLY | FO_WITH_BITS, "Rounds toward zero, and saturates with ANSI mode off."),
+    FO_CALLS("Cast",  "cast", T_INTEGRAL,                       (T_REAL),                                         fo_real_to_integer_exact, CHECKED,                       ""),
 };
 
 static const fo_sql_function decimals[] = {

@@ -60,18 +60,22 @@ static fo_sql_value lower_split_part(const fo_sql_call *call) {
 
 // clang-format off
 static const fo_sql_function functions[] = {
-    FO_CALLS("Contains",        "contains",        T_BOOLEAN, (T_STRING, T_STRING),           fo_contains,             FO_FALLIBLE,  "Compares bytes."),
-    FO_CALLS("StartsWith",      "startswith",      T_BOOLEAN, (T_STRING, T_STRING),           fo_starts_with,          0,            "Compares bytes."),
-    FO_CALLS("EndsWith",        "endswith",        T_BOOLEAN, (T_STRING, T_STRING),           fo_ends_with,            0,            "Compares bytes."),
-    FO_ADAPTS("Like",           "like",            T_BOOLEAN, (T_STRING, T_STRING),           lower_like, fo_like,     FO_FALLIBLE,  "The pattern is a constant; also ilike."),
-    FO_CALLS("StringInstr",     "instr",           T_INT,     (T_STRING, T_STRING),           fo_instr,                FO_FALLIBLE,  "Counts code points from 1."),
-    FO_ADAPTS("StringLocate",   "locate",          T_INT,     (T_STRING, T_STRING, T_INT),    lower_locate, fo_locate, FO_FALLIBLE,  "Also position."),
-    FO_CALLS("SubstringIndex",  "substring_index", T_STRING,  (T_STRING, T_STRING, T_INT),    fo_substring_index,      FO_FALLIBLE,  "Copies nothing."),
-    FO_LOWERS("SplitPart",      "split_part",      T_STRING,  (T_NESTED, T_INT),              lower_split_part,        FO_FALLIBLE,  "Takes a string, a delimiter and a number, and builds no array."),
-    FO_CALLS("StringReplace",   "replace",         T_STRING,  (T_STRING, T_STRING, T_STRING), fo_replace,              FO_ALLOCATES, "Replaces every match."),
-    FO_CALLS("StringTrim",      "trim",            T_STRING,  (T_STRING, T_STRING),           fo_trim_set_both,        FO_FALLIBLE,  "Removes the given characters."),
-    FO_CALLS("StringTrimLeft",  "ltrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_left,        FO_FALLIBLE,  "Removes the given characters."),
-    FO_CALLS("StringTrimRight", "rtrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_right,       FO_FALLIBLE,  "Removes the given characters."),
+    FO_CALLS("Contains",                    "contains",        T_BOOLEAN, (T_STRING, T_STRING),           fo_contains,             FO_FALLIBLE,  "Compares bytes."),
+    FO_CALLS("ByteArrayMethods.contains",   "contains",        T_BOOLEAN, (T_BINARY, T_BINARY),           fo_contains,             FO_FALLIBLE,  ""),
+    FO_CALLS("StartsWith",                  "startswith",      T_BOOLEAN, (T_STRING, T_STRING),           fo_starts_with,          0,            "Compares bytes."),
+    FO_CALLS("ByteArrayMethods.startsWith", "startswith",      T_BOOLEAN, (T_BINARY, T_BINARY),           fo_starts_with,          0,            ""),
+    FO_CALLS("EndsWith",                    "endswith",        T_BOOLEAN, (T_STRING, T_STRING),           fo_ends_with,            0,            "Compares bytes."),
+    FO_CALLS("ByteArrayMethods.endsWith",   "endswith",        T_BOOLEAN, (T_BINARY, T_BINARY),           fo_ends_with,            0,            ""),
+    FO_ADAPTS("Like",                       "like",            T_BOOLEAN, (T_STRING, T_STRING),           lower_like, fo_like,     FO_FALLIBLE,  "The pattern is a constant; also ilike, LIKE ANY and LIKE ALL."),
+    FO_CALLS("StringInstr",                 "instr",           T_INT,     (T_STRING, T_STRING),           fo_instr,                FO_FALLIBLE,  "Counts code points from 1."),
+    FO_ADAPTS("StringLocate",               "locate",          T_INT,     (T_STRING, T_STRING, T_INT),    lower_locate, fo_locate, FO_FALLIBLE,  "Also position."),
+    FO_CALLS("FindInSet",                   "find_in_set",     T_INT,     (T_STRING, T_STRING),           fo_find_in_set,          0,            "Counts the items between commas from 1."),
+    FO_CALLS("SubstringIndex",              "substring_index", T_STRING,  (T_STRING, T_STRING, T_INT),    fo_substring_index,      FO_FALLIBLE,  "Copies nothing."),
+    FO_LOWERS("SplitPart",                  "split_part",      T_STRING,  (T_NESTED, T_INT),              lower_split_part,        FO_FALLIBLE,  "Takes a string, a delimiter and a number, and builds no array."),
+    FO_CALLS("StringReplace",               "replace",         T_STRING,  (T_STRING, T_STRING, T_STRING), fo_replace,              FO_ALLOCATES, "Replaces every match."),
+    FO_CALLS("StringTrim",                  "trim",            T_STRING,  (T_STRING, T_STRING),           fo_trim_set_both,        FO_FALLIBLE,  "Removes the given characters."),
+    FO_CALLS("StringTrimLeft",              "ltrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_left,        FO_FALLIBLE,  "Removes the given characters."),
+    FO_CALLS("StringTrimRight",             "rtrim",           T_STRING,  (T_STRING, T_STRING),           fo_trim_set_right,       FO_FALLIBLE,  "Removes the given characters."),
 };
 // clang-format on
 

@@ -30,6 +30,7 @@ final class ExpressionDescriber {
       // Only while planning: it is a literal by the time that the segment runs.
       case SubqueryValue() => literal(null, expression.dataType)
       case _: Deferred => list("call", "Deferred", dataType(expression.dataType), list("with"))
+      case Respelled(plainer) => describe(plainer, depth)
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)
       case _ =>

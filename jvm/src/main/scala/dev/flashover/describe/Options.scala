@@ -12,7 +12,7 @@ import dev.flashover.describe.Describe.{list, quote}
 
 /**
  * What decides an expression's value besides its class and children. It is read from the case
- * class's parameters, so a function that C learns needs nothing here.
+ * class's parameters, so a function that C learns seldom needs anything here.
  */
 object Options {
   def describe(expression: Expression): String = list(
@@ -20,6 +20,7 @@ object Options {
     list("sql", quote(sqlName(expression))),
     mode(expression).map(list("mode", _)),
     zone(expression),
+    Particulars.of(expression),
     NestedOptions.describe(expression),
     parameters(expression).flatMap(plain)
   )

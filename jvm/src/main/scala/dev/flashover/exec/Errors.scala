@@ -5,6 +5,7 @@ import java.util.regex.Pattern
 import scala.util.Try
 
 import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke
 import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
 import org.apache.spark.sql.types._
 
@@ -25,12 +26,25 @@ object Errors {
     case _: Upper | _: Lower | _: Length | _: Substring | _: Concat | _: ConcatWs => true
     case _: String2TrimExpression | _: StringPredicate => true
     case _: GetDateField | _: GetTimeField | _: GetStructField => true
+    case _: InitCap | _: Ascii | _: Chr | _: SoundEx | _: OctetLength | _: BitLength => true
+    case _: StringInstr | _: StringLocate | _: StringReplace | _: SubstringIndex => true
+    case _: FindInSet | _: Levenshtein | _: Hex | _: Bin | _: HashExpression[_] => true
+    case _: Md5 | _: Sha1 | _: Sha2 | _: Crc32 => true
+    case _: BitwiseNot | _: BitwiseCount | _: ShiftLeft | _: ShiftRight => true
+    case _: Greatest | _: Least | _: IsNaN | _: NaNvl | _: AtLeastNNonNulls => true
+    case _: DateAdd | _: DateSub | _: DateDiff | _: PreciseTimestampConversion => true
+    case _: UnaryMathExpression | _: BinaryMathExpression => expression.dataType == DoubleType
+    case call: StaticInvoke => call.functionName == "readSidePadding"
     case cast: Cast =>
       Seq(cast.child.dataType, cast.dataType).forall(isPlain) &&
       (!isAnsi(cast) || Cast.canUpCast(cast.child.dataType, cast.dataType))
     case _: Add | _: Subtract | _: Multiply if expression.dataType == DoubleType => true
     case arithmetic: BinaryArithmetic => isPlain(arithmetic.dataType) && !isAnsi(arithmetic)
     case RLike(_, pattern) => groupCount(pattern).nonEmpty
+    case Like(_, StringLiteral(pattern), escape) => !pattern.contains(escape)
+    case StringSplit(_, pattern, _) => groupCount(pattern).nonEmpty
+    case RegExpReplace(_, pattern, StringLiteral(replacement), _) =>
+      groupCount(pattern).nonEmpty && !replacement.exists("$\\".contains(_))
     case RegExpExtract(_, pattern, IntegerLiteral(group)) =>
       group >= 0 && groupCount(pattern).exists(group <= _)
     case _ => false

@@ -102,7 +102,8 @@ final case class FlashoverGenerateExec(
 
   @transient override private[exec] lazy val work: Multiplier = generator match {
     case explode: ExplodeBase => new Items(explode.child, explode.position)
-    case Inline(structs) => new Fields(structs)
+    case Inline(structs) => new Fields(structs, outer)
+    case JsonTuple(arguments) => new Fields(JsonTupleRows(arguments), keepsEmpty = true)
     case Stack(IntegerLiteral(rows) +: values) => stack(rows, values)
     case ReplicateRows(count +: values) if !outer => new Copies(count, values)
     case _ => throw new Unsupported(s"the generator ${generator.prettyName} is not supported")
@@ -122,6 +123,7 @@ final case class FlashoverGenerateExec(
       extends Multiplier(child, carried :+ source) {
     protected def members: Seq[DataType]
     protected def position: Boolean = false
+    protected def keepsEmpty: Boolean = outer
 
     override def outputTypes: Seq[DataType] =
       carried.map(_.dataType) ++ Option.when(position)(IntegerType) ++ members
@@ -132,7 +134,7 @@ final case class FlashoverGenerateExec(
       list("carry", carried.size),
       list("source", carried.size),
       list("members", members.map(Describe.dataType)),
-      Option.when(outer)("outer"),
+      Option.when(keepsEmpty)("outer"),
       Option.when(position)("position")
     )
   }
@@ -145,7 +147,8 @@ final case class FlashoverGenerateExec(
     }
   }
 
-  private final class Fields(structs: Expression) extends Items(structs, position = false) {
+  private final class Fields(structs: Expression, override protected val keepsEmpty: Boolean)
+      extends Items(structs, position = false) {
     override def finish(segment: Segment): Segment = {
       val columns = Segment.columns(segment.outputTypes)
       segment.project(columns.init ++ generatorOutput.indices.map(GetStructField(columns.last, _)))

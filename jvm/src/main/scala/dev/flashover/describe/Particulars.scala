@@ -1,0 +1,64 @@
+package dev.flashover.describe
+
+import scala.util.Try
+
+import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.util.DateTimeUtils
+import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.types._
+
+import dev.flashover.describe.Describe.list
+
+/** The options of the few expressions that depend on more than their parameters. */
+private[describe] object Particulars {
+  def of(expression: Expression): Iterable[String] = expression match {
+    case _: Upper => LetterCases.upper
+    case _: Lower => LetterCases.lower
+    case _: InitCap => LetterCases.title ++ LetterCases.lower
+    case _: StringSplit =>
+      Seq(list("truncates", SQLConf.get.getConf(SQLConf.LEGACY_TRUNCATE_FOR_EMPTY_REGEX_SPLIT)))
+    case _: UTCTimestamp | _: ConvertTimezone | _: MakeTimestamp => namedZones(expression)
+    case cast: Cast => fields(cast.dataType).orElse(fields(cast.child.dataType))
+    case JsonToStructs(schema, options, _, _) =>
+      val onlyMode = options.forall { case (name, value) =>
+        name == "mode" && Seq("permissive", "failfast").exists(value.equalsIgnoreCase)
+      }
+      jsonDefaults(schema).filter(_ => onlyMode)
+    case StructsToJson(options, value, _) =>
+      val ignoresNulls = options.toSeq match {
+        case Seq() => Some(SQLConf.get.jsonGeneratorIgnoreNullFields)
+        case Seq(("ignoreNullFields", truth)) => Try(truth.toBoolean).toOption
+        case _ => None
+      }
+      ignoresNulls.toSeq.flatMap(list("ignoreNullFields", _) +: jsonDefaults(value.dataType).toSeq)
+    case _ => Nil
+  }
+
+  /** Says that no setting and no field asks for JSON to be read or written in another way. */
+  private def jsonDefaults(schema: DataType): Option[String] = {
+    def isPlain(dataType: DataType): Boolean = dataType match {
+      case ArrayType(item, _) => isPlain(item)
+      case MapType(_, value, _) => isPlain(value)
+      case StructType(fields) =>
+        fields.map(_.name).distinct.length == fields.length && fields.forall { field =>
+          field.name != SQLConf.get.columnNameOfCorruptRecord &&
+          !field.metadata.contains("EXISTS_DEFAULT") && isPlain(field.dataType)
+        }
+      case DateType | TimestampType => SQLConf.get.legacyTimeParserPolicy.toString != "LEGACY"
+      case _ => true
+    }
+    Some(list("defaults")).filter(_ => isPlain(schema))
+  }
+
+  /** Nothing if a name is wrong, which Spark then reports. */
+  private def namedZones(expression: Expression): Option[String] = {
+    val names = expression.children.collect { case StringLiteral(name) => name }
+    Try(list("zones", names.map(name => Zones.describe(DateTimeUtils.getZoneId(name))))).toOption
+  }
+
+  /** An interval's first and last, where the year is 0 and the second 5. */
+  private def fields(dataType: DataType): Option[String] = Some(dataType).collect {
+    case YearMonthIntervalType(first, last) => list("fields", first, last)
+    case DayTimeIntervalType(first, last) => list("fields", first + 2, last + 2)
+  }
+}

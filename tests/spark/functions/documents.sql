@@ -1,0 +1,31 @@
+-- json: documents smoke
+get_json_object(s, '$')
+get_json_object(s, '$.a')
+get_json_object(s, "$['é'].b")
+get_json_object(s, '$.b[1]')
+get_json_object(s, '$.a[*]')
+get_json_object(s, '$.a[*].b')
+get_json_object(s, '$.a[*].b[*]')
+get_json_object(s, '$.a[1][*]')
+get_json_object(s, '$[*][0]')
+get_json_object(s, '$[0].a[*]')
+json_array_length(s)
+json_object_keys(s)
+
+-- typed json: records zone=America/Chicago
+string(v)
+to_json(v)
+to_json(v.r, map('ignoreNullFields', 'false'))
+string(from_json(s, 'x decimal(8,2)'))
+to_json(map(id, struct(binary(s) AS b, id * 0.5 AS d, id / 0.5 * double('inf') AS e, '🙂' AS s)))
+
+-- urls: urls raises
+parse_url(s, 'PROTOCOL')
+parse_url(s, 'AUTHORITY')
+parse_url(s, 'USERINFO')
+parse_url(s, 'HOST')
+parse_url(s, 'PATH')
+parse_url(s, 'QUERY')
+parse_url(s, 'REF')
+try_parse_url(s, 'FILE')
+parse_url(s, 'QUERY', 'k')
