@@ -122,7 +122,7 @@ static void refusals_give_their_reason(void **state) {
     } cases[] = {
         {"(segment (types int) (output (call Levitate int (with (sql \"levitate\")) " A ")))",
          "the function levitate is not supported"},
-        {"(segment (types nested) (output " CALL("EqualTo", "boolean", A A) "))",
+        {"(segment (types nested) (output " CALL("Add", "int", A A) "))",
          "not supported from (nested, nested)"},
         {"(segment (types string) (output " CALL("RLike", "boolean", A A) "))",
          "needs a constant pattern"},
