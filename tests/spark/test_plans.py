@@ -54,7 +54,7 @@ def test_rows_go_to_sparks_partitions(spark, numbers, conf):
     def query():
         return numbers().repartition(5, "s", F.col("v") + 1).select("id", F.spark_partition_id())
 
-    assert "FlashoverExchange" in names(assert_same(spark, query, native=False, conf=conf))
+    assert "FlashoverExchange" in names(assert_same(spark, query, conf=conf))
 
 
 @with_and_without_aqe

@@ -26,7 +26,7 @@ def test_a_range_has_sparks_splits(spark):
         frames = [with_partition(spark.range(*bounds)) for bounds in ranges]
         return frames[0].where("id % 999 = 0").union(frames[1]).union(frames[2]).union(frames[3])
 
-    assert node(assert_same(spark, query, native=False, ordered=True), "FlashoverRange")
+    assert_same(spark, query, ordered=True)
     assert_same(spark, lambda: spark.range(5, 0).union(spark.range(2)))
     assert_same(spark, lambda: spark.range(-LARGEST, LARGEST, 2**62, 1), native=False)
 
@@ -85,7 +85,7 @@ def test_round_robin_deals_as_spark_does(spark, sorts):
         return with_partition(spark.range(0, 900, 1, 3).selectExpr(*columns).repartition(4))
 
     conf = {"spark.sql.execution.sortBeforeRepartition": sorts}
-    assert node(assert_same(spark, query, native=False, conf=conf), "FlashoverExchange")
+    assert_same(spark, query, conf=conf)
 
 
 def test_rows_go_to_the_partition_that_they_name(spark):
@@ -93,7 +93,17 @@ def test_rows_go_to_the_partition_that_they_name(spark):
         numbers = spark.range(-20, 20).selectExpr("int(nullif(id, 7)) AS n")
         return with_partition(numbers.repartitionById(3, "n"))
 
-    assert node(assert_same(spark, query, native=False), "FlashoverExchange")
+    assert_same(spark, query)
+
+
+def test_ids_count_the_rows_of_each_partition(spark):
+    def numbered(*columns):
+        return spark.range(0, 70_000, 1, 2).where("id % 3 > 0").selectExpr("id", *columns)
+
+    ids = ["monotonically_increasing_id() AS a", "monotonically_increasing_id() + 1 AS b"]
+    assert_same(spark, lambda: numbered(*ids).where("id % 999 = 1").repartition(2, "id"))
+    guarded = "if(id > 9, monotonically_increasing_id(), 0) AS a"
+    assert_same(spark, lambda: numbered(guarded).selectExpr("sum(a)"), native=False)
 
 
 def test_local_rows_feed_our_operators(spark):

@@ -13,11 +13,11 @@ import dev.flashover.plan.rules._
 /** Which of our nodes does the work of each of Spark's: what the first rule to know it says. */
 private object Replacements {
   private val Rules: Seq[Rule] = Seq(
+    PositionalRule,
     JoinRule,
     RowWiseRule,
     AggregateRule,
     SortRule,
-    RowChoosingRule,
     GeneratorRule,
     WindowRule,
     ExchangeRule,

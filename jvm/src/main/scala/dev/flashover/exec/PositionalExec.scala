@@ -1,7 +1,7 @@
 package dev.flashover.exec
 
 import org.apache.spark.rdd.RDD
-import org.apache.spark.sql.catalyst.expressions.{Attribute, SortOrder}
+import org.apache.spark.sql.catalyst.expressions.{Attribute, AttributeSet, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{SparkPlan, UnaryExecNode}
 import org.apache.spark.sql.flashover.Shim
@@ -11,16 +11,20 @@ import dev.flashover.bridge.BatchIterator
 import dev.flashover.describe.Describe
 
 /**
- * Chooses rows by their position. As in Spark's whole-stage code, a column that nothing has needed
- * yet is computed only for the chosen rows.
+ * Chooses or numbers rows by their position. As in Spark's whole-stage code, a column that nothing
+ * has needed yet is computed afterwards, and so only for the chosen rows.
  */
-sealed trait RowChoosingExec extends FusedExec with UnaryExecNode {
+sealed trait PositionalExec extends FusedExec with UnaryExecNode {
   def wholeStage: Boolean
 
   protected def description: String
-  protected def choose(batches: RDD[ColumnarBatch]): RDD[ColumnarBatch]
+  protected def operate(batches: RDD[ColumnarBatch]): RDD[ColumnarBatch]
 
-  override def output: Seq[Attribute] = child.output
+  /** The columns that the operator adds. */
+  protected def added: Seq[Attribute] = Nil
+
+  override def output: Seq[Attribute] = child.output ++ added
+  override def producedAttributes: AttributeSet = AttributeSet(added)
   override def outputOrdering: Seq[SortOrder] = child.outputOrdering
   override def outputPartitioning: Partitioning = child.outputPartitioning
 
@@ -30,10 +34,15 @@ sealed trait RowChoosingExec extends FusedExec with UnaryExecNode {
     (below.copy(segment = done), left)
   }
 
+  private def resumed: Segment = {
+    val wider = postponed.withMoreInputs(added.map(_.dataType))
+    wider.copy(outputs = wider.outputs ++ Segment.columns(wider.inputs).takeRight(added.size))
+  }
+
   final override def descriptions: Seq[String] = input.descriptions :+ description
 
   final override def pipeline: Pipeline =
-    Pipeline(() => choose(input.run(this)), postponed, Vector(this))
+    Pipeline(() => operate(input.run(this)), resumed, Vector(this))
 }
 
 /** As in Spark, `limit` counts the rows that `offset` then skips. It applies to each partition. */
@@ -42,11 +51,11 @@ final case class FlashoverLimitExec(
     offset: Int,
     wholeStage: Boolean,
     child: SparkPlan
-) extends RowChoosingExec {
+) extends PositionalExec {
   override protected def description: String =
     Describe.list("limit", limit.map(Describe.list("limit", _)), Describe.list("offset", offset))
 
-  override protected def choose(batches: RDD[ColumnarBatch]): RDD[ColumnarBatch] =
+  override protected def operate(batches: RDD[ColumnarBatch]): RDD[ColumnarBatch] =
     runOperator(batches, description)
 
   override protected def stringArgs: Iterator[Any] = Iterator(limit, offset)
@@ -57,10 +66,10 @@ final case class FlashoverLimitExec(
 
 /** Spark's own generator draws the rows' numbers, so a seed gives Spark's sample. */
 final case class FlashoverSampleExec(draws: Draws, wholeStage: Boolean, child: SparkPlan)
-    extends RowChoosingExec {
+    extends PositionalExec {
   override protected def description: String = Describe.list("draw")
 
-  override protected def choose(input: RDD[ColumnarBatch]): RDD[ColumnarBatch] = {
+  override protected def operate(input: RDD[ColumnarBatch]): RDD[ColumnarBatch] = {
     val (context, described, numbers) = (operatorContext, description, draws)
     Shim.mapNumberedPartitions(input, isOrderSensitive = true) { (index, batches) =>
       new BatchIterator(context.open(described), batches) {
@@ -81,4 +90,33 @@ final case class FlashoverSampleExec(draws: Draws, wholeStage: Boolean, child: S
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)
+}
+
+/** Adds `monotonically_increasing_id()` as the column `position`. */
+final case class FlashoverNumberExec(position: Attribute, wholeStage: Boolean, child: SparkPlan)
+    extends PositionalExec {
+  override protected def added: Seq[Attribute] = Seq(position)
+
+  override protected def description: String = FlashoverNumberExec.description(partition = 0)
+
+  override protected def operate(input: RDD[ColumnarBatch]): RDD[ColumnarBatch] = {
+    val context = operatorContext
+    Shim.mapNumberedPartitions(input, isOrderSensitive = false) { (index, batches) =>
+      new BatchIterator(context.open(FlashoverNumberExec.description(index)), batches)
+    }
+  }
+
+  override protected def stringArgs: Iterator[Any] = Iterator(position)
+
+  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
+    copy(child = newChild)
+}
+
+object FlashoverNumberExec {
+
+  /** The partition's index is above this many bits of an id. */
+  val RowBits = 33
+
+  private def description(partition: Int): String =
+    Describe.list("number", Describe.list("first", partition.toLong << RowBits))
 }
