@@ -77,7 +77,7 @@ FO_KERNEL(fo_find_entries) {
     int64_t row = 0;
     FO_EACH (entry, args.count) {
         /* A CPU's next entry is in the same buffer or soon after. */
-        for (int64_t high = args.rows - 1; FO_GPU && row < high;) {
+        for (int64_t high = FO_GPU ? args.rows - 1 : row; row < high;) {
             int64_t probe = row + (high - row) / 2;
             if (args.firsts[probe + 1] <= entry)
                 row = probe + 1;

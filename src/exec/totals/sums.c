@@ -89,7 +89,7 @@ static void add_sums(fo_total *total, fo_stream *stream, const fo_batch *batch,
         add_with(&fo_add_reals, total, stream, batch, groups, 0);
         return;
     }
-    fo_column input = fo_total_input(total, batch, 0);
+    fo_column input = batch->columns[total->inputs[0]];
     int64_t done = 0;
     if (!stream->device->is_gpu)
         FO_FOR_REP(input, done = add_narrow(total->state, input, groups, batch->rows));

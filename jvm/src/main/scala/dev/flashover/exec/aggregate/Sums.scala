@@ -67,7 +67,8 @@ private[exec] final class Sums(totals: Totals, input: Segment, holdsLargeSums: B
       case LongType if !is(function, "ansi") => exactSum(function, source)._1
       case checked =>
         val (sum, overflowed) = exactSum(function, source)
-        val largest = if (checked.defaultSize == 4) Literal(Int.MaxValue, checked)
+        val largest =
+          if (checked.defaultSize == 4) Literal(Int.MaxValue, checked)
           else Literal(Long.MaxValue, checked)
         If(overflowed, overflowOf(largest), sum)
     }
