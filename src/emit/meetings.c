@@ -13,9 +13,8 @@ static void cut(fo_meetings *m) {
     for (size_t at = 0; at < ir->inst_count; at++) {
         const fo_ir_inst *inst = &ir->insts[at];
         size_t own_end = inst->op == FO_IR_LABEL ? m->labels[inst->label].last_loop : 0;
-        bool is_udf_call = inst->op == FO_IR_CALL && inst->routine.flags == FO_ALLOCATES &&
-                           fo_ir_rep(ir, inst->result) == FO_OBJECT;
-        stretch += own_end || (at && inst[-1].op == FO_IR_LOOP) || (is_udf_call && at > loop_end);
+        bool is_lengthy = inst->op == FO_IR_CALL && inst->routine.flags & FO_LENGTHY;
+        stretch += own_end || (at && inst[-1].op == FO_IR_LOOP) || (is_lengthy && at > loop_end);
         loop_end = FO_MAX(loop_end, own_end);
         m->stretch[at] = stretch;
     }

@@ -44,6 +44,7 @@ extern const fo_ir_op_info fo_ir_ops[];
 enum {
     FO_FALLIBLE = 1,                /* takes the fo_row * first, and may give the row up */
     FO_ALLOCATES = 2 | FO_FALLIBLE, /* uses the row's scratch memory */
+    FO_LENGTHY = 1 << 30, /* long enough for a warp to meet before it; see emit/meetings.h */
 };
 
 /* A function of a file in runtime/. The strings outlive the program. */

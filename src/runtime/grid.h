@@ -148,7 +148,7 @@ FO_INLINE uint64_t fo_warp_sum(uint64_t value) {
 }
 
 /* Adds every lane's `count` to a total that the whole grid shares. */
-FO_INLINE void fo_grid_count(uint64_t *total, uint64_t count) {
+FO_ROUTINE void fo_grid_count(uint64_t *total, uint64_t count) {
     count = fo_warp_sum(count);
     if (count && fo_lane() == 0) fo_atomic_add64(total, count);
 }

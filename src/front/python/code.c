@@ -1,6 +1,8 @@
 /* code.c: the small pieces of IR that everything else is written with. */
 #include "front/python/state.h"
 
+#include <string.h>
+
 fo_reg fo_py_register_of(fo_py *py, fo_py_register *home, fo_rep rep) {
     if (home->walk != py->walk) *home = (fo_py_register){fo_ir_register(py->ir, rep), py->walk};
     return home->reg;
@@ -19,10 +21,22 @@ fo_reg fo_py_pure(fo_py *py, const char *routine, fo_rep result, size_t count, c
     return fo_ir_call(py->ir, (fo_routine){FO_PY_CORE, routine, 0}, result, 0, count, args);
 }
 
+/* These routines, and nearly all in these files, are a few instructions. */
+static bool is_brief(const char *file, const char *routine) {
+    static const char *const names[] = {"/core.h",       "/numbers.h",        "/operators.h",
+                                        "/sequences.h",  "/match.h",          "/datetime.h",
+                                        "/numpy.h",      "fo_py_narrow_item", "fo_py_sought",
+                                        "fo_py_str_len", "fo_py_str_slice",   "fo_py_ord"};
+    for (size_t i = 0; i < FO_COUNT(names); i++)
+        if (strstr(file, names[i]) || strcmp(routine, names[i]) == 0) return true;
+    return false;
+}
+
 fo_reg fo_py_run(fo_py *py, const char *file, const char *routine, fo_rep result, size_t count,
                  const fo_reg *args) {
-    return fo_ir_call(py->ir, (fo_routine){file, routine, FO_ALLOCATES}, result, fo_py_handler(py),
-                      count, args);
+    unsigned flags = FO_ALLOCATES | (is_brief(file, routine) ? 0 : FO_LENGTHY);
+    return fo_ir_call(py->ir, (fo_routine){file, routine, flags}, result, fo_py_handler(py), count,
+                      args);
 }
 
 fo_py_value fo_py_dead_end(fo_py *py) {

@@ -79,7 +79,7 @@ FO_ROUTINE fo_object fo_py_split_at_separator(fo_row *row, fo_object s, fo_objec
     fo_object pieces = fo_py_open_pieces(row);
     if (pieces.tag == FO_PY_MISSING) return pieces;
     for (int32_t from = 0, at = 0; at >= 0; from = at + separator.size) {
-        at = left-- ? fo_search(row, fo_py_text(s), fo_py_text(separator), from) : -1;
+        at = left-- ? fo_py_find_part(row, s, separator, from) : -1;
         if (!fo_py_add_piece(row, fo_py_part(s, from, at < 0 ? s.size : at))) break;
     }
     return fo_py_close_pieces(row, pieces);
