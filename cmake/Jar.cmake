@@ -15,6 +15,9 @@ add_custom_command(OUTPUT ${jvm}/compiled
   COMMENT "Compiling the Spark plugin"
   VERBATIM)
 
+# Python cannot cache what it imports from a jar. Another version ignores this bytecode, and so the
+# build goes on without it.
+find_program(FO_PYTHON NAMES ${Python_EXECUTABLE} python3)
 set(added ${jvm}/added)
 set(native ${added}/dev/flashover/linux-${CMAKE_SYSTEM_PROCESSOR})
 # The lifter and its worker, under a name that Spark's Python daemon accepts.
@@ -28,6 +31,8 @@ add_custom_command(OUTPUT flashover.jar
   COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker.py ${worker}
   COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker_site.py ${added}/python/sitecustomize.py
   COMMAND ${CMAKE_COMMAND} -E touch ${worker}/__init__.py
+  COMMAND ${FO_PYTHON} -m compileall -q -b -s ${added}/python --invalidation-mode unchecked-hash
+    ${worker} || true
   COMMAND ${CMAKE_COMMAND} -E make_directory ${native} ${added}/META-INF
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:flashover> ${native}
   COMMAND ${CMAKE_COMMAND} -E copy LICENSE NOTICE ${added}/META-INF

@@ -16,6 +16,15 @@ FO_INLINE uint64_t fo_zero_bytes(uint64_t word) {
     return ~(((word & ~FO_HIGH_BITS) + ~FO_HIGH_BITS) | word) & FO_HIGH_BITS;
 }
 
+/* For a short text, such as a list of vowels. */
+FO_INLINE bool fo_has_byte(fo_text text, uint8_t byte) {
+    uint64_t hits = 0;
+    FO_ROLLED for (int32_t left = text.size; left > 0; left -= 8) hits |=
+        fo_zero_bytes(fo_load64(text.data + (text.size - left)) ^ FO_EACH_BYTE(byte))
+        << (left < 8 ? 64 - 8 * left : 0);
+    return hits != 0;
+}
+
 /* fo_search gives where `part` first occurs at or after `from`, or -1. Near misses of a long part
  * cost fuel. */
 #ifdef FO_CHUNK

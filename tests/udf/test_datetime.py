@@ -111,8 +111,8 @@ def test_fields_arithmetic_and_formats():
 
 @pytest.fixture
 def in_berlin(monkeypatch):
-    def lift_here(*chain):
-        return Unit(with_zone(lift(*chain).text, local_zone()), {})
+    def lift_here(*chain, **options):
+        return Unit(with_zone(lift(*chain, **options).text, local_zone()), {})
 
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")

@@ -113,3 +113,12 @@ def test_indexes_a_text_in_any_order():
 
     texts = ("", "é", "añb€c😀" * 3, "plain text, and then é", "😀" * 25, "only plain text")
     assert_native(pick, "string, int", [(s, n) for s in texts for n in range(1, 30)], "string")
+
+
+def test_single_characters():
+    def describe(c):
+        classes = (c.isdigit(), c.isalpha(), c.isspace(), c.islower(), c.isupper(), c.isalnum())
+        places = [c in "aeiou\0-_ABCDEFGHxyz"[:size] for size in (0, 1, 5, 8, 9, 19)]
+        return c.lower(), c.upper(), c.casefold(), classes, places, "-_a\0".strip(c)
+
+    assert_native(describe, "string", [(c,) for c in (*map(chr, range(0x80)), "é", "")])

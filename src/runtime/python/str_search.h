@@ -14,6 +14,8 @@ FO_INLINE int32_t fo_py_find_last_part(fo_row *row, fo_object s, fo_object part)
 }
 
 FO_INLINE fo_object fo_py_str_contains(fo_row *row, fo_object s, fo_object part) {
+    if (part.size == 1 && s.size <= 32)
+        return fo_py_bool(fo_has_byte(fo_py_text(s), *fo_py_data(part)));
     return fo_py_bool(fo_py_find_part(row, s, part, 0) >= 0);
 }
 

@@ -34,7 +34,7 @@ FO_ROUTINE fo_object fo_py_strip_characters(fo_row *row, fo_object s, fo_object 
                                             bool at_end) {
     while (s.size > 0 && fo_row_spend(row, characters.size >> 6)) {
         fo_object edge = fo_py_character_at(s, at_end ? fo_py_start_before(s, s.size) : 0);
-        if (fo_py_find_part(row, characters, edge, 0) < 0) break;
+        if (!fo_py_str_contains(row, characters, edge).word) break;
         s = at_end ? fo_py_part(s, 0, s.size - edge.size) : fo_py_part(s, edge.size, s.size);
     }
     return s;

@@ -2,7 +2,8 @@
  *
  * A table is a bytes constant that gives a text for each code point; lift/library/unicode.py writes
  * it. It starts with a count, and that many runs: the first code point of each, and its text's
- * offset << 8 | size. Each ASCII character has a run to itself. */
+ * offset << 8 | size. Each ASCII character has a run to itself, and a known text. The table is
+ * aligned, as every constant is. */
 #ifndef FO_RUNTIME_PYTHON_UNICODE_H
 #define FO_RUNTIME_PYTHON_UNICODE_H
 
@@ -11,6 +12,11 @@
 
 /* In place of a size. */
 enum { FO_PY_UNCHANGED = 0xfe, FO_PY_UNKNOWN = 0xff };
+
+/* Where the text for an ASCII character is. */
+FO_INLINE uint32_t fo_py_place_of(fo_object table, uint8_t character) {
+    return ((const uint32_t *)fo_py_data(table))[2 + 2 * character];
+}
 
 /* The text for the character at `at`. */
 FO_ROUTINE fo_text fo_py_look_up(fo_row *row, fo_object table, fo_object s, int32_t at) {
@@ -38,9 +44,18 @@ FO_ROUTINE fo_object fo_py_unicode_map(fo_row *row, fo_object s, fo_object table
     return fo_py_built_str(&out, s.extra);
 }
 
-FO_ROUTINE fo_object fo_py_recase(fo_row *row, fo_object s, fo_object table, uint8_t first) {
+FO_ROUTINE fo_object fo_py_recase_all(fo_row *row, fo_object s, fo_object table, uint8_t first) {
     return fo_py_is_ascii(s) ? fo_py_str(fo_flip_case(row, fo_py_text(s), first), true)
                              : fo_py_unicode_map(row, s, table);
+}
+
+/* One character, as a loop gives, takes no memory. */
+FO_INLINE fo_object fo_py_recase(fo_row *row, fo_object s, fo_object table, uint8_t first) {
+    if (s.size != 1) return fo_py_recase_all(row, s, table, first);
+    uint32_t place = fo_py_place_of(table, *fo_py_data(s));
+    const uint8_t *text =
+        (uint8_t)place == FO_PY_UNCHANGED ? fo_py_data(s) : fo_py_data(table) + (place >> 8);
+    return fo_py_str(fo_text_of(text, 1), true);
 }
 
 FO_INLINE fo_object fo_py_unicode_lower(fo_row *row, fo_object s, fo_object table) {
@@ -66,7 +81,7 @@ FO_ROUTINE fo_object fo_py_unicode_title(fo_row *row, fo_object s, fo_object tit
 FO_ROUTINE bool fo_py_has_character(fo_row *row, fo_object s, fo_object table, bool is_in_class) {
     for (int32_t at = 0; at < s.size; at += fo_py_width_at(s, at)) {
         uint8_t byte = fo_py_data(s)[at];
-        int32_t size = byte < 0x80 ? fo_py_data(table)[8 + 8 * byte] : FO_PY_UNKNOWN;
+        int32_t size = byte < 0x80 ? (uint8_t)fo_py_place_of(table, byte) : FO_PY_UNKNOWN;
         if (size == FO_PY_UNKNOWN) size = fo_py_look_up(row, table, s, at).size;
         if ((size > 0) == is_in_class) return true;
     }
@@ -74,11 +89,13 @@ FO_ROUTINE bool fo_py_has_character(fo_row *row, fo_object s, fo_object table, b
 }
 
 FO_INLINE fo_object fo_py_unicode_any(fo_row *row, fo_object s, fo_object table) {
+    if (s.size == 1) return fo_py_bool((uint8_t)fo_py_place_of(table, *fo_py_data(s)));
     return fo_py_bool(fo_py_has_character(row, s, table, true));
 }
 
 /* False for an empty str. */
 FO_INLINE fo_object fo_py_unicode_all(fo_row *row, fo_object s, fo_object table) {
+    if (s.size == 1) return fo_py_unicode_any(row, s, table);
     return fo_py_bool(s.size > 0 && !fo_py_has_character(row, s, table, false));
 }
 
