@@ -163,7 +163,8 @@ fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
     fo_meetings meetings;
     bool planned = fo_meetings_plan(ir, &arena, &meetings);
     emit_includes(ir, out);
-    fo_buf_printf(out, "\n#define FO_STACK_SIZE %d\n", ir->stack_size);
+    if (ir->stack_size)
+        fo_buf_printf(out, "\n#undef FO_STACK_SIZE\n#define FO_STACK_SIZE %d\n", ir->stack_size);
     fo_buf_printf(out, "\nFO_KERNEL(" FO_SEGMENT_KERNEL ") {\n");
     emit_bindings(ir, out);
     fo_buf_printf(

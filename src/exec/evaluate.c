@@ -92,14 +92,14 @@ static fo_tally launch(const fo_evaluator *evaluator, fo_segment_args args) {
     fo_stream *stream = evaluator->stream;
     int64_t block = stream->device->block;
     int64_t threads = FO_MIN(args.count, stream->device->resident_threads);
-    bool is_on_stack = args.scratch_size <= stack_size(evaluator);
-    if (!is_on_stack) threads = FO_MIN(threads, all_scratch(stream) / args.scratch_size);
+    bool takes_memory = args.scratch_size && args.scratch_size > stack_size(evaluator);
+    if (takes_memory) threads = FO_MIN(threads, all_scratch(stream) / args.scratch_size);
     /* A launch is whole blocks. With less than one, only as many rows are taken at a time. */
     bool few = threads < block;
     if (!few) threads = threads / block * block;
 
     fo_region *scratch = fo_region_new(stream);
-    if (!is_on_stack)
+    if (takes_memory)
         args.scratch = fo_region_alloc(scratch, (size_t)(threads * args.scratch_size));
     args.tally = FO_ZEROS(scratch, fo_tally, 1);
     for (int64_t left = args.count; left > 0; left -= args.count) {

@@ -5,8 +5,9 @@
 #include "runtime/grid.h"
 #include "runtime/row.h"
 
-/* A segment defines FO_STACK_SIZE, the scratch memory that it wants on each thread's stack. Without
- * any it waits on memory, so more warps at once gain more than more registers do. */
+/* A segment may redefine FO_STACK_SIZE, the scratch memory that it wants on each thread's stack.
+ * Without any it waits on memory, so more warps at once gain more than more registers do. */
+#define FO_STACK_SIZE 0
 #undef FO_LAUNCH_BOUNDS
 #define FO_LAUNCH_BOUNDS FO_GPU_BLOCK, (FO_STACK_SIZE ? 5 : 8)
 #if !FO_GPU

@@ -53,16 +53,19 @@ FO_INLINE fo_object fo_py_bad_fields(fo_row *row) {
 }
 
 FO_INLINE bool fo_py_check_date(fo_row *row, int64_t year, int64_t month, int64_t day) {
-    bool fits = fo_py_check_field(row, year, 1, 9999) & fo_py_check_field(row, month, 1, 12) &
-                fo_py_check_field(row, day, 1, 31);
+    bool fits = fo_py_check_field(row, year, 1, 9999);
+    fits &= fo_py_check_field(row, month, 1, 12);
+    fits &= fo_py_check_field(row, day, 1, 31);
     return fits && day <= fo_month_length(year, (int32_t)month);
 }
 
 /* The time of day, or -1. */
 FO_INLINE int64_t fo_py_check_clock(fo_row *row, int64_t hour, int64_t minute, int64_t second,
                                     int64_t micro) {
-    bool fits = fo_py_check_field(row, hour, 0, 23) & fo_py_check_field(row, minute, 0, 59) &
-                fo_py_check_field(row, second, 0, 59) & fo_py_check_field(row, micro, 0, 999999);
+    bool fits = fo_py_check_field(row, hour, 0, 23);
+    fits &= fo_py_check_field(row, minute, 0, 59);
+    fits &= fo_py_check_field(row, second, 0, 59);
+    fits &= fo_py_check_field(row, micro, 0, 999999);
     return fits ? hour * FO_HOUR + minute * FO_MINUTE + second * FO_SECOND + micro : -1;
 }
 
