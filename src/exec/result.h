@@ -9,6 +9,8 @@ typedef struct fo_result {
     int64_t next;
 } fo_result;
 
+/* The next `rows`, or as many as are left. */
+fo_batch *fo_result_take(fo_result *result, fo_stream *stream, int64_t rows);
 /* Ends a step with the next rows, or as fo_operator_await does if there are none. */
 fo_status fo_result_give(fo_result *result, fo_operator *op, fo_event *event, fo_error *err);
 

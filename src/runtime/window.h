@@ -64,13 +64,10 @@ FO_INLINE int64_t fo_rank_of(const fo_standing *standing, fo_ranking ranking, in
 /* Gives `row` the value of row `chosen`, or null if that is negative. */
 FO_INLINE void fo_take_chosen(const fo_column *to, int64_t row, const fo_column *from,
                               int64_t chosen) {
-    to->valid[row] = false;
-    if (chosen >= 0)
-        fo_cell_copy(to, row, from, chosen);
-    else if (fo_rep_width(to->rep) == 16)
-        FO_VALUES(fo_u128, *to)[row] = 0;
+    if (chosen < 0)
+        fo_cell_set_null(to, row);
     else
-        fo_cell_set_bits(to, row, 0);
+        fo_cell_copy(to, row, from, chosen);
 }
 
 #endif

@@ -16,6 +16,9 @@ static void frames_keep_what_differences_would_lose(void **state) {
         {"a sum recovers from infinity", "int int double",
          OVER("(rows -1) (rows 0)", "double", "(sum 0)"), "1,1,inf;1,2,1;1,3,2;1,4,null;1,5,null;",
          "1,1,inf,inf;1,2,1,inf;1,3,2,3;1,4,null,2;1,5,null,null;"},
+        {"a product lists its frames, which may be empty", "int int double",
+         OVER("(rows -2) (rows -1)", "double", "(product 0)"), "1,1,2;1,2,3;|1,3,5;2,1,7;",
+         "1,1,2,null;1,2,3,2;1,3,5,6;2,1,7,null;"},
         {"a sum comes back within its type", "int int (decimal 38 0)",
          OVER("unbounded (rows 0)", "(decimal 38 0)", "(sum 0 (decimal 38 0))"),
          "1,1,-90000000000000000000000000000000000000;1,2,-90000000000000000000000000000000000000;"
@@ -62,13 +65,14 @@ static void print_row(record r, fo_buf *out) {
 
 #define TOTALS                                                                                     \
     "(nth 2 -2) (totals (columns 2 3) (aggregate (types bigint double) "                           \
-    "(totals (count 0) (sum 0) (sum 1) (max 1))))"
+    "(totals (count 0) (sum 0) (sum 1) (max 1) (xor 0))))"
 
 static void print_totals(const record *first, const record *end, fo_buf *out) {
-    int count = 0, sum = 0, greatest = INT32_MIN, last = 0, before_last = 0;
+    int count = 0, sum = 0, greatest = INT32_MIN, last = 0, before_last = 0, bits = 0;
     for (const record *r = first; r < end; r++) {
         if (r->value == NO_VALUE) continue;
         count++;
+        bits ^= r->value;
         sum += r->value;
         greatest = FO_MAX(greatest, r->value);
         before_last = last;
@@ -80,6 +84,7 @@ static void print_totals(const record *first, const record *end, fo_buf *out) {
     fo_buf_printf(out, ",0");
     print_value(sum, count, out);
     print_value(greatest, count, out);
+    print_value(bits, count, out);
     fo_buf_printf(out, ";");
 }
 

@@ -70,6 +70,28 @@ def test_row_frames(spark):
     assert_same(spark, over(calls, windows), tolerance=1e-15)
 
 
+@pytest.mark.smoke
+def test_moments_choices_and_lists(spark):
+    calls = ["stddev(t)", "covar_pop(t, id)", "bit_xor(v)", "max_by(id, t)"]
+    calls += ["min(struct(s, id))", "collect_list(s)"]
+    frames = ["ORDER BY t, id ROWS UNBOUNDED PRECEDING", "ORDER BY t, id ROWS 20 PRECEDING"]
+    assert_same(spark, over(calls, [f"PARTITION BY k {f}" for f in frames]), tolerance=1e-13)
+
+
+def test_any_aggregate_takes_a_short_frame_or_a_partition(spark):
+    calls = ["collect_set(t)", "try_sum(v * 13)", "avg(CAST(price AS decimal(38,9)))"]
+    frames = ["9 PRECEDING AND 2 PRECEDING", "UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"]
+    assert_same(
+        spark, over(calls, [f"PARTITION BY k ORDER BY id ROWS BETWEEN {f}" for f in frames])
+    )
+    assert_same(spark, over(calls[:1], ["ORDER BY id"]), native=False)
+
+
+def test_long_lists_come_a_few_rows_at_a_time(spark):
+    lists = "collect_list(id) OVER (PARTITION BY id DIV 700 ORDER BY id)"
+    assert_same(spark, f"SELECT id, hash({lists}) FROM range(1500)")
+
+
 def test_range_frames(spark):
     frames = ["4 PRECEDING AND 2 PRECEDING", "CURRENT ROW AND 3 FOLLOWING"]
     frames += ["1 FOLLOWING AND UNBOUNDED FOLLOWING", "UNBOUNDED PRECEDING AND CURRENT ROW"]

@@ -1,4 +1,6 @@
 /* folds.c: moments, products, sums that overflow as they go, and bitwise totals. */
+#include "exec/totals/folds.h"
+
 #include "exec/totals/folds_kernels.h"
 #include "exec/totals/kind.h"
 
@@ -33,21 +35,24 @@ static fo_status parse_fold(fo_total *total, const fo_schema *schema, const fo_n
     return fo_fail(err, FO_UNSUPPORTED, "%s is not supported for this type", names[self->rule]);
 }
 
+fo_folding fo_total_folding(const fo_total *total, fo_region *region, const fo_batch *batch) {
+    const fold *self = total->details;
+    return (fo_folding){
+        .rule = self->rule,
+        .inputs = fo_total_upload_inputs(total, region, batch),
+        .input_count = (int32_t)total->input_count,
+        .merges = total->merges,
+        .with_nulls = total->with_nulls,
+        .higher_moments = total->column_count > 3,
+        .greatest = self->rep == FO_I32 ? INT32_MAX : INT64_MAX,
+    };
+}
+
 static void add_folds(fo_total *total, fo_stream *stream, const fo_batch *batch,
                       const uint32_t *groups) {
-    const fold *self = total->details;
     fo_region *scratch = fo_region_new(stream);
     fo_fold_pieces_args args = {
-        .how =
-            {
-                .rule = self->rule,
-                .inputs = fo_total_upload_inputs(total, scratch, batch),
-                .input_count = (int32_t)total->input_count,
-                .merges = total->merges,
-                .with_nulls = total->with_nulls,
-                .higher_moments = total->column_count > 3,
-                .greatest = self->rep == FO_I32 ? INT32_MAX : INT64_MAX,
-            },
+        .how = fo_total_folding(total, scratch, batch),
         .rows = batch->rows,
         .groups = groups,
         .piece_rows = SMALLEST_PIECE,

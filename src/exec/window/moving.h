@@ -1,24 +1,26 @@
 /* moving.h: totals of frames that move from row to row, in linear or n log n time. Results are
- * columns in the region of `result`, with a value for each row. */
+ * columns of `result`. */
 #ifndef FO_EXEC_WINDOW_MOVING_H
 #define FO_EXEC_WINDOW_MOVING_H
 
+#include "exec/totals.h"
 #include "exec/window/frame.h"
 
 typedef struct fo_moving {
     fo_stream *stream;
-    fo_region *result, *scratch;
+    fo_batch *result;
+    fo_region *scratch;
     const fo_frame *frame;
     fo_frames frames;
 } fo_moving;
 
 typedef struct fo_moving_total fo_moving_total;
 
-/* Reads one of an aggregate's totals. */
+/* `total` was read from `node`. Gives NULL if there is no such way to compute it. */
 fo_status fo_moving_total_parse(fo_operator *op, const fo_schema *schema, const fo_node *node,
-                                const fo_moving_total **out, fo_error *err);
-/* Writes the columns that the aggregate gives for it. `inputs` has the aggregate's columns. */
-void fo_moving_total_compute(const fo_moving *moving, const fo_moving_total *total,
+                                const fo_total *total, const fo_moving_total **out, fo_error *err);
+/* Writes the columns that an aggregate gives for `total`. `inputs` has that aggregate's columns. */
+void fo_moving_total_compute(const fo_moving *moving, const fo_moving_total *how, fo_total *total,
                              const fo_batch *inputs, fo_column *out);
 
 /* Writes two columns: the value at `index`, from 1 at the frame's start or -1 at its end, and

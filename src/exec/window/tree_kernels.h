@@ -1,11 +1,12 @@
 /* tree_kernels.h: totals of every row's frame that cannot be differences: sums of doubles, whose
- * infinities and small terms would be lost, and the least and greatest values.
+ * infinities and small terms would be lost, moments, bits, and the least and greatest values.
  *
  * A tree has the total of each aligned run of 2^level rows, and a frame is a few of those, from
  * left to right. A node lies at its run's midpoint, which no other run has. */
 #ifndef FO_EXEC_WINDOW_TREE_KERNELS_H
 #define FO_EXEC_WINDOW_TREE_KERNELS_H
 
+#include "runtime/fold.h"
 #include "runtime/grid.h"
 #include "runtime/sort_key.h"
 #include "runtime/window.h"
@@ -16,7 +17,11 @@
 #define FO_SHORT_FRAME 32
 
 typedef struct fo_tree_args {
-    const fo_sort_key *input;
+    fo_column values;         /* that are summed */
+    const fo_sort_key *order; /* of the values of which one is chosen */
+    bool latest_wins;         /* among equal ones */
+    fo_folding folding;
+
     fo_frames frames;
     int32_t height; /* the tree's highest level so far */
     void *tree, *totals;
@@ -34,7 +39,7 @@ FO_INLINE int32_t fo_tree_level(int64_t first, int64_t end, int32_t height) {
 }
 
 /* Makes the kernels NAME_level, which adds a level, and NAME_frames, of a STATE that is all zeros
- * for no rows, NAME_add(input, state, row) and NAME_merge(input, earlier, later).
+ * for no rows, NAME_add(args, state, row) and NAME_merge(args, earlier, later).
  *
  * A CPU has one thread, which carries a total on while the frame only grows. A card does not, since
  * equal frames would then be rounded differently from one thread to the next. */
@@ -45,12 +50,10 @@ FO_INLINE int32_t fo_tree_level(int64_t first, int64_t end, int32_t height) {
         while (row < end) {                                                                        \
             int32_t level = height ? fo_tree_level(row, end, height) : 0;                          \
             if (level < FO_LOWEST_LEVEL) {                                                         \
-                if (fo_is_valid(&args->input->column, row))                                        \
-                    total = name##_add(args->input, total, row);                                   \
-                row++;                                                                             \
+                total = name##_add(args, total, row++);                                            \
             } else {                                                                               \
                 state node = ((const state *)args->tree)[fo_tree_node(row, level)];                \
-                total = name##_merge(args->input, total, node);                                    \
+                total = name##_merge(args, total, node);                                           \
                 row += 1LL << level;                                                               \
             }                                                                                      \
         }                                                                                          \
@@ -77,24 +80,40 @@ FO_INLINE int32_t fo_tree_level(int64_t first, int64_t end, int32_t height) {
         }                                                                                          \
     }
 
-FO_INLINE double fo_tree_sum_add(const fo_sort_key *input, double sum, int64_t row) {
-    return sum + fo_cell_real(&input->column, row);
+/* A null is zero. */
+FO_INLINE double fo_tree_sum_add(const fo_tree_args *args, double sum, int64_t row) {
+    return sum + FO_VALUES(double, args->values)[row];
 }
 
-FO_INLINE double fo_tree_sum_merge(const fo_sort_key *input, double earlier, double later) {
+FO_INLINE double fo_tree_sum_merge(const fo_tree_args *args, double earlier, double later) {
     return earlier + later;
 }
 
 FO_TREE(fo_tree_sum, double)
 
-/* The row that comes first in the input's order, plus one. Of equal values the earliest wins. */
-FO_INLINE uint32_t fo_tree_best_merge(const fo_sort_key *input, uint32_t earlier, uint32_t later) {
-    if (!earlier || !later) return earlier | later;
-    return fo_compare_rows(input, later - 1, input, earlier - 1, 1) < 0 ? later : earlier;
+FO_INLINE fo_fold fo_tree_fold_add(const fo_tree_args *args, fo_fold fold, int64_t row) {
+    fo_fold_row(&args->folding, &fold, row);
+    return fold;
 }
 
-FO_INLINE uint32_t fo_tree_best_add(const fo_sort_key *input, uint32_t best, int64_t row) {
-    return fo_tree_best_merge(input, best, (uint32_t)row + 1);
+FO_INLINE fo_fold fo_tree_fold_merge(const fo_tree_args *args, fo_fold earlier, fo_fold later) {
+    fo_fold_join(&args->folding, &earlier, &later);
+    return earlier;
+}
+
+FO_TREE(fo_tree_fold, fo_fold)
+
+/* The row that comes first in the order, plus one. */
+FO_INLINE uint32_t fo_tree_best_merge(const fo_tree_args *args, uint32_t earlier, uint32_t later) {
+    if (!earlier || !later) return earlier | later;
+    int32_t order = fo_compare_rows(args->order, later - 1, args->order, earlier - 1, 1);
+    return order < (int32_t)args->latest_wins ? later : earlier;
+}
+
+FO_INLINE uint32_t fo_tree_best_add(const fo_tree_args *args, uint32_t best, int64_t row) {
+    return fo_is_valid(&args->order->column, row)
+               ? fo_tree_best_merge(args, best, (uint32_t)row + 1)
+               : best;
 }
 
 FO_TREE(fo_tree_best, uint32_t)

@@ -66,12 +66,13 @@ private final class WindowFunctions(node: FlashoverWindowExec, upstream: Segment
     val edges = Seq(frame.lower, frame.upper)
       .map(new WindowEdge(frame.frameType, _, node.orderSpec, node.conf))
     val (aggregates, offsets) = calls.partition(_.windowFunction.isInstanceOf[AggregateExpression])
+    val (lists, others) = aggregates.partition(givesList)
     list(
       "frame",
       edges.map(_.describe(inputOf)),
       Option.when(edges.exists(_.check.nonEmpty))(checkBounds(edges)),
       offsets.map(offset),
-      Option.when(aggregates.nonEmpty)(aggregate(aggregates))
+      Seq(lists, others).filter(_.nonEmpty).map(aggregate)
     )
   }
 
@@ -107,7 +108,12 @@ private final class WindowFunctions(node: FlashoverWindowExec, upstream: Segment
     for ((call, result) <- calls.zip(results)) {
       values(call) = result.transformUp { case total: BoundReference => columns(total.ordinal) }
     }
-    list("totals", list("columns", totals.inputs.map(inputOf)), totals.description(partial = false))
+    list(
+      "totals",
+      list("columns", totals.inputs.map(inputOf)),
+      totals.description(partial = false),
+      Option.when(calls.forall(givesList))("gives-lists")
+    )
   }
 }
 
@@ -132,6 +138,12 @@ private[flashover] object WindowFunctions {
   private def arguments(call: WindowExpression): Seq[Expression] = call.windowFunction match {
     case aggregate: AggregateExpression => aggregate.aggregateFunction.children
     case function => function.children
+  }
+
+  /** Whether the result is as large as the frame, so that going through the frame costs no more. */
+  private def givesList(call: WindowExpression): Boolean = call.windowFunction.children.exists {
+    case _: CollectList | _: ListAgg => true
+    case _ => false
   }
 
   private def offsetOf(function: OffsetWindowFunction): Int = function.offset match {
