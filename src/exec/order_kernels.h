@@ -1,6 +1,7 @@
 /* order_kernels.h: compares rows by sort keys. Sorting is a merge sort of 128-bit entries: the
- * first 96 bits of the keys, in a form that compares as a number, and then the row. Most
- * comparisons need nothing else, and equal keys keep their order. */
+ * first 96 bits of the keys, in a form that compares as a number, and then the row. A key takes
+ * only the bits that its values need. Most comparisons need nothing else, and equal keys keep their
+ * order. */
 #ifndef FO_EXEC_ORDER_KERNELS_H
 #define FO_EXEC_ORDER_KERNELS_H
 
@@ -31,8 +32,41 @@ FO_INLINE fo_u128 fo_ordered_bits(const fo_column *column, int64_t row) {
                                                                                              << 127;
 }
 
+/* The highest word of a key's ordered bits, at its greatest and, inverted, at its least. */
+typedef struct fo_key_extent {
+    uint64_t greatest, inverted_least;
+} fo_key_extent;
+
+typedef struct fo_measure_key_args {
+    fo_column column;
+    int64_t rows;
+    fo_key_extent *extent;
+} fo_measure_key_args;
+
+FO_INLINE void fo_extend(fo_key_extent *extent, const fo_column *column, int64_t row) {
+    if (!fo_is_valid(column, row)) return;
+    uint64_t word = (uint64_t)(fo_ordered_bits(column, row) >> 64);
+    extent->greatest = FO_MAX(extent->greatest, word);
+    extent->inverted_least = FO_MAX(extent->inverted_least, ~word);
+}
+
+FO_KERNEL(fo_measure_key) {
+    fo_key_extent own = {0, 0};
+    fo_column column = args.column;
+    FO_FOR_REP(column, FO_EACH (row, args.rows) fo_extend(&own, &column, row));
+    fo_atomic_max64(&args.extent->greatest, own.greatest);
+    fo_atomic_max64(&args.extent->inverted_least, own.inverted_least);
+}
+
+/* A key's ordered bits, less `least` in their highest word, start with `unused` zeros. */
+typedef struct fo_key_packing {
+    uint64_t least;
+    int32_t unused;
+} fo_key_packing;
+
 typedef struct fo_start_runs_args {
     const fo_sort_key *keys;
+    const fo_key_packing *packings;
     int32_t key_count;
     bool prefix_decides; /* the keys fit it whole */
     int64_t rows;
@@ -45,8 +79,12 @@ FO_INLINE fo_u128 fo_entry_of(const fo_start_runs_args *args, int64_t row) {
     fo_u128 entry = 0;
     for (int32_t k = 0, used = 0; k < args->key_count && used < FO_PREFIX_BITS; k++) {
         const fo_sort_key *key = &args->keys[k];
-        int32_t width = fo_key_bits(&key->column);
-        fo_u128 bits = fo_ordered_bits(&key->column, row);
+        fo_key_packing packing = args->packings[k];
+        int32_t width = fo_key_bits(&key->column) - packing.unused;
+        fo_u128 bits = 0;
+        if (fo_is_valid(&key->column, row))
+            bits = (fo_ordered_bits(&key->column, row) - ((fo_u128)packing.least << 64))
+                   << packing.unused;
         if (key->descending) bits = ~bits;
         if (key->column.valid)
             bits = bits >> 1 | (fo_u128)(fo_is_valid(&key->column, row) == key->nulls_first) << 127;

@@ -75,6 +75,42 @@ static void many_rows_sort_stably_with_any_limit(void **state) {
     fo_buf_release(&input);
 }
 
+typedef struct cells {
+    const char *type, *ascending[4];
+} cells;
+
+/* Every combination of the keys' values, many times over, so that the keys are packed. */
+static void packed_keys_keep_their_order(void **state) {
+    static const cells kinds[] = {
+        {"string", {"null", "''", "'a long shared start 1'", "'a long shared start 2'"}},
+        {"bigint", {"null", "-3", "0", "1000"}},
+        {"bigint", {"-9223372036854775808", "-1", "0", "9223372036854775807"}},
+        {"(decimal 38 0)", {"null", "-1", "1", "90000000000000000000001"}},
+        {"float", {"null", "1.5", "2.5", "nan"}},
+        {"tinyint", {"null", "125", "126", "127"}},
+    };
+    enum { ROWS = 320 };
+    for (const cells *a = kinds; a < kinds + FO_COUNT(kinds); a++) {
+        const cells *b = a == kinds ? kinds + FO_COUNT(kinds) - 1 : a - 1;
+        fo_buf types = {0}, input = {0}, want = {0}, got = {0};
+        fo_buf_printf(&types, "%s bigint %s bigint", a->type, b->type);
+        for (int i = 0; i < ROWS; i++) {
+            int sorted = i / (ROWS / 16), place = i % (ROWS / 16) * 16 + (sorted ^ 3);
+            fo_buf_printf(&input, "%s,7,%s,%d;", a->ascending[i / 4 % 4], b->ascending[i % 4], i);
+            fo_buf_printf(&want, "%s,7,%s,%d;", a->ascending[place / 4 % 4],
+                          b->ascending[place % 4], place);
+        }
+        run_operator(*state, "sort", types.data,
+                     "(keys " UP " (1 ascending nulls-last) (2 descending nulls-last))", input.data,
+                     &got);
+        assert_string_equal(got.data, want.data);
+        fo_buf_release(&types);
+        fo_buf_release(&input);
+        fo_buf_release(&want);
+        fo_buf_release(&got);
+    }
+}
+
 static void a_sample_is_small_and_even(void **state) {
     enum { ROWS = 10000, WANTED = 50 };
     fo_buf input = {0}, got = {0};
@@ -97,6 +133,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(sorts_as_spark_does),
         ON_BOTH_DEVICES(many_rows_sort_stably_with_any_limit),
+        ON_BOTH_DEVICES(packed_keys_keep_their_order),
         ON_BOTH_DEVICES(a_sample_is_small_and_even),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

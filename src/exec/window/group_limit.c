@@ -51,12 +51,15 @@ static fo_batch *marked(fo_stream *stream, const fo_batch *batch, const uint8_t 
     return owned;
 }
 
+/* The cutoffs are numbered in their order, and a row without one gets the number after theirs. */
 static const uint32_t *groups_of(group_limit *self, fo_region *region, const fo_batch *batch) {
-    if (self->keys.partition_keys == 0) return NULL;
     fo_stream *stream = self->op.stream;
-    fo_batch *keys =
-        fo_batch_pick(stream, batch, self->keys.order.columns, self->keys.partition_keys);
-    const uint32_t *groups = keys ? fo_groups_find(&self->groups, stream, region, keys) : NULL;
+    size_t count = self->keys.partition_keys;
+    fo_batch *keys = count ? fo_batch_pick(stream, batch, self->keys.order.columns, count) : NULL;
+    if (!keys) return NULL;
+    const uint32_t *groups = batch == self->cutoffs
+                                 ? fo_groups_find(&self->groups, stream, region, keys)
+                                 : fo_groups_look_up(&self->groups, stream, region, keys);
     fo_batch_release(keys);
     return groups;
 }
@@ -90,7 +93,7 @@ static fo_batch *cut(group_limit *self) {
     fo_stream_launch_builtin(stream, &fo_mark_leaders, sorted->rows, &args);
     fo_batch *leaders = marked(stream, sorted, args.leads);
     if (!self->op.input_ended) self->cutoffs = marked(stream, sorted, args.cuts_off);
-    if (self->cutoffs) groups_of(self, scratch, self->cutoffs); /* numbers them in their order */
+    if (self->cutoffs) groups_of(self, scratch, self->cutoffs);
     int64_t left = leaders ? leaders->rows : 0;
     self->next_cut = FO_MAX(left * (left > sorted->rows / 4 * 3 ? GROWTH_IN_VAIN : GROWTH),
                             left + FEWEST_TO_CUT);

@@ -88,6 +88,7 @@ private final class WindowFunctions(node: FlashoverWindowExec, upstream: Segment
     val (value, found) = (add(call.dataType), add(BooleanType))
     values(call) = function.default match {
       case null | Literal(null, _) => value
+      case default if default.dataType == NullType => value
       case default => If(found, value, default)
     }
     val index = offsetOf(function)
