@@ -72,7 +72,7 @@ FO_INLINE int64_t fo_reading_finish(fo_row *row, const fo_reading *r, fo_text zo
     return r->offset == FO_NO_OFFSET ? fo_zone_to_instant(row, local, zone) : local - r->offset;
 }
 
-/* h[h][:m[m][:s[s][.f][[ ]Z|+hh[:]mm]]]. False for a form that is left to Spark. */
+/* h[h][:m[m][:s[s][.f][[ ]Z|UTC|+hh[:]mm]]]. False for a form that is left to Spark. */
 FO_INLINE bool fo_scan_clock(fo_scanner *s, fo_reading *r) {
     r->hour = fo_scan_number(s, 1, 2);
     if (!fo_scan_byte(s, ':')) return true;
@@ -82,7 +82,9 @@ FO_INLINE bool fo_scan_clock(fo_scanner *s, fo_reading *r) {
     if (fo_scan_byte(s, '.') && (r->micros = fo_scan_fraction(s, 9)) < 0) return false;
     if (fo_scan_ended(s)) return true;
     fo_scan_byte(s, ' ');
-    r->offset = fo_scan_byte(s, 'Z') ? 0 : fo_scan_offset(s, s->text.size - s->at == 6);
+    r->offset = fo_scan_byte(s, 'Z') || fo_scan_word(s, "UTC")
+                    ? 0
+                    : fo_scan_offset(s, s->text.size - s->at == 6);
     return r->offset != FO_NO_OFFSET;
 }
 

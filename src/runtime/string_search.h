@@ -119,6 +119,23 @@ FO_INLINE fo_text fo_trim_set_right(fo_row *row, fo_text text, fo_text set) {
 /* A LIKE pattern has its escapes resolved, and its wildcards as bytes that UTF-8 never uses. */
 enum { FO_LIKE_ONE = 0xfe, FO_LIKE_ANY = 0xff };
 
+/* `out` has room, and may be the pattern's own bytes. False if Spark rejects an escape, or would
+ * replace a byte. */
+FO_INLINE bool fo_like_compile(fo_text pattern, int32_t escape, fo_text *out) {
+    if (!fo_utf8_is_valid(pattern)) return false;
+    for (int32_t at = 0; at < pattern.size; at++) {
+        int32_t byte = pattern.data[at];
+        if (byte == escape) {
+            byte = ++at < pattern.size ? pattern.data[at] : -1;
+            if (byte != escape && byte != '%' && byte != '_') return false;
+        } else if (byte == '%' || byte == '_') {
+            byte = byte == '%' ? FO_LIKE_ANY : FO_LIKE_ONE;
+        }
+        fo_text_put(out, byte);
+    }
+    return true;
+}
+
 /* After a mismatch only the latest % takes one more character, as earlier ones could gain nothing.
  */
 FO_ROUTINE bool fo_like(fo_row *row, fo_text text, fo_text pattern) {
@@ -148,6 +165,12 @@ FO_ROUTINE bool fo_like(fo_row *row, fo_text text, fo_text pattern) {
         }
     }
     return false;
+}
+
+FO_ROUTINE bool fo_like_any_pattern(fo_row *row, fo_text text, fo_text pattern, int32_t escape) {
+    fo_text compiled = fo_text_reserve(row, pattern.size);
+    if (compiled.data && !fo_like_compile(pattern, escape, &compiled)) fo_row_defer(row);
+    return row->verdict == FO_ROW_KEPT && fo_like(row, text, compiled);
 }
 
 #endif

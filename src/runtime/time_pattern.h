@@ -1,8 +1,8 @@
 /* time_pattern.h: formats and parses timestamps by a pattern, as Spark's use of java.time does.
  *
  * A compiled pattern is pairs of bytes: a field's letter and how often it is repeated, or zero and
- * a literal ASCII character. front/sql/functions/time_pattern.c admits only what is handled here.
- */
+ * a literal ASCII character. One that parses may have brackets in place of letters, around what is
+ * optional. front/sql/functions/time_pattern.c admits only what is handled here. */
 #ifndef FO_RUNTIME_TIME_PATTERN_H
 #define FO_RUNTIME_TIME_PATTERN_H
 
@@ -11,6 +11,7 @@
 #include "runtime/time_names.h"
 
 enum { FO_LONGEST_FIELD = 9 }; /* bytes, as in September or nine digits of a fraction */
+enum { FO_DEEPEST_OPTION = 3 };
 
 /* Four letters ask for a whole name, and fewer for its first three. */
 FO_INLINE bool fo_name_goes_on(const char *name, int32_t at, int32_t count) {
@@ -39,6 +40,8 @@ FO_INLINE int64_t fo_field_value(int32_t letter, int32_t count, int64_t days, fo
     case 'D': return days - fo_days_of(date.year, 1, 1) + 1;
     case 'H': return second / 3600;
     case 'h': return (second / 3600 + 11) % 12 + 1;
+    case 'k': return (second / 3600 + 23) % 24 + 1;
+    case 'K': return second / 3600 % 12;
     case 'm': return second / 60 % 60;
     case 's': return second % 60;
     default: return (uint32_t)(micros % FO_SECOND * 1000) / (uint32_t)fo_powers_of_ten[9 - count];
@@ -95,6 +98,7 @@ FO_INLINE int32_t fo_scan_name(fo_scanner *s, const char (*names)[10], int32_t n
 FO_INLINE bool fo_scan_field(fo_row *row, fo_scanner *s, int32_t letter, int32_t count,
                              fo_reading *r) {
     if (letter == 'Z' || letter == 'X') {
+        if (!fo_is_one_of(fo_scan_peek(s), "+-Zz")) return false;
         r->offset = letter == 'X' && fo_scan_byte(s, 'Z')
                         ? 0
                         : fo_scan_offset(s, letter == 'X' && count == 3);
@@ -131,16 +135,30 @@ FO_INLINE bool fo_scan_literal(fo_row *row, fo_scanner *s, int32_t byte) {
     return false;
 }
 
+/* An optional part that does not match is as if it had not been tried. */
+FO_INLINE bool fo_scan_pattern(fo_row *row, fo_scanner *s, fo_text pattern, fo_reading *r) {
+    fo_reading readings[FO_DEEPEST_OPTION];
+    int32_t starts[FO_DEEPEST_OPTION], depth = 0, failed_depth = -1;
+    for (int32_t i = 0; failed_depth != 0 && i < pattern.size; i += 2) {
+        int32_t letter = pattern.data[i], count = pattern.data[i + 1];
+        if (letter == '[') {
+            readings[depth] = *r, starts[depth++] = s->at;
+        } else if (letter == ']') {
+            if (depth-- == failed_depth)
+                *r = readings[depth], s->at = starts[depth], failed_depth = -1;
+        } else if (failed_depth < 0 && !(letter ? fo_scan_field(row, s, letter, count, r)
+                                                : fo_scan_literal(row, s, count))) {
+            failed_depth = depth;
+        }
+    }
+    return failed_depth < 0;
+}
+
 /* An empty `zone` asks for the local time. */
 FO_ROUTINE int64_t fo_parse_by_pattern(fo_row *row, fo_text text, fo_text pattern, fo_text zone) {
     fo_scanner s = {text, 0};
     fo_reading r = fo_reading_start();
-    bool matches = true;
-    for (int32_t i = 0; matches && i < pattern.size; i += 2) {
-        int32_t letter = pattern.data[i], count = pattern.data[i + 1];
-        matches =
-            letter ? fo_scan_field(row, &s, letter, count, &r) : fo_scan_literal(row, &s, count);
-    }
+    bool matches = fo_scan_pattern(row, &s, pattern, &r);
     if (row->verdict != FO_ROW_KEPT) return 0;
     if (matches && fo_scan_ended(&s)) return fo_reading_finish(row, &r, zone);
     fo_row_fail(row);

@@ -150,9 +150,9 @@ def test_text_that_only_the_legacy_parser_reads_can_be_an_error(spark, table):
     "expression",
     [
         "to_timestamp(s, 'yyyyMd')",
-        "to_timestamp(s, 'yyyy-MM[-dd]')",
+        "to_timestamp(s, 'yyyy-MM[dd]')",
         "date_format(s, 'G zzz')",
-        "s LIKE s",
+        "s RLIKE s",
         "trunc(s, 'day')",
     ],
 )

@@ -88,10 +88,12 @@ from_unixtime(n div 1000000)
 date_format(t, 'dd/MMM/yyyy:HH:mm:ss Z')
 date_format(t, "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")
 date_format(t, 'EEEE, MMMM d, y h:m:s a')
-date_format(t, 'E yy M Q D DD DDD hh S SSSSSSSSS X XX x xxx')
+date_format(t, 'E yy M Q D DD DDD hh S SSSSSSSSS X XX x xxx k KK[ [ss]]')
 
 -- parsed: iso_times zone=America/Chicago
 try_cast(s AS date)
+try_to_timestamp(s, 'yyyy[-M[-dd]][ H[:m:s[.SSSSSS]]][ Z]')
+try_to_timestamp(s, "yyyy-MM-dd['T'HH:mm:ss[.SSSSSS]][XXX]")
 try_cast(s AS timestamp)
 cast(try_cast(s AS timestamp_ntz) AS string)
 

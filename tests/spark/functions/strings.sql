@@ -49,6 +49,7 @@ find_in_set(t, replace(s, 'b', ','))
 binary(quote(replace(s, 'b', "'")))
 
 -- like: strings
+s LIKE translate(t, 'bc\\', '%_')
 s LIKE '_'
 s LIKE 'a_c'
 s LIKE '%_'

@@ -188,7 +188,7 @@ def _moments(rng, count):
 def iso_times(rng, count):
     usual = ["2021", "2021-7", "2021-07-4", " 2021-07-04 ", "2021-04-31", "2100-02-29", "2021-13"]
     usual += ["2021-07-04 5", "2021-07-04T25:61", "2021-07-04 1:2:3.123456789", "", "N/A", None]
-    endings = ["", "Z", "+05:30", " -0800"]
+    endings = ["", "Z", "+05:30", " -0800", " UTC"]
     usual += [m.isoformat(rng.choice(" T")) + rng.choice(endings) for m in _moments(rng, count)]
     odd = [
         "-0044-03-15",

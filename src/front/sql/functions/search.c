@@ -5,37 +5,26 @@
 
 #include <string.h>
 
-/* Resolves the escapes, into `out`, which has room. False if Spark rejects one. */
-static bool compile_like(fo_str pattern, uint8_t escape, fo_text *out) {
-    for (size_t i = 0; i < pattern.len; i++) {
-        uint8_t byte = (uint8_t)pattern.data[i];
-        if (byte == escape) {
-            if (++i == pattern.len) return false;
-            byte = (uint8_t)pattern.data[i];
-            if (byte != escape && byte != '%' && byte != '_') return false;
-        } else if (byte == '%' || byte == '_') {
-            byte = byte == '%' ? FO_LIKE_ANY : FO_LIKE_ONE;
-        }
-        fo_text_put(out, byte);
-    }
-    return true;
+static fo_reg constant_like(const fo_sql_call *call, fo_str pattern, int32_t escape) {
+    /* The check of UTF-8 loads whole words. */
+    uint8_t *bytes = fo_sql_alloc(call, pattern.len + FO_PADDING);
+    if (!bytes) return 0;
+    fo_text compiled = fo_text_of(memcpy(bytes, pattern.data, pattern.len), 0);
+    if (!fo_like_compile(fo_text_of(bytes, (int32_t)pattern.len), escape, &compiled))
+        fo_sql_refuse(call->sql, "the pattern of like is malformed");
+    return fo_ir_text_param(call->ir, (fo_bytes){bytes, (size_t)compiled.size});
 }
 
 static fo_sql_value lower_like(const fo_sql_call *call) {
-    const fo_node *pattern = fo_sql_constant_arg(call, 1, "pattern");
-    const fo_node *escape = fo_node_value(call->options, "escapeChar");
-    /* The check of UTF-8 loads whole words. */
-    uint8_t *bytes = pattern ? fo_sql_alloc(call, pattern->atom.len + FO_PADDING) : NULL;
-    if (!bytes) return fo_sql_variable(call->sql, call->type);
-    fo_text compiled = fo_text_of(bytes, 0);
-    memcpy(bytes, pattern->atom.data, pattern->atom.len);
-    if (!escape || escape->atom.len != 1)
-        fo_sql_refuse(call->sql, "like needs an ASCII escape character");
-    else if (!fo_utf8_is_valid(fo_text_of(bytes, (int32_t)pattern->atom.len)) ||
-             !compile_like(pattern->atom, (uint8_t)escape->atom.data[0], &compiled))
-        fo_sql_refuse(call->sql, "the pattern of like is malformed");
-    return fo_sql_apply_routine_to(
-        call, 0, FO_REGS(fo_ir_text_param(call->ir, (fo_bytes){bytes, (size_t)compiled.size})));
+    const fo_node *pattern = fo_sql_literal(&call->args[1]);
+    const fo_node *option = fo_node_value(call->options, "escapeChar");
+    int32_t escape = option && option->atom.len == 1 ? option->atom.data[0] : -1;
+    if (escape < 0) fo_sql_refuse(call->sql, "like needs an ASCII escape character");
+    fo_reg extra = pattern ? constant_like(call, pattern->atom, escape)
+                           : fo_ir_const(call->ir, FO_I32, escape);
+    if (pattern) return fo_sql_apply_routine_to(call, 0, FO_REGS(extra));
+    return fo_sql_apply_to_args(call, (fo_routine){call->file, "fo_like_any_pattern", FO_ALLOCATES},
+                                FO_REGS(extra));
 }
 
 /* A null start gives 0, whatever the strings are. */
@@ -66,7 +55,7 @@ static const fo_sql_function functions[] = {
     FO_CALLS("ByteArrayMethods.startsWith", "startswith",      T_BOOLEAN, (T_BINARY, T_BINARY),           fo_starts_with,          0,            ""),
     FO_CALLS("EndsWith",                    "endswith",        T_BOOLEAN, (T_STRING, T_STRING),           fo_ends_with,            0,            "Compares bytes."),
     FO_CALLS("ByteArrayMethods.endsWith",   "endswith",        T_BOOLEAN, (T_BINARY, T_BINARY),           fo_ends_with,            0,            ""),
-    FO_ADAPTS("Like",                       "like",            T_BOOLEAN, (T_STRING, T_STRING),           lower_like, fo_like,     FO_FALLIBLE,  "The pattern is a constant; also ilike, LIKE ANY and LIKE ALL."),
+    FO_ADAPTS("Like",                       "like",            T_BOOLEAN, (T_STRING, T_STRING),           lower_like, fo_like,     FO_FALLIBLE,  "Also ilike, LIKE ANY and LIKE ALL."),
     FO_CALLS("StringInstr",                 "instr",           T_INT,     (T_STRING, T_STRING),           fo_instr,                FO_FALLIBLE,  "Counts code points from 1."),
     FO_ADAPTS("StringLocate",               "locate",          T_INT,     (T_STRING, T_STRING, T_INT),    lower_locate, fo_locate, FO_FALLIBLE,  "Also position."),
     FO_CALLS("FindInSet",                   "find_in_set",     T_INT,     (T_STRING, T_STRING),           fo_find_in_set,          0,            "Counts the items between commas from 1."),

@@ -1,6 +1,8 @@
 /* time_pattern.c: compiles a constant pattern of java.time for runtime/time_pattern.h. */
 #include "front/sql/function.h"
 
+#include "runtime/time_pattern.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -20,7 +22,8 @@ static const struct {
               {'a', "1", "1"},     {'Z', "123", "123"},
               {'X', "123", "123"}, {'x', "123", ""},
               {'E', "1234", ""},   {'D', "123", ""},
-              {'Q', "12", ""}};
+              {'Q', "12", ""},     {'k', "12", ""},
+              {'K', "12", ""}};
 
 static bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
@@ -35,6 +38,7 @@ static bool is_known(char letter, size_t count, bool parsing) {
 static size_t compile(fo_str pattern, bool parsing, step *steps) {
     size_t count = 0;
     bool quoted = false;
+    int depth = 0;
     for (size_t i = 0, run; i < pattern.len; i += run) {
         char c = pattern.data[i];
         bool is_field = !quoted && is_letter(c);
@@ -42,15 +46,19 @@ static size_t compile(fo_str pattern, bool parsing, step *steps) {
         if (c == '\'') {
             if (pattern.data[i + 1] == '\'') return 0;
             quoted = !quoted;
+        } else if (!quoted && (c == '[' || c == ']')) {
+            depth += c == '[' ? 1 : -1;
+            if (depth < 0 || depth > FO_DEEPEST_OPTION) return 0;
+            if (parsing) steps[count++] = (step){(uint8_t)c, 0};
         } else if (is_field) {
             if (!is_known(c, run, parsing)) return 0;
             steps[count++] = (step){(uint8_t)c, (uint8_t)run};
         } else {
-            if (c < ' ' || c > '~' || (!quoted && strchr("[]{}#", c))) return 0;
+            if (c < ' ' || c > '~' || (!quoted && strchr("{}#", c))) return 0;
             steps[count++] = (step){0, (uint8_t)c};
         }
     }
-    return quoted ? 0 : count;
+    return quoted || depth ? 0 : count;
 }
 
 static bool reads_digits(step s) {
@@ -63,13 +71,23 @@ static bool varies(step s) { return s.count == 1 || s.letter == 'S'; }
  * that the runtime does without. */
 static bool parses_plainly(const step *steps, size_t count) {
     bool seen[128] = {0};
+    /* Any digits may come before the end of an optional part. */
+    bool after_digits = false, after_varying = false;
     for (size_t i = 0; i < count; i++) {
         step s = steps[i];
+        if (s.letter == '[' || s.letter == ']') {
+            seen['['] = true;
+            after_varying |= after_digits || s.letter == ']';
+            continue;
+        }
         if (s.letter ? seen[s.letter] : isdigit(s.count)) return false;
         seen[s.letter] = true;
-        if (i == 0 || !reads_digits(steps[i - 1]) || !reads_digits(s) || is_offset(s)) continue;
-        if (varies(steps[i - 1]) || is_offset(steps[i - 1]) || varies(s)) return false;
+        if (reads_digits(s) && !is_offset(s) && (after_varying || (after_digits && varies(s))))
+            return false;
+        after_digits = reads_digits(s);
+        after_varying = after_digits && (varies(s) || is_offset(s));
     }
+    if (seen['['] && seen['h']) return false;
     return !(seen['H'] && seen['h']) && !(seen['a'] && !seen['h']) && !(seen['Z'] && seen['X']);
 }
 
@@ -103,9 +121,9 @@ enum { FORMATS = FO_ALLOCATES | FO_WITH_ZONE, PARSES = FO_NULL_UNLESS_ANSI | FO_
 
 // clang-format off
 static const fo_sql_function functions[] = {
-    FO_ADAPTS("DateFormatClass", "date_format",       T_STRING,        (T_TIMESTAMP, T_STRING), lower_format, fo_format_time,             FORMATS,             "A constant ASCII pattern of y Q M d D E H h m s S a Z X x, for the years 1 to 9999."),
+    FO_ADAPTS("DateFormatClass", "date_format",       T_STRING,        (T_TIMESTAMP, T_STRING), lower_format, fo_format_time,             FORMATS,             "A constant ASCII pattern of y Q M d D E H h k K m s S a Z X x, for the years 1 to 9999."),
     FO_ADAPTS("FromUnixTime",    "from_unixtime",     T_STRING,        (T_BIGINT, T_STRING),    lower_format, fo_format_seconds,          FORMATS,             "As date_format."),
-    FO_ADAPTS("GetTimestamp",    "to_timestamp",      T_TIMESTAMP,     (T_STRING, T_STRING),    lower_parse, fo_parse_by_pattern,         PARSES,              "A constant ASCII pattern of y M d H h m s S a Z X; also to_date and try_to_timestamp."),
+    FO_ADAPTS("GetTimestamp",    "to_timestamp",      T_TIMESTAMP,     (T_STRING, T_STRING),    lower_parse, fo_parse_by_pattern,         PARSES,              "A constant ASCII pattern of y M d H h m s S a Z X, and optional parts; also to_date and try_to_timestamp."),
     FO_ADAPTS("GetTimestamp",    "to_timestamp_ntz",  T_TIMESTAMP_NTZ, (T_STRING, T_STRING),    lower_parse, fo_parse_local_by_pattern,   FO_NULL_UNLESS_ANSI, "As to_timestamp."),
     FO_ADAPTS("UnixTimestamp",   "unix_timestamp",    T_BIGINT,        (T_STRING, T_STRING),    lower_parse, fo_parse_seconds_by_pattern, PARSES,              "As to_timestamp."),
     FO_ADAPTS("ToUnixTimestamp", "to_unix_timestamp", T_BIGINT,        (T_STRING, T_STRING),    lower_parse, fo_parse_seconds_by_pattern, PARSES,              "As to_timestamp."),

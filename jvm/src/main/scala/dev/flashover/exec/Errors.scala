@@ -26,6 +26,7 @@ object Errors {
     case _: Upper | _: Lower | _: Length | _: Substring | _: Concat | _: ConcatWs => true
     case _: String2TrimExpression | _: StringPredicate => true
     case _: GetDateField | _: GetTimeField | _: GetStructField => true
+    case _: CreateNamedStruct | _: CreateArray => true
     case _: InitCap | _: Ascii | _: Chr | _: SoundEx | _: OctetLength | _: BitLength => true
     case _: StringInstr | _: StringLocate | _: StringReplace | _: SubstringIndex => true
     case _: FindInSet | _: Levenshtein | _: Hex | _: Bin | _: HashExpression[_] => true
@@ -38,7 +39,7 @@ object Errors {
     case cast: Cast =>
       Seq(cast.child.dataType, cast.dataType).forall(isPlain) &&
       (!isAnsi(cast) || Cast.canUpCast(cast.child.dataType, cast.dataType))
-    case _: Add | _: Subtract | _: Multiply if expression.dataType == DoubleType => true
+    case _: Add | _: Subtract | _: Multiply if holdsEveryResult(expression.dataType) => true
     case arithmetic: BinaryArithmetic => isPlain(arithmetic.dataType) && !isAnsi(arithmetic)
     case RLike(_, pattern) => groupCount(pattern).nonEmpty
     case Like(_, StringLiteral(pattern), escape) => !pattern.contains(escape)
@@ -48,6 +49,12 @@ object Errors {
     case RegExpExtract(_, pattern, IntegerLiteral(group)) =>
       group >= 0 && groupCount(pattern).exists(group <= _)
     case _ => false
+  }
+
+  /** A decimal result has all the digits that it may need, until that would be over 38. */
+  private def holdsEveryResult(dataType: DataType) = dataType match {
+    case decimal: DecimalType => decimal.precision < DecimalType.MAX_PRECISION
+    case _ => dataType == DoubleType
   }
 
   private def isAnsi(expression: Expression) = Options.mode(expression).contains("ansi")
