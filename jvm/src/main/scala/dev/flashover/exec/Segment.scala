@@ -136,6 +136,7 @@ final case class Segment(
   private def inline(expression: Expression): Expression = expression.transformUp {
     case reference: BoundReference => outputs(reference.ordinal)
     case alias: Alias => alias.child
+    case variable: VariableReference => variable.varDef.currentValue // its catalog cannot be sent
     case tagged: TaggingExpression => tagged.child
   }
 }
