@@ -64,7 +64,7 @@ double cbrt(double), exp(double), expm1(double), log(double), log2(double), log1
 double log1p(double), sin(double), cos(double), tan(double), asin(double), acos(double);
 double atan(double), sinh(double), cosh(double), tanh(double);
 double fmod(double, double), pow(double, double), atan2(double, double), hypot(double, double);
-double copysign(double, double), fma(double, double, double);
+double copysign(double, double), fma(double, double, double), round(double), exp2(double);
 double asinh(double), acosh(double), atanh(double), erf(double), erfc(double);
 float fabsf(float), fmodf(float, float);
 }
