@@ -5,6 +5,7 @@
  * Where equal keys come only together, it gives them away while its table still fits the cache.
  */
 #include "exec/groups.h"
+#include "exec/result.h"
 #include "exec/totals.h"
 
 enum { SMALLEST_SHARE = 128 << 20 };
@@ -18,8 +19,7 @@ typedef struct aggregate {
 
     fo_groups groups;
     int64_t rows_added;
-    fo_batch *result; /* while it is being given, from row `next` on */
-    int64_t next;
+    fo_result result;
 } aggregate;
 
 static fo_status open_aggregate(fo_operator *op, const fo_node *description, fo_error *err) {
@@ -56,8 +56,8 @@ static void finish(aggregate *self, const fo_batch *keys, int64_t count) {
         column += total->column_count;
     }
     fo_groups_release(&self->groups);
-    self->rows_added = self->next = 0;
-    self->result = result;
+    self->rows_added = 0;
+    self->result.batch = result;
 }
 
 static int64_t group_count(const aggregate *self) {
@@ -107,29 +107,19 @@ static void add(aggregate *self, const fo_batch *batch) {
 static fo_status step_aggregate(fo_operator *op, fo_event *event, fo_error *err) {
     aggregate *self = (aggregate *)op;
     if (op->has_input) add(self, op->in.batch);
-    if (!self->result && op->input_ended && !self->finished) {
+    if (!self->result.batch && op->input_ended && !self->finished) {
         self->finished = true;
         finish(self, self->groups.keys, group_count(self));
     }
     FO_TRY(fo_stream_check(op->stream, err));
-    fo_batch *result = self->result;
-    if (!result) return fo_operator_await(op, event);
-
-    int64_t rows = FO_MIN(result->rows - self->next, op->stream->device->batch_rows);
-    fo_batch *slice = fo_batch_slice(op->stream, result, self->next, rows);
-    self->next += rows;
-    if (self->next == result->rows) {
-        fo_batch_release(result);
-        self->result = NULL;
-    }
-    return fo_operator_emit(op, slice, event, err);
+    return fo_result_give(&self->result, op, event, err);
 }
 
 static void close_aggregate(fo_operator *op) {
     aggregate *self = (aggregate *)op;
     for (size_t t = 0; t < self->total_count; t++) fo_total_release(&self->totals[t]);
     fo_groups_release(&self->groups);
-    fo_batch_release(self->result);
+    fo_batch_release(self->result.batch);
 }
 
 const fo_operator_kind fo_aggregate_operator = {"aggregate", sizeof(aggregate), open_aggregate,

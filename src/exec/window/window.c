@@ -184,10 +184,8 @@ static void compute(function *call, fo_moving *moving, fo_region *edges, const f
 /* `batch` is whole partitions. The columns of listed totals are left for later. */
 static fo_batch *with_functions(window *self, const fo_batch *batch) {
     fo_stream *stream = self->op.stream;
-    fo_batch *result = fo_batch_new(stream, self->column_count, batch->rows);
+    fo_batch *result = fo_batch_widen(stream, batch, self->column_count - batch->column_count);
     if (!result) return NULL;
-    fo_region_hold(result->region, batch->region);
-    for (size_t c = 0; c < batch->column_count; c++) result->columns[c] = batch->columns[c];
 
     fo_region *scratch = fo_region_new(stream), *edges = NULL;
     fo_standing standing = fo_standing_find(&self->keys, stream, scratch, batch);

@@ -23,7 +23,7 @@ private final class WindowEdge(
       moved(order.head.child, Literal(offset.eval(), offset.dataType))
     }
 
-  /** Spark does not compute every row's bound, so ours wraps around, and this fails in its stead. */
+  /** Spark does not compute every row's bound. So ours wraps around, and this fails instead. */
   def check: Option[Expression] = value.collect {
     case Add(key, offset, _) if conf.ansiEnabled && Integers(key.dataType) =>
       Add(key, offset, EvalMode.ANSI)

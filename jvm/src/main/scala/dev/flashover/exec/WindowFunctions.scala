@@ -152,7 +152,7 @@ private[flashover] object WindowFunctions {
     case _ => refuse(s"the offset of ${function.prettyName} is not a number")
   }
 
-  /** `lead` counts from the start of the rows after this one, and `lag` back through those before. */
+  /** `lead` counts through the rows after this one, and `lag` back through those before. */
   private def frameOf(call: WindowExpression): SpecifiedWindowFrame = call.windowFunction match {
     case shift: FrameLessOffsetWindowFunction =>
       offsetOf(shift).sign match {

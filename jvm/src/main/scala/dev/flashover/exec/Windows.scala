@@ -21,8 +21,8 @@ sealed trait WindowedExec extends FusedExec with UnaryExecNode {
 }
 
 /**
- * A segment computes the keys, arguments and bounds, the `window` operator ranks the rows and totals
- * their frames, and the next segment makes Spark's results of that.
+ * A segment computes the keys, arguments and bounds, the `window` operator ranks the rows and
+ * totals their frames, and the next segment makes Spark's results of that.
  */
 final case class FlashoverWindowExec(
     windowExpression: Seq[NamedExpression],
