@@ -1,22 +1,15 @@
 /* assertion.c: expressions that raise, catch or rename errors. A row that may be an error defers,
  * and Spark then does all three. */
-#include "front/sql/function.h"
-
-static void defer_unless(const fo_sql_call *call, fo_reg condition) {
-    fo_label fine = fo_ir_label(call->ir);
-    fo_ir_jump_if(call->ir, condition, fine);
-    fo_ir_end(call->ir, FO_IR_DEFER);
-    fo_ir_place(call->ir, fine);
-}
+#include "front/sql/items.h"
 
 static fo_sql_value lower_raise(const fo_sql_call *call) {
-    defer_unless(call, fo_ir_const(call->ir, FO_BOOL, false));
+    fo_sql_defer_unless(call->sql, fo_ir_const(call->ir, FO_BOOL, false));
     return fo_sql_variable(call->sql, call->type);
 }
 
 static fo_sql_value lower_not_null(const fo_sql_call *call) {
     fo_sql_value value = fo_sql_arg(call, 0);
-    defer_unless(call, fo_sql_is_valid(call->sql, value));
+    fo_sql_defer_unless(call->sql, fo_sql_is_valid(call->sql, value));
     return value;
 }
 
