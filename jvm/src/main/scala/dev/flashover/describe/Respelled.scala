@@ -19,7 +19,9 @@ object Respelled extends PredicateHelper {
     case Evaluation(json: StructsToJsonEvaluator, Seq(value)) =>
       StructsToJson(json.options, value, json.timeZoneId)
     case AtLeastNNonNulls(least, values) if values.nonEmpty =>
-      GreaterThanOrEqual(sum(values.map(v => If(isMissing(v), Literal(0), Literal(1)))), Literal(least))
+      GreaterThanOrEqual(
+        sum(values.map(v => If(isMissing(v), Literal(0), Literal(1)))),
+        Literal(least))
   }
 
   private def likes(text: Expression, patterns: Seq[UTF8String]): Seq[Expression] = patterns.map {
