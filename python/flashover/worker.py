@@ -3,23 +3,31 @@
 The jar holds this file and the lifter as the package pyspark_flashover. A request is some words and
 pickled commands. The answer is a list of strings, whose first says what went wrong or is empty.
 
-    lift [zone]      the unit of the chained commands, then each fact that it assumes and its value
-    check FACT...    each fact and its value on this machine
+    lift [zone] [vectors]    the unit of the chained commands, "", and then each fact that it
+                             assumes and its value
+    series|iterator ARGUMENTS RESULT ZONE KEYWORD...
+                             the same for pandas UDFs, whose types are in JSON. The second string is
+                             "batches POSITION..." if they need Spark's batches
+    check FACT...            each fact and its value on this machine
 """
 
+import functools
+import importlib
+import json
 import os
 import signal
-from typing import IO
+from typing import IO, Any
 
 from pyspark import worker_util
 from pyspark.serializers import SpecialLengths, read_int, write_int, write_with_length
 
-from .lift import fingerprint, lift, registry
+from .lift import Unit, fingerprint, lift, registry
 from .lift.zone import local_zone, reads_zone, with_zone
 
 MAX_SECONDS = 20
 MAX_UNIT_BYTES = 32 << 20
 MODULE = "module "
+VERSION = "version of "
 ZONE = "time zone"
 
 registry.entries()  # loads the library once, before the daemon forks
@@ -49,15 +57,37 @@ def _answer(infile: IO[bytes]) -> list[str]:
     if verb == "check":
         return [text for name in words for text in (name, _fact(name))]
 
-    unit = lift(*(worker_util.read_command(worker_util.pickleSer, infile)[0] for _ in commands))
-    if len(unit.text) > MAX_UNIT_BYTES:
+    chain = [worker_util.read_command(worker_util.pickleSer, infile)[0] for _ in commands]
+    if verb == "lift":
+        unit, batches = lift(*chain, has_vectors="vectors" in words), ""
+        needs_zone = "zone" in words or reads_zone(unit.text)
+        text = with_zone(unit.text, _fact(ZONE)) if needs_zone else unit.text
+        facts = [ZONE] * needs_zone
+    else:
+        unit, batches = _lift_series(chain, verb == "iterator", *words)
+        text = unit.text
+        facts = [VERSION + name for name in ("numpy", "pandas", "pyarrow")]
+    if len(text) > MAX_UNIT_BYTES:
         raise ValueError(f"its code and constants take more than {MAX_UNIT_BYTES >> 20} MB")
-    facts = [text for name, digest in unit.modules.items() for text in (MODULE + name, digest)]
-    if not words and not reads_zone(unit.text):
-        return [unit.text, *facts]
-    zone = local_zone()
-    return [with_zone(unit.text, zone), *facts, ZONE, zone]
+    facts += [MODULE + name for name in unit.modules]
+    return [text, batches, *(part for name in facts for part in (name, _fact(name)))]
 
 
+def _lift_series(
+    chain: list[Any], iterates: bool, arguments: str, result: str, zone: str, *keywords: str
+) -> tuple[Unit, str]:
+    from .lift.series import Signature, lift_series  # which imports pandas
+
+    fields = json.loads(arguments)["fields"]
+    types, nullable = ([field[key] for field in fields] for key in ("type", "nullable"))
+    signature = Signature(types, json.loads(result), nullable, keywords, iterates, zone)
+    lifted = lift_series(chain, signature)
+    batches = " ".join(["batches", *map(str, lifted.watched)]) * lifted.needs_whole_batches
+    return lifted.unit, batches
+
+
+@functools.cache
 def _fact(name: str) -> str:
+    if name.startswith(VERSION):
+        return str(importlib.import_module(name.removeprefix(VERSION)).__version__)
     return local_zone() if name == ZONE else fingerprint(name.removeprefix(MODULE))

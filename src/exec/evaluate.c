@@ -1,7 +1,9 @@
 #include "exec/evaluate.h"
 
+#include "base/clock.h"
 #include "column/gather.h"
 #include "column/prefix.h"
+#include "emit/emit.h"
 
 #include <string.h>
 
@@ -46,6 +48,19 @@ void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_prog
     }
     evaluator->params =
         fo_region_upload(evaluator->constants, params, ir->param_count * sizeof *params);
+}
+
+void fo_evaluator_load(fo_evaluator *evaluator, fo_module **module, fo_error *warning) {
+    if (!*module || evaluator->kernel) return;
+    int64_t began = fo_clock_nanos();
+    fo_error err;
+    if (fo_module_kernel(*module, FO_SEGMENT_KERNEL, &evaluator->kernel, &err) != FO_OK) {
+        fo_error_set(warning, err.status, "Spark evaluates a stage that did not compile: %s",
+                     err.message);
+        fo_module_release(*module);
+        *module = evaluator->kernel = NULL;
+    }
+    evaluator->stream->compile_nanos += fo_clock_nanos() - began;
 }
 
 void fo_evaluator_close(fo_evaluator *evaluator) { fo_region_release(evaluator->constants); }

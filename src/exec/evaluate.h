@@ -3,6 +3,7 @@
 #define FO_EXEC_EVALUATE_H
 
 #include "column/batch.h"
+#include "device/module.h"
 #include "exec/program.h"
 #include "runtime/segment.h"
 
@@ -24,6 +25,9 @@ typedef struct fo_evaluation {
 } fo_evaluation;
 
 void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program);
+/* Waits for the kernel of `*module`, if there is one. One that fails is released, with a warning.
+ */
+void fo_evaluator_load(fo_evaluator *evaluator, fo_module **module, fo_error *warning);
 void fo_evaluator_close(fo_evaluator *evaluator);
 
 /* Evaluates the first rows of `input`: all of them, unless their results are too large to hold at

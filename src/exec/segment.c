@@ -1,10 +1,8 @@
 /* segment.c: the operator for filters and projections. The kernel answers the rows that it can,
  * Spark answers the deferred ones, and only then do the kept rows move on, in their order. */
-#include "base/clock.h"
 #include "column/gather.h"
 #include "column/prefix.h"
 #include "device/module.h"
-#include "emit/emit.h"
 #include "exec/evaluate.h"
 #include "exec/reasons.h"
 #include "exec/replay.h"
@@ -55,16 +53,7 @@ static void choose_kernel(segment *self) {
     int64_t replayed = op->metrics[FO_METRIC_REPLAYED_ROWS];
     int64_t seen = op->metrics[FO_METRIC_INPUT_ROWS] - self->waiting->rows;
     if (seen >= FAIR_TRIAL_ROWS && replayed > seen / 10 * 9) give_up_kernel(self);
-    if (!self->module || self->evaluator.kernel) return;
-
-    int64_t began = fo_clock_nanos();
-    fo_error err;
-    if (fo_module_kernel(self->module, FO_SEGMENT_KERNEL, &self->evaluator.kernel, &err) != FO_OK) {
-        fo_error_set(&op->warning, err.status, "Spark evaluates a stage that did not compile: %s",
-                     err.message);
-        give_up_kernel(self);
-    }
-    op->stream->compile_nanos += fo_clock_nanos() - began;
+    fo_evaluator_load(&self->evaluator, &self->module, &op->warning);
 }
 
 static void evaluate_waiting(segment *self) {

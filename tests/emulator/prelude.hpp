@@ -60,7 +60,8 @@ inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); 
 /* The host's maths library stands in for the card's. */
 extern "C" {
 double fabs(double), floor(double), ceil(double), trunc(double), rint(double), sqrt(double);
-double cbrt(double), exp(double), expm1(double), log(double), log2(double), log10(double);
+double cbrt(double), exp(double), exp2(double), expm1(double), log(double), log2(double),
+    log10(double);
 double log1p(double), sin(double), cos(double), tan(double), asin(double), acos(double);
 double atan(double), sinh(double), cosh(double), tanh(double);
 double fmod(double, double), pow(double, double), atan2(double, double), hypot(double, double);

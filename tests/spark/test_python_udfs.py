@@ -266,14 +266,10 @@ def test_what_stays_on_spark_says_why(spark, numbers):
     def noisy(n):
         return random.random() + n
 
-    def vectorized(series):
-        return series
-
     line = noisy.__code__.co_firstlineno + 1
     reasons = {
         f"in noisy, line {line}: ": F.udf(lambda n: noisy(n), "double"),
         "the UDF <lambda> is not deterministic": F.udf(lambda n: n).asNondeterministic(),
-        "the UDF vectorized takes pandas series": F.pandas_udf(vectorized, "int"),
     }
     for reason, udf in reasons.items():
         lines = explanation(numbers().where("n > 1").select(udf("id"))).splitlines()

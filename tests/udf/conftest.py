@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from udf import native
+
 
 @pytest.fixture(scope="session", autouse=True)
 def native_device(pytestconfig, device, emulator):
@@ -10,3 +12,11 @@ def native_device(pytestconfig, device, emulator):
     os.environ.setdefault("FLASHOVER_TEST_DEVICE", device)
     if pytestconfig.getoption("device") == "emulator":
         ctypes.CDLL(emulator / "libcuda.so.1")  # this process began without its LD_LIBRARY_PATH
+
+
+@pytest.fixture
+def unoptimized():
+    """For a test with large kernels, where the C compiler would take most of the time."""
+    native.compile_without_optimizing()
+    yield
+    native.call("fo_configure", b"compiler", b"")

@@ -30,6 +30,7 @@ FORMATS = {
     "float": "f",
     "double": "d",
     "date": "i",
+    "timestamp_ntz": "q",
 }
 VECTOR = (
     '(nested vector ("type" (required tinyint)) ("size" int) '
@@ -97,6 +98,8 @@ def encode(types, row):
             slots += bytes(8)
         elif kind in FORMATS:
             number = (value - EPOCH).days if kind == "date" else value
+            if kind == "timestamp_ntz":
+                number = (value - datetime.datetime(1970, 1, 1)) // value.resolution
             slots += struct.pack(FORMATS[kind], number).ljust(8, b"\0")
         else:
             data = bytes_of(kind, value)

@@ -1,6 +1,6 @@
 """Turns a Python function, and all that it reaches, into a unit: see docs/neutral-form.md.
 
-This package needs only the standard library, and runs none of the user's code.
+It runs none of the user's code. All but `series` needs only the standard library.
 """
 
 from .unit import Unit, fingerprint, lift

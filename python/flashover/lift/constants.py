@@ -13,7 +13,7 @@ from .lookup import DATA, Getter, Lookup, Method, Refusal
 from .notation import Node, quoted
 from .registry import NUMPY, Computed
 from .scalars import SCALARS
-from .steps import Const, Source, UnsupportedError
+from .steps import Const, Routine, Source, UnsupportedError
 
 MAX_CONSTANT_BYTES = 16 << 20
 MAX_DEPTH = 32
@@ -32,7 +32,7 @@ class LimitError(Exception):
 
 
 class Constants:
-    def __init__(self, lookup: Lookup, index_of: Callable[[Source], int]) -> None:
+    def __init__(self, lookup: Lookup, index_of: Callable[[Source | Routine], int]) -> None:
         self._lookup, self._index_of = lookup, index_of
         self.builtins: set[str] = set()
         self._objects: list[tuple[Any, list[Node], set[str], int]] = []
@@ -75,6 +75,8 @@ class Constants:
             return numpy_constant(value, lambda part: self._convert(part, depth + 1))
         if kind is Computed:
             return self._convert(value.make(), depth)
+        if kind is Routine:
+            return "function", self._index_of(value)
         if kind is Refusal:
             raise UnsupportedError(value.reason)
         if kind is Getter:
@@ -107,20 +109,10 @@ class Constants:
         return None
 
     def _function(self, function: FunctionType, receiver: Const | None, depth: int) -> Node:
-        code = function.__code__
-        if not self._lookup.is_users(home_of(function)):
-            raise UnsupportedError(self._lookup.reason(function))
-        if receiver and not code.co_argcount:
-            raise UnsupportedError(f"the method {function.__qualname__} has no self parameter")
-        self._lookup.note(function.__globals__)
-        cells = tuple(map(_captured, code.co_freevars, function.__closure__ or ()))
-        namespaces = Const(function.__globals__), Const(function.__builtins__)
-        names = reversed(code.co_varnames[bool(receiver) : code.co_argcount])
-        defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
-        defaults |= function.__kwdefaults__ or {}
+        source, defaults = source_of(function, receiver, self._lookup)
         return (
             "function",
-            self._index_of(Source(code, *namespaces, cells, receiver)),
+            self._index_of(source),
             *((quoted(name), self.node(value, depth + 1)) for name, value in defaults.items()),
         )
 
@@ -135,6 +127,24 @@ class Constants:
         node: list[Node] = ["object", quoted(name)]
         self._objects.append((value, node, set(), depth))
         return node
+
+
+def source_of(
+    function: FunctionType, receiver: Const | None, lookup: Lookup
+) -> tuple[Source, dict[str, Any]]:
+    """With the function's defaults."""
+    code = function.__code__
+    if not lookup.is_users(home_of(function)):
+        raise UnsupportedError(lookup.reason(function))
+    if receiver and not code.co_argcount:
+        raise UnsupportedError(f"the method {function.__qualname__} has no self parameter")
+    lookup.note(function.__globals__)
+    cells = tuple(map(_captured, code.co_freevars, function.__closure__ or ()))
+    namespaces = Const(function.__globals__), Const(function.__builtins__)
+    names = reversed(code.co_varnames[bool(receiver) : code.co_argcount])
+    defaults = dict(zip(names, reversed(function.__defaults__ or ()), strict=False))
+    defaults |= function.__kwdefaults__ or {}
+    return Source(code, *namespaces, cells, receiver), defaults
 
 
 def forward_to(target: Any) -> Callable[..., Any]:

@@ -60,7 +60,7 @@ class Step:
         self.operands = _renamed(self.operands, new)
 
 
-@dataclass
+@dataclass(eq=False)
 class Routine:
     name: str
     parameters: list[tuple[Any, ...]] = field(default_factory=list)

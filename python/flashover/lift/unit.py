@@ -37,6 +37,10 @@ def lift(*chain: Callable[..., Any], has_vectors: bool = False) -> Unit:
     main = chain[0] if type(chain[0]) is FunctionType else forward_to(chain[0])
     for function in chain[1:]:
         main = _then(main, function)
+    return unit_of(main, lookup, has_vectors)
+
+
+def unit_of(main: Any, lookup: Lookup, has_vectors: bool = False) -> Unit:
     try:
         if VERSION not in VERSIONS:
             raise LimitError(f"Python {VERSION[0]}.{VERSION[1]} is not supported")
@@ -80,8 +84,8 @@ class _Builder:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
         self._constants = Constants(lookup, self._index_of)
-        self._indexes: dict[Source, int] = {}
-        self._sources: list[Source] = []
+        self._indexes: dict[Source | Routine, int] = {}
+        self._sources: list[Source | Routine] = []
         self._attributes: set[str] = set()
         self._size = 0
 
@@ -93,7 +97,9 @@ class _Builder:
         library: dict[str, Node] = {}
         while True:
             while len(codes) < len(self._sources):
-                codes.append(self._code(translate(self._sources[len(codes)], self._lookup)))
+                source = self._sources[len(codes)]
+                routine = translate(source, self._lookup) if isinstance(source, Source) else source
+                codes.append(self._code(routine))
             reached = [e for e in registry.entries().values() if self._reaches(e)]
             added = [entry for entry in reached if entry.name not in library]
             library |= {entry.name: self._entry(entry) for entry in added}
@@ -107,9 +113,9 @@ class _Builder:
         function = self._constants.node(entry.function)
         return quoted(entry.name), function, *["by-type"] * entry.is_numpys
 
-    def _index_of(self, source: Source) -> int:
+    def _index_of(self, source: Source | Routine) -> int:
         if source not in self._indexes:
-            self._size += len(source.code.co_code)
+            self._size += len(source.code.co_code if isinstance(source, Source) else source.steps)
             if self._size > MAX_BYTECODE:
                 raise LimitError(f"it reaches more than {MAX_BYTECODE} bytes of bytecode")
             self._indexes[source] = len(self._sources)

@@ -1,10 +1,13 @@
-"""The time zone of this process, which is the one that a UDF's naive datetimes are in."""
+"""The time zone of a UDF's naive datetimes: that of its process, or for pandas the session's."""
 
 import re
 import time
 from bisect import bisect_left
 from calendar import timegm
+from collections.abc import Callable
+from datetime import datetime, timedelta
 from functools import partial
+from zoneinfo import ZoneInfo
 
 _DAY = 86_400
 # No zone changes before the first year, and compiled code knows that the list ends with the last.
@@ -22,20 +25,33 @@ def with_zone(unit: str, zone: str) -> str:
 
 
 def local_zone() -> str:
+    return _spelled_out(lambda seconds: time.localtime(seconds).tm_gmtoff)
+
+
+def named_zone(name: str) -> str:
+    """Raises KeyError or ValueError if Python knows no such zone."""
+    zone = ZoneInfo(name)
+
+    def offset_at(seconds: int) -> int:
+        return int(
+            (datetime.fromtimestamp(seconds, zone).utcoffset() or timedelta()).total_seconds()
+        )
+
+    return _spelled_out(offset_at)
+
+
+def _spelled_out(offset_at: Callable[[int], int]) -> str:
     """`(zone OFFSET (AT OFFSET)...)`, in seconds, as src/runtime/zone.h takes it."""
-    offset = _offset(_DAYS.start)
+    offset = offset_at(_DAYS.start)
     parts = [str(offset)]
     for day in _DAYS:
-        if _offset(day + _DAY) != offset:
-            at = day + bisect_left(range(day, day + _DAY), True, key=partial(_differs, offset))
-            offset = _offset(at)
+        if offset_at(day + _DAY) != offset:
+            differs = partial(_differs, offset_at, offset)
+            at = day + bisect_left(range(day, day + _DAY), True, key=differs)
+            offset = offset_at(at)
             parts.append(f"({at} {offset})")
     return f"(zone {' '.join(parts)})"
 
 
-def _offset(seconds: int) -> int:
-    return time.localtime(seconds).tm_gmtoff
-
-
-def _differs(offset: int, seconds: int) -> bool:
-    return _offset(seconds) != offset
+def _differs(offset_at: Callable[[int], int], offset: int, seconds: int) -> bool:
+    return offset_at(seconds) != offset

@@ -97,8 +97,8 @@ def _call_constant(m: Machine, callee: Any, arguments: list[Value], keywords: Ke
         return m.op(f"{name}*", arguments[0].iterable)
     if fields := named_tuple_fields(callee):
         return _named_tuple(m, callee, fields, arguments, keywords)
-    if callee is isinstance:
-        arguments = [_union_as_tuple(value) for value in arguments]
+    if callee is isinstance and len(arguments) == 2:
+        arguments = [arguments[0], _as_one_class(_union_as_tuple(arguments[1]))]
     if name and name.startswith("re."):
         arguments = [_flag_as_int(value) for value in arguments]
         keywords = {key: _flag_as_int(value) for key, value in keywords.items()}
@@ -146,6 +146,13 @@ def _named_tuple(
 def _union_as_tuple(value: Value) -> Value:
     is_union = isinstance(value, Const) and type(value.value) is TypeHint and value.value.classes
     return Const(value.value.classes) if is_union else value
+
+
+def _as_one_class(value: Value) -> Value:
+    """Spares each row the making of a tuple."""
+    parts = value.items if isinstance(value, Sequence) and value.is_tuple else ()
+    names = [library_name(part.value) if isinstance(part, Const) else None for part in parts]
+    return Const(registry.Builtin("|".join(map(str, names)))) if names and all(names) else value
 
 
 def _flag_as_int(value: Value) -> Value:

@@ -6,7 +6,7 @@ NumPy would hold as objects or text, or in more dimensions, so that defers or is
 import math
 from typing import Any
 
-from ..registry import ABSENT, builtin, defer, numpys, refuse
+from ..registry import ABSENT, builtin, defer, implements, numpys, refuse
 from .ufuncs import truncated
 
 FLOAT64, INT64, INT32 = builtin("numpy.float64"), builtin("numpy.int64"), builtin("numpy.int32")
@@ -45,6 +45,13 @@ def is_bool(x: Any) -> bool:
 
 def is_int(x: Any) -> bool:
     return isinstance(x, (int, INT64, INT32)) and not isinstance(x, bool)
+
+
+@implements("np.real", "np.whole")
+def not_a_number(x: Any, /) -> None:
+    if x is None or isinstance(x, float):
+        defer()
+    refuse("only numbers, and arrays of them with one dimension, are compiled here")
 
 
 def floats(items: Any) -> Any:

@@ -193,6 +193,12 @@ for _name, _binary in BINARY.items():
 # Operators.
 
 
+def _are_alike(a: Any, b: Any) -> bool:
+    if isinstance(a, float) or isinstance(b, float):
+        return isinstance(a, float) and isinstance(b, float)
+    return isinstance(a, INT64) == isinstance(b, INT64) and is_bool(a) == is_bool(b)
+
+
 def _operator(name: str, function: Binary) -> None:
     is_equality, is_product, is_power = name in ("eq", "ne"), name == "mul", name == "pow"
     is_remainder = name == "mod"
@@ -229,7 +235,7 @@ def _operator(name: str, function: Binary) -> None:
         result = apply(a, b)
         if not isinstance(a, NDARRAY):
             return result
-        if type(one_of(result)) is not type(one_of(a)):
+        if not _are_alike(one_of(result), one_of(a)):
             defer()
         builtin("np.own")(items_of(a))[:] = items_of(result)
         return a

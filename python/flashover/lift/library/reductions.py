@@ -315,7 +315,7 @@ numpys("numpy.matmul", "numpy:operator.matmul")(lambda a, b, /: dot(a, b))
 @numpys("numpy.linalg.norm")
 def norm(x: Any, ord: Any = None) -> Any:
     """With an `ord` of 1, 2 or inf. That of 2 is summed as numpy.dot is."""
-    array = floats(asarray(x))
+    array = asarray(x)
     if ord is None or ord == 2:
         square = dot_of_floats(items_of(array), items_of(array))
         return float64(builtin("ieee.sqrt")(real(square)))

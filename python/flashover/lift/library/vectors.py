@@ -1,6 +1,7 @@
 """MLlib's DenseVector and SparseVector. What a dense one has from its array is with the arrays."""
 
 import bisect
+from collections.abc import Iterator
 from typing import Any
 
 from ..registry import ABSENT, builtin, defer, numpys
@@ -147,11 +148,11 @@ def sparse_item(self: Any, key: Any, /) -> Any:
 
 @numpys("DenseVector.norm", "SparseVector.norm", f"{_MODULE}.Vectors.norm")
 def vector_norm(self: Any, p: Any) -> Any:
-    return norm(self.values if isinstance(self, SPARSE) else self, p)
+    return norm(_parts(self)[2] if isinstance(self, SPARSE) else self, p)
 
 
 def _operand(self: Any, other: Any) -> Any:
-    """A SparseVector, or an array of floats."""
+    """A SparseVector, or a list of numbers."""
     if other is None or isinstance(other, (int, float, SCALAR)):
         raise TypeError
     if not isinstance(other, (list, tuple, VECTOR)):
@@ -160,29 +161,58 @@ def _operand(self: Any, other: Any) -> Any:
         if isinstance(self, DENSE) and isinstance(other, NDARRAY):
             defer()
         raise AssertionError
-    return other if isinstance(other, SPARSE) else floats(asarray(other))
+    return items_of(other) if isinstance(other, (DENSE, NDARRAY)) else other
+
+
+def _stored(vector: Any) -> tuple[Any, Any]:
+    _, indices, values = _parts(vector)
+    return items_of(indices), items_of(values)
+
+
+def _sparse_dot(vector: Any, items: Any) -> Any:
+    indices, values = _stored(vector)
+    return dot_of_floats(values, [items[whole(at)] for at in indices])
+
+
+def _merged(first: Any, second: Any) -> Iterator[tuple[Any, Any]]:
+    """The two values, or None for one, at each index that either sparse vector stores."""
+    (left, xs), (right, ys) = _stored(first), _stored(second)
+    i = j = 0
+    while i < len(left) or j < len(right):
+        has_x = j == len(right) or (i < len(left) and whole(left[i]) <= whole(right[j]))
+        has_y = i == len(left) or (j < len(right) and whole(right[j]) <= whole(left[i]))
+        yield real(xs[i]) if has_x else None, real(ys[j]) if has_y else None
+        i, j = i + has_x, j + has_y
 
 
 @numpys("DenseVector.dot", "SparseVector.dot")
 def dot(self: Any, other: Any) -> Any:
     """Is summed as numpy.dot is."""
     operand = _operand(self, other)
-    if not isinstance(self, SPARSE) and not isinstance(operand, SPARSE):
-        return dot_of_floats(items_of(self), items_of(operand))
     if not isinstance(self, SPARSE):
-        return dot_of_floats(self[operand.indices], operand.values)
+        if isinstance(operand, SPARSE):
+            return _sparse_dot(operand, items_of(self))
+        return dot_of_floats(items_of(self), operand)
     if not isinstance(operand, SPARSE):
-        return dot_of_floats(self.values, operand[self.indices])
-    theirs = dict(zip(tolist(operand.indices), tolist(operand.values)))  # noqa: B905
-    shared = [(at, x) for at, x in zip(tolist(self.indices), self.values) if at in theirs]  # noqa: B905
-    return dot_of_floats([x for _, x in shared], [theirs[at] for at, _ in shared])
+        return _sparse_dot(self, operand)
+    xs, ys = [], []
+    for x, y in _merged(self, operand):
+        if x is not None and y is not None:
+            xs.append(x)
+            ys.append(y)
+    return dot_of_floats(xs, ys)
 
 
-def _squared_gap(vector: Any, array: Any) -> Any:
-    stored = set(tolist(vector.indices))
-    gaps = array[vector.indices] - vector.values
-    rest = [item for at, item in enumerate(array) if at not in stored]
-    return dot_of_floats(gaps, gaps) + dot_of_floats(rest, rest)
+def _squared_gap(vector: Any, items: Any) -> Any:
+    indices, values = _stored(vector)
+    gaps: list[float] = []
+    rest = []
+    for at, item in enumerate(items):
+        if len(gaps) < len(indices) and whole(indices[len(gaps)]) == at:
+            gaps.append(real(item) - real(values[len(gaps)]))
+        else:
+            rest.append(item)
+    return float64(real(dot_of_floats(gaps, gaps)) + real(dot_of_floats(rest, rest)))
 
 
 @numpys("DenseVector.squared_distance", "SparseVector.squared_distance")
@@ -191,19 +221,16 @@ def squared_distance(self: Any, other: Any) -> Any:
     operand = _operand(self, other)
     if not isinstance(self, SPARSE):
         if isinstance(operand, SPARSE):
-            return _squared_gap(operand, asarray(self))
-        gaps = asarray(self) - operand
+            return _squared_gap(operand, items_of(self))
+        gaps = [real(x) - real(y) for x, y in zip(items_of(self), operand)]  # noqa: B905
         return dot_of_floats(gaps, gaps)
     if not isinstance(operand, SPARSE):
         return _squared_gap(self, operand)
-    places = sorted(set(tolist(self.indices) + tolist(operand.indices)))
-    if not places:
-        return 0.0
-    total = 0.0
-    for at in places:
-        gap = real(self[at]) - real(operand[at])
-        total += gap * gap
-    return float64(total)
+    total, is_empty = 0.0, True
+    for x, y in _merged(self, operand):
+        gap = real(x or 0.0) - real(y or 0.0)
+        total, is_empty = total + gap * gap, False
+    return total if is_empty else float64(total)
 
 
 @numpys(f"{_MODULE}.Vectors.squared_distance")

@@ -2,6 +2,8 @@
 #include "front/python/library.h"
 #include "front/python/state.h"
 
+#include <string.h>
+
 enum { MOST_CLASSES = 16 };
 
 /* `exact` is what type() can tell: a dict may be a Counter, a set frozen, and a record of any
@@ -41,6 +43,7 @@ static const struct {
     CLASS("pyspark.ml.linalg.SparseVector", PY_SPARSE, 0),
     CLASS("pyspark.ml.linalg.Vector", 0, PY_DENSE | PY_SPARSE),
     CLASS("np.generic", 0, PY_NUMPY_SCALAR), /* the library's own, whose mention needs no NumPy */
+    CLASS("np.int32", 0, PY_INT32),
     CLASS("np.vector", 0, PY_VECTOR),
     CLASS("exception", 0, PY_EXCEPTION),
     CLASS("bytearray", 0, 0),
@@ -107,6 +110,21 @@ static fo_py_value lower_is_not(const fo_py_call_site *call) {
     return negate(call->py, lower_is(call));
 }
 
+/* `names` is of one class or several, as in "int|float". False if one is not known. */
+static bool add_instances(const char *names, fo_py_value value, fo_py_tags *tags) {
+    for (;; names++) {
+        fo_str name = {names, strcspn(names, "|")};
+        size_t i = 0;
+        while (i < FO_COUNT(classes) && !fo_str_is(name, classes[i].name)) i++;
+        if (i < FO_COUNT(classes))
+            *tags |= classes[i].instances;
+        else if (!fo_str_is(name, "set") || value.type.tags & PY_SET)
+            return false;
+        names += name.len;
+        if (!*names) return true;
+    }
+}
+
 static fo_py_value lower_isinstance(const fo_py_call_site *call) {
     fo_py *py = call->py;
     const fo_node *named[MOST_CLASSES];
@@ -115,14 +133,9 @@ static fo_py_value lower_isinstance(const fo_py_call_site *call) {
     bool known = count > 0;
     FO_EACH_ORIGIN (origin, py, &call->args[0].type)
         known &= !fo_node_is(origin->constant, "object");
-    for (size_t n = 0; known && n < count; n++) {
-        size_t i = 0;
-        while (i < FO_COUNT(classes) && !fo_node_is(fo_node_at(named[n], 1), classes[i].name)) i++;
+    for (size_t n = 0; known && n < count; n++)
         known = fo_node_is(named[n], "builtin") &&
-                (i < FO_COUNT(classes) || (fo_node_is(fo_node_at(named[n], 1), "set") &&
-                                           !(call->args[0].type.tags & PY_SET)));
-        if (i < FO_COUNT(classes)) tags |= classes[i].instances;
-    }
+                add_instances(fo_node_name(fo_node_at(named[n], 1)), call->args[0], &tags);
     if (known) return has_tags(py, call->args[0], tags);
     fo_py_refuse(py, "isinstance is supported only for constant, built-in classes");
     return fo_py_dead_end(py);

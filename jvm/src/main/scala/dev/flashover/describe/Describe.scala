@@ -57,13 +57,28 @@ object Describe {
     case ArrayType(item, nullable) => list("nested", "array", member(item, nullable))
     case MapType(key, value, nullable) =>
       list("nested", "map", member(key, nullable = false), member(value, nullable))
-    case StructType(fields) =>
-      val named =
-        fields.map(field => list(quote(field.name), member(field.dataType, field.nullable)))
-      list("nested", "struct", named.toSeq)
+    case struct: StructType => list("nested", "struct", fields(struct))
+    case defined: UserDefinedType[_] if defined.sqlType.isInstanceOf[StructType] =>
+      val shape = if (isVector(defined)) "vector" else "struct"
+      list("nested", shape, fields(defined.sqlType.asInstanceOf[StructType]))
     case _ if Shim.isTime(dataType) => "time"
     case _ => quote(Shim.nameOfUnknownType(dataType))
   }
+
+  /** By name, since MLlib may not be installed. */
+  def isVector(dataType: DataType): Boolean =
+    dataType.getClass.getName == "org.apache.spark.ml.linalg.VectorUDT"
+
+  /** Whether the type passes the test, or holds one that does. It does not look into a UDT. */
+  def holds(dataType: DataType)(test: DataType => Boolean): Boolean = dataType match {
+    case ArrayType(item, _) => holds(item)(test)
+    case MapType(key, value, _) => holds(key)(test) || holds(value)(test)
+    case StructType(fields) => fields.exists(field => holds(field.dataType)(test))
+    case _ => test(dataType)
+  }
+
+  private def fields(struct: StructType): Seq[String] =
+    struct.map(field => list(quote(field.name), member(field.dataType, field.nullable)))
 
   private def member(of: DataType, nullable: Boolean): String =
     if (nullable) dataType(of) else list("required", dataType(of))

@@ -60,6 +60,8 @@ private object ExpressionDescriber {
       case udf: UserDefinedExpression => refuse(s"it calls the UDF ${udf.name}")
       case _ if !expression.deterministic && expression.children.forall(_.deterministic) =>
         refuse(s"the function $function is not deterministic")
+      case _ if looksIntoUserType(expression) =>
+        refuse(s"the function $function is not supported for a user-defined type")
       case In(_, values) if values.isEmpty => refuse("IN has an empty list")
       case call: StaticInvoke => s"${sparks(call.staticObject)}.$function"
       case call: Invoke =>
@@ -70,6 +72,17 @@ private object ExpressionDescriber {
         s"$owner.$function"
       case _ => sparks(expression.getClass)
     }
+  }
+
+  /** C has such a value as its struct, which prints, casts and converts in other ways. */
+  private def looksIntoUserType(expression: Expression): Boolean = expression match {
+    case _: If | _: CaseWhen | _: Coalesce | _: IsNull | _: IsNotNull | _: AtLeastNNonNulls |
+        _: CreateNamedStruct | _: GetStructField | _: CreateArray | _: GetArrayItem | _: Size =>
+      false
+    case _ =>
+      (expression +: expression.children).exists { value =>
+        Describe.holds(value.dataType)(_.isInstanceOf[UserDefinedType[_]])
+      }
   }
 
   private def literal(value: Any, valueType: DataType): String = {

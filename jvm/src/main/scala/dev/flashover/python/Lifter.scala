@@ -4,8 +4,9 @@ import java.nio.file.Paths
 
 import scala.util.control.NonFatal
 
-import org.apache.spark.sql.catalyst.expressions.PythonUDF
+import org.apache.spark.sql.catalyst.expressions.{Expression, PythonUDF}
 import org.apache.spark.sql.flashover.PythonShim
+import org.apache.spark.sql.types.{DataType, StructField, StructType}
 import org.sparkproject.guava.cache.{Cache, CacheBuilder}
 
 import dev.flashover.Log
@@ -15,10 +16,12 @@ import dev.flashover.describe.Unsupported
  * A chain of UDFs in the neutral form.
  *
  * @param unit  which only the driver needs
+ * @param watched for a pandas UDF that needs Spark's batches, the arguments whose nulls it must know
  * @param facts what the unit assumes of the machine that runs it, and what the driver found of each
  */
 private[flashover] final class Lifted(
     @transient val unit: String,
+    val watched: Option[Seq[Int]],
     val facts: Map[String, String]
 ) extends Serializable
 
@@ -42,11 +45,28 @@ private[flashover] object Lifter {
     }
     .build()
 
-  /** `needsZone` if timestamps cross. Throws [[Unsupported]]. */
-  def lift(python: PythonShim, chain: Seq[PythonUDF], needsZone: Boolean): Lifted =
-    ask(python, chain, "lift" +: Seq("zone").filter(_ => needsZone)) match {
+  /** The request for a UDF that takes a row at a time. */
+  def ofRows(hasTimestamps: Boolean, hasVectors: Boolean): Seq[String] =
+    Seq("lift") ++ Option.when(hasTimestamps)("zone") ++ Option.when(hasVectors)("vectors")
+
+  def ofSeries(
+      python: PythonShim,
+      arguments: Seq[Expression],
+      keywords: Seq[String],
+      result: DataType
+  ): Seq[String] = {
+    val types = StructType(arguments.map(value => StructField("", value.dataType, value.nullable)))
+    val form = if (python.takesIterator) "iterator" else "series"
+    Seq(form, types.json, result.json, python.zoneName) ++ keywords
+  }
+
+  /** Throws [[Unsupported]]. */
+  def lift(python: PythonShim, chain: Seq[PythonUDF], request: Seq[String]): Lifted =
+    ask(python, chain, request) match {
       case Left(why) => throw new Unsupported(s"the UDF ${chain.last.name} was not read: $why")
-      case Right(words) => new Lifted(words.head, pairs(words.tail) + javaFact)
+      case Right(words) =>
+        val watched = Option.when(words(1).nonEmpty)(words(1).split(' ').toVector.tail.map(_.toInt))
+        new Lifted(words.head, watched, pairs(words.drop(2)) + javaFact)
     }
 
   /** Whether this executor has the modules, time zone and Java that the unit was made for. */

@@ -26,10 +26,15 @@ private[flashover] final class UdfCall(
     list("sql", quote(chain.last.name)),
     list("kind", if (python.isArrow) "arrow" else "pickle"),
     list("java", Lifter.javaFact._2),
-    list("keywords", arguments.flatMap(_._2).map(quote)),
+    list("keywords", if (python.takesSeries) Nil else arguments.flatMap(_._2).map(quote)),
     list("shared", shared),
     lifted.unit
   )
+
+  def needsWholeBatches: Boolean = lifted.watched.nonEmpty
+
+  /** The node's arguments for which the compiled code is also told whether the batch has a null. */
+  def watched: Seq[Int] = lifted.watched.toSeq.flatten.map(arguments(_)._1)
 
   def holdsHere: Boolean = Lifter.holdsHere(python, chain, lifted)
 }

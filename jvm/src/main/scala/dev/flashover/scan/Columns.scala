@@ -43,6 +43,7 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
     }
     (wanted, column.sparkType, column.descriptor.map(_.getPrimitiveType)) match {
       case _ if isNull(column) => Columns.absent(wanted)
+      case (defined: UserDefinedType[_], _, _) => describe(column, defined.sqlType, level, depth)
       case (_, `wanted`, Some(stored)) =>
         found += column
         list("stored", Describe.dataType(wanted), conversions.describe(stored, wanted), optional)

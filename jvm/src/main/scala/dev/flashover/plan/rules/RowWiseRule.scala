@@ -2,6 +2,7 @@ package dev.flashover.plan.rules
 
 import org.apache.spark.sql.execution.{FilterExec, ProjectExec, SparkPlan}
 import org.apache.spark.sql.execution.python.EvalPythonExec
+import org.apache.spark.sql.flashover.PythonShim
 
 import dev.flashover.exec.{FlashoverExec, FlashoverFilterExec, FlashoverProjectExec}
 import dev.flashover.plan.Laziness
@@ -18,6 +19,9 @@ private[plan] object RowWiseRule extends Rule {
   }
 
   override def observes(above: Observed): PartialFunction[SparkPlan, Seq[Observed]] = {
+    // A pandas UDF may be able to tell which rows share its batch.
+    case python: EvalPythonExec if PythonShim.takesSeries(PythonShim.evalType(python)) =>
+      Seq(Observed.Everything)
     case _: FilterExec | _: ProjectExec | _: EvalPythonExec => Seq(above)
   }
 }

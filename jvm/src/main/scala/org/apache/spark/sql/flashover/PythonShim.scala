@@ -21,16 +21,25 @@ import org.apache.spark.sql.types.{DataType, StructField, StructType}
  * works there and in tasks. A `chain` is UDFs without children, each of which takes the result of
  * the one before.
  */
-final class PythonShim(conf: SQLConf, val isArrow: Boolean) extends Serializable {
+final class PythonShim(conf: SQLConf, evalType: Int) extends Serializable {
+  val isArrow: Boolean = evalType != PythonEvalType.SQL_BATCHED_UDF
+  val takesIterator: Boolean = evalType == PythonEvalType.SQL_SCALAR_PANDAS_ITER_UDF
+  val takesSeries: Boolean = PythonShim.takesSeries(evalType)
+  val takesArrowArrays: Boolean =
+    isArrow && !takesSeries && evalType != PythonEvalType.SQL_ARROW_BATCHED_UDF
+
   private val artifacts = JobArtifactSet.getCurrentJobArtifactState
   private val executable = conf.pysparkWorkerPythonExecutable
-  private val batchSize =
+  val batchSize: Int =
     if (isArrow) conf.arrowMaxRecordsPerBatch
     else conf.getConf(SQLConf.PYTHON_UDF_MAX_RECORDS_PER_BATCH)
   private val binaryAsBytes = conf.pysparkBinaryAsBytes
   private val timeZone = conf.sessionLocalTimeZone
   private val largeVarTypes = conf.arrowUseLargeVarTypes
   private val arrowSettings = ArrowPythonRunner.getPythonRunnerConfMap(conf)
+
+  /** The session's time zone, as pandas is given it. */
+  def zoneName: String = timeZone
 
   /** Equal for two chains that would run the same code on the same values. */
   def identity(chain: Seq[PythonUDF]): AnyRef = {
@@ -100,7 +109,7 @@ final class PythonShim(conf: SQLConf, val isArrow: Boolean) extends Serializable
     // format: off
     val run =
       if (isArrow) new ArrowEvalPythonEvaluatorFactory(
-        Nil, udfs, output, batchSize, PythonEvalType.SQL_ARROW_BATCHED_UDF, timeZone, largeVarTypes,
+        Nil, udfs, output, batchSize, evalType, timeZone, largeVarTypes,
         arrowSettings, unseen, uuid, None, None).evaluate _
       else new BatchEvalPythonEvaluatorFactory(
         Nil, udfs, output, batchSize, unseen, uuid, None, None, binaryAsBytes).evaluate _
@@ -111,17 +120,24 @@ final class PythonShim(conf: SQLConf, val isArrow: Boolean) extends Serializable
 
 object PythonShim {
 
-  /** Whether the node calls its UDFs with a row at a time, and not with a series or array. */
-  def isRowWise(node: EvalPythonExec): Boolean = node match {
-    case arrow: ArrowEvalPythonExec => arrow.evalType == PythonEvalType.SQL_ARROW_BATCHED_UDF
-    case _ => node.isInstanceOf[BatchEvalPythonExec]
+  def evalType(node: EvalPythonExec): Int = node match {
+    case arrow: ArrowEvalPythonExec => arrow.evalType
+    case _ => PythonEvalType.SQL_BATCHED_UDF
   }
 
+  def takesSeries(evalType: Int): Boolean =
+    evalType == PythonEvalType.SQL_SCALAR_PANDAS_UDF ||
+      evalType == PythonEvalType.SQL_SCALAR_PANDAS_ITER_UDF
+
   /** A setting with which Spark would treat these UDFs in a way that compiled code does not. */
-  def obstacle(conf: SQLConf, isArrow: Boolean, takesBinary: Boolean): Option[String] = Seq(
+  def obstacle(conf: SQLConf, evalType: Int, takesBinary: Boolean): Option[String] = Seq(
     SQLConf.PYTHON_UDF_PROFILER -> conf.pythonUDFProfiler.nonEmpty,
     SQLConf.PYTHON_UDF_LEGACY_PANDAS_CONVERSION_ENABLED ->
-      (isArrow && conf.legacyPandasConversionUDF),
+      (evalType == PythonEvalType.SQL_ARROW_BATCHED_UDF && conf.legacyPandasConversionUDF),
+    SQLConf.ARROW_EXECUTION_MAX_RECORDS_PER_BATCH ->
+      (takesSeries(evalType) && conf.arrowMaxRecordsPerBatch <= 0),
+    SQLConf.PANDAS_GROUPED_MAP_ASSIGN_COLUMNS_BY_NAME ->
+      (takesSeries(evalType) && !conf.pandasGroupedMapAssignColumnsByName),
     SQLConf.PYSPARK_BINARY_AS_BYTES -> (takesBinary && !conf.pysparkBinaryAsBytes)
   ).collectFirst { case (setting, true) => setting.key }
 
