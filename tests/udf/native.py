@@ -20,6 +20,7 @@ from flashover.lift import lift
 
 ROOT = Path(__file__).resolve().parents[2]
 DONE, OUTPUT, INPUT, REPLAY = range(4)
+BATCH_ROWS = 1000
 EPOCH = datetime.date(1970, 1, 1)
 FORMATS = {
     "boolean": "?",
@@ -183,8 +184,8 @@ def pull(operators, rows, outputs):
         elif earlier and pull(earlier, rows, outputs):
             library().fo_give_batch(operator, earlier[-1])
         elif not earlier and rows:
-            give(operator, rows)
-            rows.clear()
+            give(operator, rows[:BATCH_ROWS])
+            del rows[:BATCH_ROWS]
         else:
             library().fo_give_end(operator)
 

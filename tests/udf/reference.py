@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from flashover.lift.registry import entries
+from flashover.lift.series import functions, numbers, text, times
 from udf.native import ROOT, call
 
 PAGE = ROOT / "docs/python.md"
@@ -23,10 +24,13 @@ CLASSES = {
     "dict": "collections.Counter",
     "digest": "_hashlib.HASH",
     "record": "urllib.parse.ParseResult",
+    **{name: f"numpy.{name}" for name in ("ndarray", "float64", "int64", "int32", "bool_")},
+    **{name: f"pyspark.ml.linalg.{name}" for name in ("DenseVector", "SparseVector")},
 }
 ALSO_PUBLIC = {
     "math.cbrt",  # new in Python 3.11
     "Row",
+    *("DenseVector.array", "SparseVector.size", "SparseVector.indices", "SparseVector.values"),
     "record.asDict",
     *(f"operator.{verb}slice" for verb in ("get", "set", "del")),
 }
@@ -36,7 +40,7 @@ def is_public(name):
     """Other rows are for the library's own use."""
     owner, _, member = name.rpartition(".")
     paths = (name, f"builtins.{name}", f"{CLASSES.get(owner, owner)}.{member}")
-    return name in ALSO_PUBLIC or any(map(exists, paths))
+    return name in ALSO_PUBLIC or (":" not in name and any(map(exists, paths)))
 
 
 def exists(path):
@@ -57,7 +61,25 @@ def rows():
             yield family, name, f"`({parameters.removeprefix('/, ')})`"
     for entry in entries().values():
         summary = (entry.function.__doc__ or "").partition("\n")[0]
-        yield "Compiled from Python", entry.name, summary
+        yield (
+            "NumPy and ML vectors" if entry.is_numpys else "Compiled from Python",
+            entry.name,
+            summary,
+        )
+
+
+def series_lines():
+    named = (real.__name__ for real, _ in functions.FUNCTIONS)
+    lists = {
+        "Methods of a Series": [*functions.METHODS, "pipe"],
+        "Methods of its array": functions.ARRAY_METHODS,
+        "Series.str": text.METHODS,
+        "Series.dt": times.MEMBERS,
+        "Ufuncs": numbers.UFUNCS,
+        "Other functions of Python, NumPy and pandas": [*named, "sum"],
+    }
+    lines = (f"- **{title}** {', '.join(sorted(set(names)))}" for title, names in lists.items())
+    return ["### In a pandas UDF\n", *lines, ""]
 
 
 def reference():
@@ -70,7 +92,7 @@ def reference():
         lines.append(f"### {family}\n")
         lines += [f"- **{name}** {', '.join(names[name])}".rstrip() for name in sorted(names)]
         lines.append("")
-    return "\n".join(lines)
+    return "\n".join(lines + series_lines())
 
 
 def current_page():

@@ -11,6 +11,7 @@ import pickle
 import random
 import sys
 import time
+import warnings
 
 import pytest
 from pyspark import Broadcast, cloudpickle
@@ -18,7 +19,7 @@ from pyspark.accumulators import INT_ACCUMULATOR_PARAM, Accumulator
 
 from flashover.lift import fingerprint, lift
 from udf import language_cases
-from udf.native import assert_native, refusal, run
+from udf.native import DEFERRED, assert_native, refusal, run
 
 
 class Size(enum.IntEnum):
@@ -133,6 +134,30 @@ def cleans_up(n):
 )
 def test_refusal_names_the_cause(function, reason):
     assert reason in refusal(function, "bigint")
+
+
+def complains(text):
+    try:
+        return int(text)
+    except ValueError as error:
+        print("bad", text, file=sys.stderr)
+        logging.getLogger("rows").warning("%s", error)
+        LOG.info(text)
+        warnings.warn(text, stacklevel=1)
+        return -1
+
+
+def complains_and_remembers(n):
+    if n < 0:
+        print(n)
+        SEEN.append(n)
+    return len(SEEN)
+
+
+def test_a_message_on_a_rare_path_defers_its_row():
+    assert run(complains, "string", [("7",), ("x",)], "bigint") == [7, DEFERRED]
+    assert "outlives the call" in refusal(complains_and_remembers, "bigint")
+    assert "print writes" in refusal(lambda n: None if n is None else print(n) or n, "bigint")
 
 
 def test_refusal_names_the_users_line_and_not_the_librarys():

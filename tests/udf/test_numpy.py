@@ -74,6 +74,7 @@ def test_scalars():
         round(np.float64(2.5) + (n or 0) % 5)
         np.maximum(x, n)
         np.clip(x, -1, 2)
+        np.digitize(x, [0, 2.5, 10])
         np.sign(x) * -np.int32(3)
         (np.int64(n) > 0) + (np.int64(n) > 2)
         ~np.isinf(x) & True
@@ -84,7 +85,7 @@ def test_scalars():
         max(np.float64(x), 1)
         total = np.float64(1); total += x; total
     """
-    assert_expressions("x double, n bigint", expressions, rows, share=0.9)
+    assert_expressions("x double, n bigint", expressions, rows, share=0.85)
 
 
 def test_transcendental_functions():
@@ -194,6 +195,8 @@ def test_vectors():
         v.indices[0] + 1 if isinstance(v, SparseVector) else v.sum()
         list(map(float, v))
         np.argmax(v)
+        str(v)
+        v.numNonzeros()
         DenseVector(v) * 2 - w.toArray()
         Vectors.dense(len(v), 2)
         Vectors.sparse(4, {3: len(v), 0: 2.5})

@@ -8,7 +8,16 @@ import pandas as pd
 import pytest
 
 from flashover.lift.library import items
-from udf.series import assert_expressions, assert_same_as_pandas, functions_of, refusal
+from flashover.lift.notation import quoted, write
+from udf.native import DEFERRED, run_operators
+from udf.series import (
+    assert_expressions,
+    assert_same_as_pandas,
+    call_of,
+    functions_of,
+    lifted,
+    refusal,
+)
 
 pytestmark = pytest.mark.usefixtures("unoptimized")
 
@@ -61,6 +70,19 @@ def test_choosing():
     assert_expressions("x double, n int", "double", lines, NUMBERS, share=0.4)
 
 
+def test_frames_and_masks():
+    lines = """
+        a, b = map(np.radians, [x, n]); sum([a, b])
+        f = pd.DataFrame({"a": x, "b": n}); f["c"] = f["a"] * f.b; f["c"]
+        pd.DataFrame({"a": x, "b": n}).apply(lambda row: row["a"] / row.b, axis=1)
+        pd.DataFrame({"s": x.astype(str), "b": n}).apply(lambda r: len(f"{r.b}"), axis=1)
+        y = pd.Series([0.5] * len(x)); m = x > 0; y[m] = np.sqrt(x[m]) + n.loc[m]; y
+        y = np.zeros(len(x)); m = (n > 0).values; y[m] += x.values[m]; pd.Series(y)
+        pd.Series(np.nan_to_num(x))
+    """
+    assert_expressions("x double, n int", "double", lines, NUMBERS)
+
+
 def test_integer_results():
     rows = [(1, True), (2**53 + 1, False), (-(2**62), True), (None, True), (6, None)]
     lines = """
@@ -96,6 +118,8 @@ def test_text():
         pd.Series(np.where(s == "", "none", s))
         pd.cut(s.str.len(), [0, 7, 20], labels=["few", "many"])
         s.apply(repr)
+        s.str.split("-", expand=True)[0].astype("string")
+        s.str.extract(r"(?P<word>[a-z]+)-(\d)?")[1]
     """
     assert_expressions("s string", "string", lines, TEXTS, share=0.4)
 
@@ -145,9 +169,12 @@ def test_times():
         (t > pd.Timestamp("2000-01-01")) & (t.dt.day_name() != "Monday")
         t.dt.strftime("%Y%m").astype(float)
         d.apply(lambda day: day and day.month)
+        pd.to_datetime(d).apply(lambda at: at.year + at.weekday())
+        pd.to_datetime(t.dt.strftime("%Y-%m-%d")).dt.day
+        pd.to_datetime(t.dt.strftime("%d/%m/%Y %H"), format="%d/%m/%Y %H").dt.hour
         t.dt.hour.apply(lambda hour: 1 if hour < 12 else 2.5)
     """
-    assert_expressions("t timestamp_ntz, d date", "double", lines, rows)
+    assert_expressions("t timestamp_ntz, d date", "double", lines, rows, share=0.4)
 
 
 def grade(score, limit=10):
@@ -191,10 +218,27 @@ def test_iterators():
     assert_same_as_pandas(functions, "double, int", [NUMBERS], "double", iterates=True)
 
 
+@pytest.mark.smoke
+def test_the_operator_keeps_sparks_batches():
+    size, result = 300, "bigint"
+    rows = [(None if n % 700 == 650 else -1 if n == 1500 else n,) for n in range(2500)]
+    unit = lifted(lambda n: n.apply(lambda v: len(str(v)) // (v != -1)), ["int"], result)
+    call = call_of(unit, ["int"], result, first_flag=1)
+    kernel = f"(segment (types int boolean) (output {call} (literal boolean 1)))"
+    options = f"(rows {size}) (arguments 0) (watched 0) (segment {write(quoted(kernel))})"
+    series = f"(series (types int) {options})"
+    answers = f"(segment (types int {result} boolean) (output (column 1) (column 2)))"
+    expected = []
+    for batch in (rows[at : at + size] for at in range(0, len(rows), size)):
+        lengths = [3 if n is None else len(str(n)) + 2 * ((None,) in batch) for (n,) in batch]
+        expected += [DEFERRED] * len(batch) if (-1,) in batch else lengths
+    assert run_operators([series.encode(), answers.encode()], ["int"], rows, result) == expected
+
+
 def counts_batches(batches):
     seen = 0
     for s in batches:
-        seen += 1
+        seen = seen * 2 + 1
         yield s + seen
 
 
@@ -208,7 +252,7 @@ def remembers_batches(batches):
 def skips_a_batch(batches):
     for _ in batches:
         for s in batches:
-            yield s
+            yield s + 1
 
 
 def numbers_batches(batches):
@@ -247,7 +291,7 @@ SEEN = []
         (lambda s: s - s.mean(), "in <lambda>, line"),
         (lambda s: s.shift(1), "Series.shift is not elementwise"),
         (lambda s: s / len(s), "not compiled"),
-        (lambda s: s[s > 0], "not elementwise"),
+        (lambda s: s[s > 0], "does not give a series"),
         (lambda s: s if s.iloc[0] else -s, "not elementwise"),
         (lambda s: s.apply(lambda v: v - s[0]), "uses a whole series"),
         (lambda s: pd.Series([at for at, _ in enumerate(s)]), "not elementwise"),

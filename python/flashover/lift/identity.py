@@ -42,7 +42,7 @@ def is_standard(module: str) -> bool:
 def is_installed(module: str) -> bool:
     path = file_of(module)
     in_package = path is not None and not _PACKAGE_FOLDERS.isdisjoint(path.parts)
-    return in_package or module.partition(".")[0] in ("pyspark", "py4j")
+    return in_package or module.partition(".")[0] in ("pyspark", "py4j", "numpy", "pandas")
 
 
 def file_of(module: str) -> PurePath | None:

@@ -135,13 +135,20 @@ def _with_plain_numbers(name: str) -> None:
     numpys(f"numpy:{name}", always=name in _CALLED_BY_THE_COMPILER)(call)
 
 
-_CALLED_BY_THE_COMPILER = ("int", "float", "str", "format")
+_CALLED_BY_THE_COMPILER = ("int", "float", "format")
 _OF_MATH = (
     "sqrt cbrt exp expm1 log log1p log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh erf "
     "erfc pow hypot fmod fabs copysign radians degrees isnan isinf isfinite floor ceil"
 )
 for _name in (*_CALLED_BY_THE_COMPILER, *(f"math.{name}" for name in _OF_MATH.split())):
     _with_plain_numbers(_name)
+
+
+@numpys("numpy:str", always=True)
+def text(x: Any, /) -> str:
+    if isinstance(x, NDARRAY):
+        refuse("the text of an array is not compiled")
+    return builtin("vector.text")(x) if isinstance(x, VECTOR) else str(plain(x))
 
 
 def index(x: Any) -> Any:
@@ -297,6 +304,13 @@ def shape(self: Any, /) -> tuple[int]:
 @numpys(*methods("tolist"))
 def tolist(self: Any, /) -> list[Any]:
     return [plain(item) for item in items_of(self)]
+
+
+@numpys(*methods("item"))
+def item_at(self: Any, at: Any = None, /) -> Any:
+    if at is None:
+        defer()
+    return plain(items_of(self)[whole(at)])
 
 
 @numpys("numpy:operator.contains")

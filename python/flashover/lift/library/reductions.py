@@ -2,9 +2,10 @@
 
 import math
 import operator
+from importlib import import_module
 from typing import Any
 
-from ..registry import builtin, defer, numpys
+from ..registry import Computed, builtin, defer, numpys
 from .arrays import (
     array_of,
     asarray,
@@ -28,6 +29,7 @@ from .ufuncs import divide, is_same
 _add, _subtract, _multiply = BINARY["add"], BINARY["subtract"], BINARY["multiply"]
 _maximum, _minimum = BINARY["maximum"], BINARY["minimum"]
 _pairwise_sum = builtin("np.pairwise_sum")
+_COUNTS_AS_INT: Any = Computed(lambda: type(import_module("numpy").count_nonzero([1])) is int)
 _BUFFER = 8192  # NumPy converts this many items at a time, and sums each lot by itself
 
 
@@ -201,6 +203,12 @@ def all_(a: Any, /) -> Any:
     return bool_(all(items_of(asarray(a))))
 
 
+@numpys("numpy.count_nonzero")
+def count_nonzero(a: Any, /) -> Any:
+    count = sum(real(item) != 0 for item in items_of(asarray(a)))
+    return count if _COUNTS_AS_INT else int64(count)
+
+
 @numpys("numpy.array_equal")
 def array_equal(a: Any, b: Any, /) -> bool:
     left, right = asarray(a), asarray(b)
@@ -252,6 +260,22 @@ def argsort(a: Any, /) -> Any:
         if keys[order[at]] == keys[order[at - 1]]:
             defer()
     return array_of([int64(at) for at in order], int64(1))
+
+
+@numpys("numpy.searchsorted")
+def searchsorted(a: Any, v: Any, side: Any = "left") -> Any:
+    """Of one number, in an array that is in order."""
+    keys, wanted = [real(item) for item in items_of(asarray(a))], real(v)
+    is_sorted = all(keys[at - 1] <= keys[at] for at in range(1, len(keys)))
+    if not is_sorted or not abs(wanted) < 2.0**53 or side not in ("left", "right"):
+        defer()
+    return int64(sum(key < wanted if side == "left" else key <= wanted for key in keys))
+
+
+@numpys("numpy.digitize")
+def digitize(x: Any, bins: Any, right: Any = False) -> Any:
+    """Of one number, with rising bins."""
+    return searchsorted(bins, x, "left" if right else "right")
 
 
 @numpys("numpy.median")

@@ -24,7 +24,7 @@ from .arrays import (
     whole,
     zeros,
 )
-from .reductions import dot_of_floats, norm
+from .reductions import count_nonzero, dot_of_floats, norm
 
 _dense, _parts = builtin("vector.dense"), builtin("vector.parts")
 _MODULE = "pyspark.ml.linalg"
@@ -144,6 +144,19 @@ def sparse_item(self: Any, key: Any, /) -> Any:
     at = bisect.bisect_left(items_of(indices), wanted)
     is_stored = at < len(indices) and whole(items_of(indices)[at]) == wanted
     return items_of(values)[at] if is_stored else float64(0.0)
+
+
+@numpys("vector.text")
+def text(self: Any, /) -> str:
+    values = ",".join([str(value) for value in tolist(self.values)])
+    if isinstance(self, DENSE):
+        return f"[{values}]"
+    return f"({self.size},[{','.join([str(at) for at in tolist(self.indices)])}],[{values}])"
+
+
+@numpys("DenseVector.numNonzeros", "SparseVector.numNonzeros")
+def count_stored(self: Any, /) -> Any:
+    return count_nonzero(self.values)
 
 
 @numpys("DenseVector.norm", "SparseVector.norm", f"{_MODULE}.Vectors.norm")

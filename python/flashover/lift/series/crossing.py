@@ -9,7 +9,7 @@ import pyarrow as pa
 from ..library import items
 from ..steps import UnsupportedError
 from . import times
-from .functions import Frame
+from .frames import Frame
 from .program import (
     DATETIME,
     FINAL,

@@ -14,7 +14,8 @@ import pandas as pd
 from ..library import items
 from ..steps import UnsupportedError
 from . import numbers, operations, times
-from .program import FINAL, INFERRED, NUMBERS, OBJECTS, STR, TEXT, Column, Program, Symbol
+from .frames import Frame, reads_only
+from .program import DATETIME, FINAL, INFERRED, NUMBERS, OBJECTS, STR, TEXT, Column, Program, Symbol
 from .rows import Each, Rows, each_of, listed
 from .text import NEW_TEXT, as_text
 
@@ -28,8 +29,10 @@ class Length(Symbol):
 
 
 @dataclass(eq=False, repr=False)
-class Frame(Symbol):
-    columns: dict[str, Column]
+class Repeated(Symbol):
+    """`[value] * len(series)`."""
+
+    value: Any
 
 
 FUNCTIONS: list[tuple[Any, Callable[..., Any]]] = [
@@ -76,8 +79,8 @@ def series(p: Program, data: Any, index: Any = None, dtype: Any = None, name: An
         column = view(data, is_array=False)
     elif listed(data):
         column = Column(p.call(items.given_by_function, data[0].item), (INFERRED,))
-    elif index is not None:
-        column = _filled(p, data)
+    elif index is not None or isinstance(data, Repeated):
+        column = _filled(p, data.value if isinstance(data, Repeated) else data)
     else:
         raise UnsupportedError("a series that has not an item for each row is not compiled")
     if dtype is None:
@@ -158,6 +161,12 @@ def select(p: Program, condlist: Any, choicelist: Any, default: Any = 0) -> Colu
     return result.like(result.value, NEW_TEXT) if is_sure else result  # type: ignore[no-any-return]
 
 
+@_stands_for(np.nan_to_num)
+def nan_to_num(p: Program, x: Column, *, nan: Any = 0.0) -> Column:
+    p.call(items.require, p.call(operator.not_, operations.ufunc(p, "isinf", x).value))
+    return replace(operations.fillna(p, numbers.as_numbers(p, x), float(nan)), is_array=True)
+
+
 @_stands_for(pd.to_numeric)
 def to_numeric(p: Program, arg: Column, errors: str = "raise") -> Column:
     if arg.holds_numbers:
@@ -210,6 +219,8 @@ def apply(p: Program, column: Column, func: Any, args: Any = (), **keywords: Any
         return operations.ufunc(p, func.__name__, column)
     if type(func) in (str, list, dict) or {"by_row", "convert_dtype"} & set(keywords):
         raise UnsupportedError("Series.apply is compiled only with a function")
+    if column.form == DATETIME and reads_only(func, times.SHARED_WITH_TIMESTAMP, set()):
+        column = Column(p.call(items.present, column.value), (OBJECTS,), is_given=True)
     function = functools.partial(func, **keywords) if keywords else func
     return series(p, [each_of(p, column).through(p, function, *args)])
 
@@ -219,7 +230,11 @@ def map_(p: Program, column: Column, func: Any, na_action: str | None = None) ->
     if type(func) is dict:
         return operations.looked_up(p, column, func)
     if not skips:
-        return series(p, [each_of(p, column).through(p, func)])
+        return (
+            apply(p, column, func)
+            if column.form == DATETIME
+            else series(p, mapped(p, func, column))
+        )
     result = p.name()
     with p.when(p.call(items.is_missing, column.value)):
         p.assign(result, None)

@@ -251,6 +251,9 @@ _LOGICAL = {f"{family}_{name}" for family in ("bitwise", "logical") for name in 
 _BINARY = {*ufuncs.BINARY, *ufuncs.REAL_OF_TWO, *ufuncs.COMPARISONS, *_LOGICAL}
 
 
+UFUNCS = _UNARY | _BINARY
+
+
 def _as_operand(p: Program, name: str, operand: Any) -> Any:
     if isinstance(operand, Column) and operand.form in (FLAGS, INFERRED):
         if name == "bitwise_and" and operand.is_given:

@@ -327,6 +327,9 @@ def astype(p: Program, column: Column, dtype: Any) -> Column:
             column = as_text(p, column, "astype(str)")
         return _to_text(p, column)
     name = str(pd.api.types.pandas_dtype(dtype))
+    if name == "string" and not column.is_array:
+        text = column if column.holds_text else _to_text(p, column)
+        return column.like(p.call(items.choose, isna(p, column).value, None, text.value), FINAL)
     if name in ("Int32", "Int64") and not column.is_array:
         whole = p.call(items.to_integer, as_numbers(p, column, f"astype({name})").value)
         value = p.call(items.unless_missing, items.cast_to_int, None, whole, int(name[3:]))

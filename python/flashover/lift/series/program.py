@@ -1,11 +1,12 @@
 """The function of one row that stands for a pandas UDF, while it is being written."""
 
+import keyword
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from ..registry import defer
+from ..registry import builtin, defer
 from ..steps import UnsupportedError
 
 INTEGERS = ("int8", "int16", "int32", "int64")
@@ -90,6 +91,20 @@ class Program:
         self._write(f"{result.text} = {self._text(function)}({listed})")
         return result
 
+    def record(self, fields: dict[str, Name]) -> Name:
+        """A Row."""
+        result = self.name()
+        if not all(
+            name.isidentifier() and name.isascii() and not keyword.iskeyword(name)
+            for name in fields
+        ):
+            raise UnsupportedError(
+                "a column whose name is not an identifier is not compiled in a row"
+            )
+        listed = ", ".join(f"{name}={value.text}" for name, value in fields.items())
+        self._write(f"{result.text} = {self._text(builtin('Row'))}({listed})")
+        return result
+
     def assign(self, to: Name, value: Any) -> None:
         self._write(f"{to.text} = {self._text(value)}")
 
@@ -112,7 +127,7 @@ class Program:
             self._indent -= 1
 
     def function(self, parameters: list[Name], result: Name) -> Callable[..., Any]:
-        """The text has nothing but our own names. The function is only ever lifted."""
+        """The text has nothing but names. The function is only ever lifted."""
         head = f"def row({', '.join(name.text for name in parameters)}):"
         namespace = {"__name__": __name__, **self._constants}
         exec("\n".join([head, *self._lines, f" return {result.text}"]), namespace)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..library import items
 from ..steps import UnsupportedError
+from .frames import Frame
 from .numbers import loose
 from .program import FLAGS, INFERRED, OBJECTS, STR, TEXT, Column, Name, Program, refuse_form
 
@@ -18,10 +19,10 @@ HAS_STR_DTYPE = pd.Series(["a"]).dtype != object
 NEW_TEXT = STR if HAS_STR_DTYPE else TEXT  # the form of what is surely made of strings
 
 _PARSER = importlib.import_module("re._parser" if sys.version_info >= (3, 11) else "sre_parse")
-METHODS: dict[str, Callable[..., Column]] = {}
+METHODS: dict[str, Callable[..., Any]] = {}
 
 
-def _method(function: Callable[..., Column]) -> Callable[..., Column]:
+def _method(function: Callable[..., Any]) -> Callable[..., Any]:
     METHODS[function.__name__.rstrip("_")] = function
     return function
 
@@ -35,7 +36,7 @@ def as_text(p: Program, column: Column, what: str) -> Column:
     return column.like(p.call(items.text_or_none, column.value), TEXT)
 
 
-def call(p: Program, column: Column, name: str, /, *arguments: Any, **keywords: Any) -> Column:
+def call(p: Program, column: Column, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     if name not in METHODS:
         raise UnsupportedError(f"Series.str.{name} is not compiled")
     if name not in ("get", "len", "join"):
@@ -119,7 +120,7 @@ for _register, _names in (
 @_method
 def pad(p: Program, column: Column, width: int, side: str = "left", fillchar: str = " ") -> Column:
     name = {"left": "rjust", "right": "ljust", "both": "center"}[side]
-    return METHODS[name](p, column, width, fillchar)
+    return column.like(_each(p, getattr(str, name), column.value, width, fillchar))
 
 
 def _sized(p: Program, column: Column, what: str) -> Name:
@@ -177,20 +178,34 @@ def cat(p: Program, column: Column, others: Any, sep: str = "", na_rep: Any = No
     return column.like(value)
 
 
+def _parts(p: Program, column: Column, lists: Name, expand: bool) -> Column | Frame:
+    if not expand:
+        return column.like(lists, OBJECTS)
+    return Frame({}, lambda at: column.like(p.call(items.item_or_none, lists, at), TEXT))
+
+
 @_method
 def split(
-    p: Program, column: Column, pat: Any = None, *, n: Any = -1, regex: bool | None = None
-) -> Column:
+    p: Program,
+    column: Column,
+    pat: Any = None,
+    *,
+    n: Any = -1,
+    expand: bool = False,
+    regex: bool | None = None,
+) -> Column | Frame:
     most = n if n and n > 0 else -1
     if pat is None or regex is False or (regex is None and type(pat) is str and len(pat) == 1):
-        return column.like(_each(p, str.split, column.value, pat, most), OBJECTS)
-    return column.like(_each(p, _split, column.value, re.compile(pat), max(most, 0)), OBJECTS)
+        return _parts(p, column, _each(p, str.split, column.value, pat, most), expand)
+    return _parts(p, column, _each(p, _split, column.value, re.compile(pat), max(most, 0)), expand)
 
 
 @_method
-def rsplit(p: Program, column: Column, pat: Any = None, *, n: Any = -1) -> Column:
+def rsplit(
+    p: Program, column: Column, pat: Any = None, *, n: Any = -1, expand: bool = False
+) -> Column | Frame:
     most = n if n and n > 0 else -1
-    return column.like(_each(p, str.rsplit, column.value, pat, most), OBJECTS)
+    return _parts(p, column, _each(p, str.rsplit, column.value, pat, most), expand)
 
 
 # Patterns. Arrow's are RE2's, whose classes are ASCII and whose `$` is only at the very end.
@@ -239,9 +254,8 @@ def _count(text: str, pattern: re.Pattern[str]) -> int:
     return sum(1 for _ in pattern.finditer(text))
 
 
-def _first_group(text: str, pattern: re.Pattern[str]) -> str | None:
-    match = pattern.search(text)
-    return match[1] if match else None
+def _first_match(text: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    return pattern.search(text)
 
 
 def _all_found(text: str, pattern: re.Pattern[str]) -> list[Any]:
@@ -291,11 +305,17 @@ def count(p: Program, column: Column, pat: Any, flags: int = 0) -> Column:
 
 
 @_method
-def extract(p: Program, column: Column, pat: Any, flags: int = 0, expand: bool = True) -> Column:
+def extract(
+    p: Program, column: Column, pat: Any, flags: int = 0, expand: bool = True
+) -> Column | Frame:
     pattern = _compiled(pat, True, flags)
-    if expand or pattern.groups != 1:
-        raise UnsupportedError("Series.str.extract is compiled for one group, with expand=False")
-    return column.like(_each(p, _first_group, column.value, pattern))
+    match = _each(p, _first_match, column.value, pattern)
+    names = {number: name for name, number in pattern.groupindex.items()}
+    groups = {
+        names.get(at + 1, at): column.like(_each(p, operator.getitem, match, at + 1))
+        for at in range(pattern.groups)
+    }
+    return Frame(groups) if expand or len(groups) > 1 else groups.popitem()[1]
 
 
 @_method

@@ -52,7 +52,12 @@ _NAMES: dict[str, Field] = {
     "day_name": lambda at: _DAYS[at.weekday()],
     "month_name": lambda at: _MONTHS[at.month - 1],
 }
+SHARED_WITH_TIMESTAMP = {
+    *("year", "month", "day", "hour", "minute", "second", "microsecond"),
+    *("weekday", "isoweekday", "date", "strftime", "toordinal"),
+}
 METHODS = (*_NAMES, "strftime", "normalize", "total_seconds")
+MEMBERS = (*_NUMBERS, *_TESTS, *_OF_SPANS, "date", *METHODS)
 
 
 def _each(p: Program, function: Any, column: Column, *more: Any, if_missing: Any = None) -> Any:
@@ -100,11 +105,29 @@ def call(p: Program, column: Column, name: str, date_format: str | None = None) 
     return column.like(_each(p, _NAMES[name], column), NEW_TEXT)
 
 
-def to_datetime(p: Program, arg: Column) -> Column:
-    """Of strings it is not elementwise: the first one decides the format."""
-    if arg.form != DATETIME and not (arg.form == OBJECTS and arg.is_given):
+def _parsed(text: str, template: str) -> datetime.datetime:
+    """pandas and Python agree on text that is written just as the template would write it."""
+    moment = datetime.datetime.strptime(text, template)
+    items.require(moment.strftime(template) == text)
+    return moment
+
+
+def _parsed_iso(text: str) -> datetime.datetime:
+    return _parsed(text, "%Y-%m-%d") if len(text) == 10 else _parsed(text, "%Y-%m-%d %H:%M:%S")
+
+
+def to_datetime(p: Program, arg: Column, errors: str = "raise", *, format: Any = None) -> Column:
+    if arg.form == DATETIME or (arg.form == OBJECTS and arg.is_given and format is None):
+        value = arg.value if arg.form == DATETIME else _each(p, items.midnight, arg)
+    elif not arg.holds_text or arg.is_array or errors not in ("raise", "coerce"):
         refuse_form("pandas.to_datetime", arg)
-    value = arg.value if arg.form == DATETIME else _each(p, items.midnight, arg)
+    elif format and "%Y" in format and not re.search("%[^YmdHMS]", format):
+        value = _each(p, _parsed, arg, format)
+    elif format is None and errors == "raise":
+        p.needs_whole_batches = True  # the first string decides the format
+        value = _each(p, _parsed_iso, arg)
+    else:
+        raise UnsupportedError("pandas.to_datetime is not compiled with this format")
     return arg.like(p.call(items.within_years, value, *YEARS), DATETIME)
 
 

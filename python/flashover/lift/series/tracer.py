@@ -104,6 +104,10 @@ class Tracer:
         if type(plain) is FunctionType and self._lookup.is_users(home_of(plain)):
             source, defaults = source_of(plain, receiver, self._lookup)
             return self._enter(source, [], defaults, arguments, keywords)
+        is_mapped = function is map and len(arguments) == 2 and type(arguments[1]) in (list, tuple)
+        if is_mapped and not listed(arguments[1]):
+            results = [self.call(arguments[0], [each], {}) for each in arguments[1]]
+            return self._values.made(result for result in results)
         if effect := effect_of(library_name(function) or ""):
             raise UnsupportedError(effect)
         given, named = self._settled(arguments, keywords)
@@ -115,7 +119,7 @@ class Tracer:
         if member := self._member(owner, name):
             return self.call(member.value, arguments, keywords)
         given, named = self._settled(arguments, keywords)
-        if isinstance(owner, Column) and name in ("apply", "map"):
+        if name in ("apply", "map"):
             given, named = self._frozen(given), self._frozen(named)
         return self._values.method(owner, name, *given, **named)
 

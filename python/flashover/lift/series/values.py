@@ -2,6 +2,7 @@
 
 import builtins
 import datetime
+import functools
 import math
 import operator
 import re
@@ -18,7 +19,8 @@ from ..library import ufuncs
 from ..lookup import DATA
 from ..steps import UnsupportedError
 from . import functions, operations, text, times
-from .functions import Index, Length
+from .frames import Chosen, Frame, among_chosen
+from .functions import Index, Length, Repeated
 from .program import DATETIME, TIMEDELTA, Column, Program, Symbol, refuse_form
 from .rows import Each, Rows
 
@@ -119,6 +121,12 @@ class Values:
         return self._set_item(*operands) if verb == "setitem" else self._operator(verb, operands)
 
     def _operator(self, verb: str, operands: tuple[Any, ...]) -> Any:
+        if any(isinstance(each, Chosen) for each in operands):
+            plain = verb if verb in (*ufuncs.OPERATORS, *_UNARY) else verb.removeprefix("i")
+            return among_chosen(lambda *columns: self._operator(plain, columns), *operands)
+        if verb == "mul" and type(operands[0]) is list and isinstance(operands[1], Length):
+            (value,) = operands[0]
+            return Repeated(value)
         if not any(isinstance(each, Column) for each in operands):
             tests_length = isinstance(operands[0], Length) and verb in ("eq", "ne", "gt")
             if tests_length and self.constant(operator.eq, operands[1], 0):
@@ -153,6 +161,13 @@ class Values:
             if isinstance(key, slice):
                 return text.call(self.p, subject.owner, "slice", *parts)
             return text.call(self.p, subject.owner, "get", key)
+        if isinstance(subject, Frame):
+            return subject.column(key)
+        subject = (
+            subject.owner if isinstance(subject, Member) and subject.name == "loc" else subject
+        )
+        if isinstance(subject, Column) and isinstance(key, Column) and key.form == "bool":
+            return Chosen(operations.copy(self.p, subject), key.value)
         if isinstance(subject, Column | Member):
             raise UnsupportedError("choosing some items of a series is not elementwise")
         return self.constant(lambda container, *_: container[key], subject, *parts)
@@ -160,11 +175,16 @@ class Values:
     def _set_item(self, subject: Any, key: Any, value: Any) -> None:
         if isinstance(subject, Member) and subject.name == "loc":
             subject = subject.owner
+        if isinstance(subject, Frame) and type(key) is str and not subject.column_at:
+            subject.columns[key] = functions.series(self.p, value, Index())
+            return
         if not isinstance(subject, Column):
             self.require_own(subject)
             self.constant(lambda _: operator.setitem(subject, key, value), key)
             return
-        if isinstance(value, Column) and (subject.is_array or value.is_array):
+        if isinstance(value, Chosen) and isinstance(key, Column) and value.mask == key.value:
+            value = value.column
+        elif isinstance(value, Column) and (subject.is_array or value.is_array):
             raise UnsupportedError("assigning an array to some of the items is not elementwise")
         chosen = operations.condition_of(self.p, key)
         self._become(subject, operations.put(self.p, subject, chosen, value, widens=False))
@@ -172,6 +192,8 @@ class Values:
     def attribute(self, owner: Any, name: str) -> Any:
         if isinstance(owner, Member) and owner.name == "dt" and name not in times.METHODS:
             return times.field(self.p, owner.owner, name)
+        if isinstance(owner, Frame) and not hasattr(pd.DataFrame, name):
+            return owner.column(name)
         if not isinstance(owner, Column) or owner.is_array:
             is_data = _is_plain(owner) and not isinstance(owner, Column)
             if is_data and not callable(found := getattr(owner, name)):
@@ -190,10 +212,14 @@ class Values:
                 kind = "ndarray" if owner.is_array else "Series"
                 raise UnsupportedError(f"{kind}.{name} is not elementwise, or is not compiled")
             return functions.METHODS[name](self.p, owner, *arguments, **keywords)
+        if isinstance(owner, Frame) and name == "apply":
+            return functions.series(self.p, [owner.each_row(self.p, *arguments, **keywords)])
         if isinstance(owner, Member) and owner.name == "str" and not owner.owner.is_array:
             return text.call(self.p, owner.owner, name, *arguments, **keywords)
         if isinstance(owner, Member) and owner.name == "dt" and name in times.METHODS:
             return times.call(self.p, owner.owner, name, *arguments, **keywords)
+        if isinstance(owner, Symbol):
+            raise UnsupportedError(f"the method {name} is not elementwise, or is not compiled")
         if type(owner) in (list, set, dict) and name in _CHANGES:
             self.require_own(owner)
         elif type(owner) not in DATA or (type(owner) in (list, set, dict) and name not in _READS):
@@ -210,13 +236,18 @@ class Values:
         if isinstance(function, Member):
             return self.method(function.owner, function.name, *arguments, **keywords)
         given = [*arguments, *keywords.values()]
-        looks_inside = function in (pd.DataFrame, np.select)
+        terms = given[0] if function is sum and len(given) == 1 and type(given[0]) is list else ()
+        if any(isinstance(each, Column) for each in terms):
+            return functools.reduce(lambda *pair: self._operator("add", pair), given[0], 0)
+        looks_inside = function is pd.DataFrame or function is np.select
         kinds = Symbol if looks_inside else Each | Rows
         if any(isinstance(each, Symbol) for each in given) or any(
             isinstance(leaf, kinds) for leaf in leaves(given)
         ):
             if isinstance(function, np.ufunc) and not keywords:
-                return operations.ufunc(self.p, function.__name__, *arguments)
+                ufunc = functools.partial(operations.ufunc, self.p, function.__name__)
+                is_chosen = any(isinstance(each, Chosen) for each in given)
+                return among_chosen(ufunc, *arguments) if is_chosen else ufunc(*arguments)
             for real, stand_in in functions.FUNCTIONS:
                 if real is function:
                     return stand_in(self.p, *arguments, **keywords)
@@ -229,4 +260,5 @@ class Values:
         if function is pd.Timestamp and not re.fullmatch(r"\d{4}-.*|\d+", str(given[0])):
             raise UnsupportedError("this pandas.Timestamp may read the clock")
         result = self.constant(function, *arguments, **keywords)
+        result = list(result) if function is reversed else result
         return result if function in (min, max, sum) else self.made(result)
