@@ -1,5 +1,6 @@
 """Runs a pandas UDF through the C library, and compares it with pandas as PySpark calls that."""
 
+import functools
 import warnings
 
 import numpy as np
@@ -89,23 +90,26 @@ def assert_same_as_pandas(functions, types, batches, result, share=1.0, iterates
     results = iter(native.run_operators([segment], inputs, rows, result))
     faults = []
     for (name, function), unit in zip(functions.items(), units, strict=True):
-        answered = kept = 0
+        answered = kept = kept_despite_errors = 0
+        answer = functools.partial(by_pandas, function, types, result=result, iterates=iterates)
         for batch in batches:
             got = [next(results) for _ in batch]
             if unit.needs_whole_batches and DEFERRED in got:
                 got = [DEFERRED] * len(got)
-            expected = by_pandas(function, types, batch, result, iterates)
+            expected = answer(batch)
             if isinstance(expected, Exception):
-                # Where only some batches of these rows would fail, it may succeed.
-                if DEFERRED not in got and len({None in row for row in batch}) == 2:
+                # It may succeed only where the failure depends on the batch.
+                is_sure = all(isinstance(answer([row, *batches[0]]), Exception) for row in batch)
+                if DEFERRED not in got and is_sure and isinstance(answer(batches[0]), list):
                     faults.append(f"{name}: {batch} gives {got}, but pandas raises {expected!r}")
+                kept_despite_errors += DEFERRED not in got
                 continue
             answered += len(batch)
             kept += len(batch) - got.count(DEFERRED)
             for row, ours, theirs in zip(batch, got, expected, strict=True):
                 if ours is not DEFERRED and repr(ours) != repr(theirs):
                     faults.append(f"{name}: {row} of {batch} gives {ours!r}, not {theirs!r}")
-        if not answered or kept < share * answered:
+        if kept < share * answered or (not answered and (share or kept_despite_errors)):
             faults.append(f"{name}: only {kept} of {answered} rows are compiled")
     assert not faults, "\n".join(faults)
 
