@@ -4,9 +4,11 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from pyspark.sql import Observation
 from pyspark.sql import functions as F
 
 from compare import assert_same, assert_same_error, metric, operators, settings
+from flashover.session import explanation
 
 NO_AQE = {"spark.sql.adaptive.enabled": False}
 LARGEST = 2**63 - 1
@@ -165,16 +167,25 @@ def test_a_cache_is_pruned_and_counted(spark, cached):
     assert_same(spark, lambda: cached.selectExpr("count(*)"))
 
 
-def test_the_plan_under_a_cache_is_ours(spark, capsys):
-    import flashover
-
+def test_the_plan_under_a_cache_is_ours(spark):
     counts = spark.range(100).groupBy(F.expr("id % 3 AS k")).count().cache()
     try:
         frame = counts.where("k > 0")
         assert sorted(frame.collect()) == [(1, 33), (2, 33)]
-        flashover.explain(frame)
+        lines = explanation(frame).splitlines()
     finally:
         counts.unpersist()
-    lines = capsys.readouterr().out.splitlines()
     assert [line.split()[1] for line in lines[:3]] == ["Filter", "CachedScan", "HashAggregate"]
     assert all(line.startswith("Flashover") for line in lines)
+
+
+def test_an_observed_cache_still_reports(spark):
+    seen = Observation()
+    cached = spark.range(9).observe(seen, F.count("*").alias("rows")).cache()
+    try:
+        frame = cached.where("id > 6")
+        assert frame.collect() == [(7,), (8,)]
+        assert "the cached query is observed" in explanation(frame)
+        assert seen.get == {"rows": 9}
+    finally:
+        cached.unpersist()

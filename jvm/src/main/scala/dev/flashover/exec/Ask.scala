@@ -5,6 +5,7 @@ import scala.util.control.NonFatal
 import org.apache.spark.TaskContext
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types.{BooleanType, DataType}
 
 import dev.flashover.bridge.BatchIterator
@@ -39,7 +40,11 @@ private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Def
 
       override protected def replay(): Unit = {
         val rows = new RowReader(operator.bytes(), operator.count, asked.inputs.size)
-        rows.foreach(row => answers.add(attempt(row)))
+        val task = TaskContext.get()
+        rows.foreach { row =>
+          Shim.throwIfKilled(task)
+          answers.add(attempt(row))
+        }
         reasons.add(ReplayReasons.Asked -> operator.count)
         answers.moveTo(operator)
       }

@@ -29,7 +29,8 @@ final case class FlashoverCachedScanExec(source: InMemoryTableScanExec)
     Describe.list("unpack", Describe.typesOf(output), Describe.list("cached"))
 
   override def descriptions: Seq[String] =
-    if (CacheShim.hasSparksFormat(source)) Seq(description)
+    if (CacheShim.isObserved(source)) throw new Unsupported("the cached query is observed")
+    else if (CacheShim.hasSparksFormat(source)) Seq(description)
     else throw new Unsupported("the cache is in the format of another spark.sql.cache.serializer")
 
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
