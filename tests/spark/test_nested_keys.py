@@ -34,6 +34,22 @@ def test_sorting(spark, nested):
     assert_same(spark, lambda: nested().orderBy("point", "id").limit(99).drop("tags"), ordered=True)
 
 
+def test_sorting_into_ranges(spark, nested):
+    def query():
+        ranged = nested().select("grid", "id").repartitionByRange(3, "grid")
+        return ranged.sortWithinPartitions("grid", "id")
+
+    assert_same(spark, query, ordered=True)
+
+
+def test_sorting_gives_way_to_a_hash_join(spark, nested):
+    def query():
+        keys = nested().select("words", "point", F.col("id").alias("other"))
+        return nested().join(keys.hint("merge"), ["words", "point"]).select("id", "other")
+
+    assert_same(spark, query)
+
+
 def test_grouping_and_extremes(spark, nested):
     calls = ["min(grid)", "max(grid)", "max(point)", "min_by(id, point)"]
     assert_same(spark, lambda: nested().groupBy("words").agg(*map(F.expr, calls)))
