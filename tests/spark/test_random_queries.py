@@ -3,7 +3,7 @@
     pytest tests/spark/test_random_queries.py --seed 100 --seconds 600
 
 A seed gives one round of queries, with ANSI mode on if it is odd. It gives others when the table of
-functions changes.
+functions changes. With -s, each query is printed before it runs, and then what Spark did of it.
 """
 
 import itertools
@@ -35,7 +35,7 @@ def test_random_queries_give_sparks_answers(spark, pytestconfig, tmp_path):
         conf = queries.draw_settings(rng, ansi=seed % 2 == 1)
         with settings(spark, conf):
             for query in queries.draw_queries(spark, rng, functions):
-                print(query.sql, flush=True)  # which pytest shows after a crash, with -s
+                print(query.sql, flush=True)
                 if fault := queries.difference(spark, query):
                     query, fault = queries.shrink(spark, query, fault)
                     failures.append(f"--seed {seed}, with {conf}\n{query.sql}\n{fault}")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pyspark.errors import PySparkException
 from pyspark.sql.types import ArrayType, DataType, IntegerType, MapType, StructType
 
+from flashover.testing import settings
 from spark.random_queries.tables import COLUMNS, TAME
 
 INTEGERS = {"tinyint", "smallint", "int", "bigint"}
@@ -26,6 +27,7 @@ CONSTANTS = {
         *("'yyyy-MM-dd'", "'d MMM yy HH:mm'", "'month'", "'hour'", "'mon'", "'Asia/Tokyo'"),
     ],
 }
+PLANNING = ("enabled", "explainOnly", "requireNative")
 # The last bits of these may differ, so nothing is built on them.
 INEXACT_FAMILY = "Mathematics"
 # In these, an integer may be the size of the result.
@@ -105,6 +107,9 @@ class Expressions:
         call = call._replace(inexact=call.inexact and call.kind in ("double", "float"))
         if not frame._jdf.queryExecution().analyzed().deterministic():
             return
+        # Spark answers every row that reaches such a call, which leaves little of ours to test.
+        if not self._compiles(call) and self.rng.random() < 0.9:
+            return
         if self._evaluates(frame):
             self.safe.append(call)
             return
@@ -112,6 +117,16 @@ class Expressions:
         tamed = call._replace(sql=f"if(id BETWEEN 0 AND {TAME - 1}, {call.sql}, NULL)")
         if self._evaluates(self.spark.sql(f"SELECT {tamed.sql} FROM sample")):
             self.safe.append(tamed)
+
+    def _compiles(self, call):
+        only_plans = {f"spark.flashover.{key}": True for key in PLANNING}
+        with settings(self.spark, only_plans):
+            try:
+                self.spark.sql(f"SELECT {call.sql} FROM t1")._jdf.queryExecution().executedPlan()
+            except Exception as refusal:
+                assert not re.search("failed to plan|of the IR", str(refusal)), call.sql
+                return False
+        return True
 
     @staticmethod
     def _evaluates(frame):

@@ -4,7 +4,9 @@ import math
 import re
 from typing import NamedTuple
 
-from compare import error_condition
+from pyspark.errors import PySparkException
+
+from compare import error_condition, left_to_spark
 from flashover.testing import settings
 from spark.random_queries.expressions import Expressions
 from spark.random_queries.plans import Plans, Relation
@@ -57,6 +59,7 @@ class Plan(NamedTuple):
 def draw_settings(rng, ansi):
     return {
         "spark.sql.ansi.enabled": ansi,
+        "spark.sql.datetime.java8API.enabled": True,
         "spark.sql.adaptive.enabled": rng.random() < 0.7,
         "spark.sql.session.timeZone": rng.choice(["UTC", "America/Chicago", "Asia/Kolkata"]),
         "spark.sql.mapKeyDedupPolicy": rng.choice(["EXCEPTION", "LAST_WIN"]),
@@ -72,21 +75,33 @@ def draw_queries(spark, rng, functions):
     return queries + [Plan(plans.relation(n), rng.choice(["", plans.order()])) for n in (2, 3)]
 
 
+def _printed(spark, rows, schema):
+    """As Spark prints them, which it can for values that Python has no form for."""
+    with settings(spark, {"spark.flashover.enabled": False, "spark.sql.binaryOutputStyle": "HEX"}):
+        plan = spark._jsparkSession.createDataFrame(rows, schema).queryExecution().executedPlan()
+        printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
+        return printer.hiveResultString(plan).mkString("\x1e").split("\x1e")
+
+
 def _outcome(spark, query, enabled):
-    """The rows as Spark prints them, which it can for any value, or else the error's condition."""
-    conf = {
-        "spark.flashover.enabled": enabled,
-        "spark.sql.binaryOutputStyle": "HEX",
-        "spark.sql.datetime.java8API.enabled": True,
-    }
-    with settings(spark, conf):
-        plan = spark.sql(query.sql)._jdf.queryExecution
+    """The rows, or else the error's condition."""
+    with settings(spark, {"spark.flashover.enabled": enabled}):
+        frame = spark.sql(query.sql)
         try:
-            printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
-            rows = printer.hiveResultString(plan().executedPlan()).mkString("\x1e").split("\x1e")
+            collected = frame._jdf.collectAsList()
         except Exception as error:
-            return error_condition(error)
+            return (isinstance(error, PySparkException) and error.getCondition()) or _cause(error)
+        if enabled:
+            print(f"left to Spark: {', '.join(left_to_spark(frame)) or 'nothing'}")
+    rows = _printed(spark, collected, frame._jdf.schema())
     return rows if query.ordered else sorted(rows)
+
+
+def _cause(error):
+    try:
+        return error_condition(error)
+    except Exception:
+        return type(error).__name__
 
 
 def _is_close(a, b):
