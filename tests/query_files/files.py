@@ -26,13 +26,25 @@ REACHES_OUT = re.compile(
 )
 
 
+QUERY = re.compile(r"(\s|/\*.*?\*/)*(\(|(select|with|from|values|table)\b)", re.I | re.S)
+WRITES = re.compile(r"\binsert\s+(into|overwrite)\b", re.I)
+
+
 @dataclass
 class Case:
     """One file, with one choice from each of its dimensions of settings."""
 
     name: str
+    choice: int
     settings: dict
     statements: list
+
+    def mentions(self, word):
+        return bool(re.search(rf"\b{word}\b", "\n".join(self.statements), re.I))
+
+
+def is_query(statement):
+    return bool(QUERY.match(statement)) and not WRITES.search(statement)
 
 
 def fetch_jar():
@@ -57,12 +69,16 @@ def read_cases(jar, pattern, most_dimensions):
         imported = [texts[other.strip()] for other in re.findall(r"^--IMPORT (.*)", text, re.M)]
         found = statements("\n".join([*imported, text]))
         found = [statement for statement in found if not REACHES_OUT.search(statement)]
+        while found and not is_query(found[-1]):
+            found.pop()
+        if not found:
+            continue
         shared = {}
         for folder in name.split("/"):
             shared |= FOLDER_SETTINGS.get(folder, {})
         shared |= _settings(",".join(re.findall(r"^--SET (.*)", text, re.M)))
-        for choice in itertools.islice(_dimensions(text), most_dimensions):
-            yield Case(name, shared | choice, found)
+        for choice, chosen in enumerate(itertools.islice(_dimensions(text), most_dimensions)):
+            yield Case(name, choice, shared | chosen, found)
 
 
 def statements(text):

@@ -1,8 +1,9 @@
 """The session, tables and functions that Spark's query files expect."""
 
-import logging
+from pathlib import Path
 from zipfile import ZipFile
 
+from py4j import java_gateway, protocol
 from pyspark.sql import SparkSession
 
 import flashover
@@ -31,14 +32,22 @@ FROM_ROWS = {
         "mapcol map<int,string>",
     ),
 }
+FUNCTIONS = {
+    "udf": (lambda value: None if value is None else str(value), "string"),
+    "vol": (lambda value: value, "string"),
+    "booleq": (lambda a, b: a == b, "boolean"),
+    "boolne": (lambda a, b: a != b, "boolean"),
+}
 
 
-def start_spark(jar, device, scratch):
+def start_spark(device, scratch):
     conf = {
         "spark.flashover.enabled": False,
         "spark.flashover.device": device,
         "spark.flashover.minInputBytes": 0,
         "spark.driver.bindAddress": "127.0.0.1",
+        # Every query is new and short, so the optimizing JIT would cost more than it gives.
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.memory": "2g",
         "spark.sql.binaryOutputStyle": "HEX",
@@ -51,37 +60,45 @@ def start_spark(jar, device, scratch):
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
     }
-    spark = flashover.configure(SparkSession.builder.master("local[2]").config(map=conf))
-    spark = spark.getOrCreate()
+    builder = SparkSession.builder.master("local[2]").config(map=conf)
+    spark = flashover.configure(builder).getOrCreate()
     spark.sparkContext.setLogLevel("OFF")
-    logging.getLogger("SQLQueryContextLogger").disabled = True
-
-    for name, (rows, schema) in FROM_ROWS.items():
-        spark.createDataFrame(rows, schema).coalesce(1).write.saveAsTable(name)
-    with ZipFile(jar) as archive, settings(spark, {"spark.sql.ansi.enabled": False}):
-        for name, (file, schema) in FROM_THE_JAR.items():
-            path = archive.extract(f"test-data/postgresql/{file}.data", scratch)
-            spark.read.csv(path, schema, sep="\t").write.saveAsTable(name)
+    # PySpark would spend dozens of calls on translating each error.
+    java_gateway.get_return_value = protocol.get_return_value
     return spark
 
 
-def fresh_session(spark, conf):
-    """A session with nothing left of an earlier file."""
+def fresh_session(spark, case, jar):
+    """A session with what the file mentions, and nothing left of an earlier one."""
+    catalog = spark._jsparkSession.sessionState().catalog()
     spark.catalog.clearCache()
-    for (database,) in spark.sql("SHOW DATABASES").collect():
-        if database != "default":
-            spark.sql(f"DROP DATABASE `{database.strip('`')}` CASCADE")
-    views = {view.viewName for view in spark.sql("SHOW VIEWS").collect()}
-    for _, name, _ in spark.sql("SHOW TABLES").collect():
-        if name not in FROM_ROWS and name not in FROM_THE_JAR:
-            spark.sql(f"DROP {'VIEW' if name in views else 'TABLE'} `{name}`")
+    for database in _names(catalog.listDatabases()) - {"default"}:
+        catalog.dropDatabase(database, True, True)
+    catalog.globalTempViewManager().clear()
+    tables = _names(catalog.externalCatalog().listTables("default"))
+    for name in tables - {*FROM_ROWS, *FROM_THE_JAR}:
+        catalog.externalCatalog().dropTable("default", name, True, False)
 
     session = spark.newSession()
     spark._jvm.org.apache.spark.sql.classic.SparkSession.setActiveSession(session._jsparkSession)
-    for key, value in conf.items():
+    for name in filter(case.mentions, {*FROM_ROWS, *FROM_THE_JAR} - tables):
+        _create_table(session, name, jar)
+    for name in filter(case.mentions, FUNCTIONS):
+        session.udf.register(name, *FUNCTIONS[name])
+    for key, value in case.settings.items():
         session.conf.set(key, value)
-    session.udf.register("udf", lambda value: None if value is None else str(value))
-    session.udf.register("vol", lambda value: value)
-    session.udf.register("booleq", lambda a, b: a == b, "boolean")
-    session.udf.register("boolne", lambda a, b: a != b, "boolean")
     return session
+
+
+def _names(sequence):
+    return set(sequence.mkString("\n").splitlines())
+
+
+def _create_table(spark, name, jar):
+    if name in FROM_ROWS:
+        spark.createDataFrame(*FROM_ROWS[name]).coalesce(1).write.saveAsTable(name)
+        return
+    file, schema = FROM_THE_JAR[name]
+    with ZipFile(jar) as archive, settings(spark, {"spark.sql.ansi.enabled": False}):
+        path = Path(archive.extract(f"test-data/postgresql/{file}.data")).resolve()
+        spark.read.csv(str(path), schema, sep="\t").write.saveAsTable(name)

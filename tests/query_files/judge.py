@@ -1,18 +1,23 @@
-"""Runs one statement with and without Flashover, and says how the answers compare."""
+"""Runs one statement with and without Flashover, and says how the answers compare.
+
+It works on the JVM's own objects, with as few calls as it can, since those take most of the time.
+"""
 
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
-from compare import error_condition, left_to_spark, operators
+from files import is_query
+from py4j.protocol import Py4JJavaError
+
+from compare import error_condition
 from flashover.testing import settings
 
 SAME, LAST_BITS, UNSTABLE, DIFFERENT = "same", "last bits", "unstable", "DIFFERENT"
 COMMAND, REJECTED = "command", "rejected"
 
-QUERY = re.compile(r"(\s|/\*.*?\*/)*(\(|(select|with|from|values|table)\b)", re.I | re.S)
-WRITES = re.compile(r"\binsert\s+(into|overwrite)\b", re.I)
 FLOAT = re.compile(r"(-?\d+\.\d+(?:E-?\d+)?)")
 KEEP_ORDER = {
     "Project",
@@ -23,8 +28,10 @@ KEEP_ORDER = {
     "SubqueryAlias",
     "WithCTE",
 }
-OPTIMIZER = "org.apache.spark.sql.catalyst.optimizer"
 EXCLUDED = "spark.sql.optimizer.excludedRules"
+# Without these rules, VALUES and constants reach the operators.
+TO_LOCAL = "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation"
+FOLDING = "org.apache.spark.sql.catalyst.optimizer.ConstantFolding"
 
 # None of these may change an answer that the query defines.
 OTHER_SPLITS = [
@@ -36,101 +43,120 @@ OTHER_SPLITS = [
 
 
 @dataclass
-class Answer:
-    rows: list
-    error: str = ""
-    message: str = field(default="", compare=False)
-    frame: object = field(default=None, compare=False)
-
-    def shown(self, other):
-        if self.error:
-            return self.message[:600]
-        own = [row for row in self.rows if row not in set(other.rows[:2000])] or self.rows
-        return f"{len(self.rows)} rows, such as {own[:5]}"[:1000]
-
-
-@dataclass
 class Verdict:
     kind: str
     left: list | None = None  # to Spark; None unless Flashover did some of the work
     detail: str = ""
 
 
-def judge(spark, statement):
-    if not QUERY.match(statement) or WRITES.search(statement):
-        with suppress(Exception):  # many are meant to fail
-            spark.sql(statement)
-        return Verdict(COMMAND)
-    try:
-        ordered = _is_ordered(spark.sql(statement)._jdf.queryExecution().analyzed())
-    except Exception:
-        spark.sql("SELECT 1")  # raises if it is the session that is broken
-        return Verdict(REJECTED)
+class Answer:
+    """The rows of a query, or its error. Raises if the analyzer rejects it."""
 
-    # Without these rules, VALUES and constants reach the operators, on both sides.
-    rules = ["ConvertToLocalRelation"]
-    rules += [] if re.search(r"\bfrom\b", statement, re.I) else ["ConstantFolding"]
-    excluded = [spark.conf.get(EXCLUDED, None), *(f"{OPTIMIZER}.{rule}" for rule in rules)]
-    with settings(spark, {EXCLUDED: ",".join(filter(None, excluded))}):
-        want = _answer(spark, statement, ordered, {"spark.flashover.enabled": False})
-        got = _answer(spark, statement, ordered, {"spark.flashover.enabled": True})
-        if want == got:
-            kind = SAME
-        elif _differ_in_last_bits(want, got):
-            kind = LAST_BITS
-        elif any(
-            _answer(spark, statement, ordered, {"spark.flashover.enabled": False, **other}) != want
-            for other in OTHER_SPLITS
-        ):
-            kind = UNSTABLE
-        else:
-            kind = DIFFERENT
-    detail = "" if kind == SAME else f"Spark:     {want.shown(got)}\nFlashover: {got.shown(want)}"
-    return Verdict(kind, _left(got.frame), detail)
-
-
-def _answer(spark, statement, ordered, conf):
-    """Rows are in Spark's own text, since Python has no value for some of them."""
-    frame = None
-    with settings(spark, conf):
+    def __init__(self, judge, statement):
+        self.judge, self.frame = judge, judge.session.sql(statement)
+        self.list, self.error, self.message = None, None, ""
         try:
-            frame = spark.sql(statement)
-            local = spark._jsparkSession.createDataFrame(
-                frame._jdf.collectAsList(), frame._jdf.schema()
-            )
-            printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
-            text = printer.hiveResultString(local.queryExecution().sparkPlan())
-            rows = text.mkString("\x1e").split("\x1e") if text.nonEmpty() else []
-        except Exception as error:
-            return Answer([], _condition(error), str(error), frame)
-    return Answer(rows if ordered else sorted(rows), frame=frame)
+            self.list = self.frame.collectAsList()
+        except Py4JJavaError as error:
+            self.message = str(error)
+            self.error = error.java_exception.getClass().getName()
+            with suppress(RuntimeError):
+                self.error = error_condition(RuntimeError(self.message))
+
+    @cached_property
+    def rows(self):
+        """In Spark's own text, and sorted unless the query orders them."""
+        local = self.judge.session.createDataFrame(self.list, self.frame.schema())
+        text = self.judge.printer.hiveResultString(local.queryExecution().sparkPlan())
+        rows = text.mkString("\x1e").split("\x1e") if text.nonEmpty() else []
+        plan = self.frame.queryExecution().analyzed()
+        while (name := plan.nodeName()) in KEEP_ORDER:
+            plan = plan.children().last()
+        return rows if name == "Sort" and getattr(plan, "global")() else sorted(rows)
+
+    def equals(self, other):
+        if self.error or other.error:
+            return self.error == other.error
+        # Java's equality misses the sign of a zero, and its text the difference of null and 'null'.
+        alike = self.list.equals(other.list) and self.list.toString() == other.list.toString()
+        return alike or self.rows == other.rows
+
+    def is_close(self, other):
+        """The order of a sum and transcendental functions may move the last bits of a double."""
+        if self.error or other.error or "double" not in self.frame.schema().catalogString():
+            return False
+        own, others = (FLOAT.split("\n".join(answer.rows)) for answer in (self, other))
+        return own[::2] == others[::2] and all(
+            a == b or (float(a) != float(b) and math.isclose(float(a), float(b), rel_tol=1e-13))
+            for a, b in zip(own[1::2], others[1::2], strict=True)
+        )
+
+    def shown(self, other):
+        if self.error:
+            return self.message.partition("\n")[2][:600]
+        shared = set() if other.error else set(other.rows)
+        own = [row for row in self.rows if row not in shared] or self.rows
+        return f"{len(self.rows)} rows, such as {own[:5]}"[:1000]
 
 
-def _condition(error):
-    with suppress(Exception):
-        return error_condition(error)
-    return type(error).__name__
+class Judge:
+    """For the statements of one session."""
 
+    def __init__(self, spark):
+        self.spark, self.session = spark, spark._jsparkSession
+        self.conf = self.session.conf()
+        self.printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
+        self.explain = spark._jvm.dev.flashover.Flashover.explain
+        self.excluded = None
 
-def _is_ordered(plan):
-    while plan.nodeName() in KEEP_ORDER:
-        plan = plan.children().last()
-    return plan.nodeName() == "Sort" and getattr(plan, "global")()
+    def verdict(self, statement):
+        if not is_query(statement):
+            self.exclude(TO_LOCAL)
+            self.excluded = None  # it may be a SET
+            self.conf.set("spark.flashover.enabled", "false")
+            with suppress(Py4JJavaError):  # many are meant to fail
+                self.session.sql(statement)
+            return Verdict(COMMAND)
 
+        self.exclude(TO_LOCAL, *([] if re.search(r"\bfrom\b", statement, re.I) else [FOLDING]))
+        self.conf.set("spark.flashover.enabled", "false")
+        try:
+            want = Answer(self, statement)
+        except Py4JJavaError:
+            return Verdict(REJECTED)
+        self.conf.set("spark.flashover.enabled", "true")
+        got = Answer(self, statement)
+        left = self.left_to_spark(got.frame)
+        if got.equals(want):
+            return Verdict(SAME, left)
+        detail = f"Spark:     {want.shown(got)}\nFlashover: {got.shown(want)}"
+        if got.is_close(want):
+            return Verdict(LAST_BITS, left, detail)
+        return Verdict(DIFFERENT if self.is_stable(statement, want) else UNSTABLE, left, detail)
 
-def _differ_in_last_bits(want, got):
-    """The order of a sum and transcendental functions may move those of a double."""
-    if want.error or got.error or "double" not in got.frame.schema.simpleString():
-        return False
-    wanted, found = (FLOAT.split("\n".join(answer.rows)) for answer in (want, got))
-    return wanted[::2] == found[::2] and all(
-        a == b or (float(a) != float(b) and math.isclose(float(a), float(b), rel_tol=1e-13))
-        for a, b in zip(wanted[1::2], found[1::2], strict=True)
-    )
+    def exclude(self, *rules):
+        """Keeps those that the file itself excludes."""
+        if rules != self.excluded:
+            theirs = set(self.conf.get(EXCLUDED, "").split(",")) - {"", FOLDING}
+            self.conf.set(EXCLUDED, ",".join(theirs.union(rules)))
+            self.excluded = rules
 
+    def is_stable(self, statement, want):
+        for split in OTHER_SPLITS:
+            with settings(self.spark, {"spark.flashover.enabled": False, **split}):
+                if not Answer(self, statement).equals(want):
+                    return False
+        return True
 
-def _left(frame):
-    with suppress(Exception):  # the query may have failed while it was planned
-        if any(node.nodeName().startswith("Flashover") for node in operators(frame)):
-            return sorted({re.sub(r"^\d+ ", "", name) for name in left_to_spark(frame)})
-    return None
+    def left_to_spark(self, frame):
+        try:
+            lines = self.explain(frame)
+        except Py4JJavaError:  # the query failed while it was planned
+            return None
+        if not re.search(r"^Flashover  ", lines, re.M):
+            return None
+        left = re.findall(r"^Spark {3,}(\w+)", lines, re.M)
+        left += [f"{name}()" for name in re.findall(r"Spark answers (\S+) \(", lines)]
+        replays = re.findall(r"(\d+) of (\d+) rows were replayed", lines)
+        left += ["most rows" for some, rows in replays if 2 * int(some) > int(rows)]
+        return sorted(set(left))

@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 import tempfile
+import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,14 +26,14 @@ def serve(pipe, options, scratch):
     os.setsid()
     os.chdir(scratch)
     os.environ["PYSPARK_PYTHON"] = sys.executable
-    spark = fixtures.start_spark(options.jar, options.device, scratch)
-    with suppress(EOFError):
+    spark = fixtures.start_spark(options.device, scratch)
+    with suppress(EOFError, BrokenPipeError):
         while True:
-            if isinstance(request := pipe.recv(), dict):
-                session = fixtures.fresh_session(spark, request)
+            if isinstance(request := pipe.recv(), files.Case):
+                judging = judge.Judge(fixtures.fresh_session(spark, request, options.jar))
                 pipe.send(None)
             else:
-                pipe.send(judge.judge(session, request))
+                pipe.send(judging.verdict(request))
 
 
 class Worker:
@@ -41,6 +41,7 @@ class Worker:
 
     def __init__(self, options):
         self.options, self.process = options, None
+        self.lock, self.closed = threading.RLock(), False
 
     def start(self):
         context = multiprocessing.get_context("spawn")
@@ -52,17 +53,26 @@ class Worker:
         theirs.close()
 
     def stop(self):
-        if self.process:
-            with suppress(ProcessLookupError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.kill()
-            self.process.join()
-            self.scratch.cleanup()
-        self.process = None
+        with self.lock:
+            if self.closed:
+                raise SystemExit  # ends the thread, with no word of a Spark that was killed
+            if self.process:
+                with suppress(ProcessLookupError):
+                    os.killpg(self.process.pid, signal.SIGKILL)
+                self.process.kill()
+                self.process.join()
+                self.scratch.cleanup()
+            self.process = None
+
+    def close(self):
+        with self.lock:
+            self.stop()
+            self.closed = True
 
     def ask(self, request, seconds):
-        if not self.process:
-            self.start()
+        with self.lock:
+            if not self.process and not self.closed:
+                self.start()
         try:
             self.pipe.send(request)
             if not self.pipe.poll(seconds):
@@ -74,9 +84,9 @@ class Worker:
 
     def open(self, case, commands):
         try:
-            self.ask(case.settings, START_SECONDS)
+            self.ask(case, START_SECONDS)
         except (OSError, EOFError):  # an earlier file may have left what cannot be dropped
-            self.ask(case.settings, START_SECONDS)
+            self.ask(case, START_SECONDS)
         for command in commands:
             self.ask(command, self.options.timeout)
 
@@ -95,30 +105,48 @@ class Worker:
             yield statement, verdict
 
 
-def work(options, waiting):
-    worker, verdicts = Worker(options), []
-    try:
-        for case in waiting:
-            first = len(verdicts)
-            for statement, verdict in worker.run(case):
-                verdicts.append(verdict)
-                if verdict.kind == judge.DIFFERENT or (verdict.detail and options.verbose):
-                    heading = f"{verdict.kind} in {case.name} {case.settings or ''}"
-                    print(f"\n{heading}\n{statement}\n{verdict.detail}\n", flush=True)
-            counts = Counter(verdict.kind for verdict in verdicts[first:])
-            print(f"{case.name}: {', '.join(f'{n} {k}' for k, n in counts.items())}", flush=True)
-    finally:
-        worker.stop()
-    return verdicts
+def work(worker, waiting, verdicts, finished):
+    for case in waiting:
+        kinds = Counter()
+        for statement, verdict in worker.run(case):
+            verdicts.append(verdict)
+            kinds[verdict.kind] += 1
+            if verdict.kind == judge.DIFFERENT or (verdict.detail and worker.options.verbose):
+                heading = f"{verdict.kind} in {case.name} {case.settings or ''}"
+                print(f"\n{heading}\n{statement}\n{verdict.detail}\n", flush=True)
+        finished.append(case)
+        print(f"{case.name}: {', '.join(f'{n} {kind}' for kind, n in kinds.items())}", flush=True)
 
 
-def summarize(cases, verdicts):
+def run_all(cases, options):
+    """Gives the cases that were finished, and all verdicts. A signal ends it early."""
+    waiting, verdicts, finished = iter(cases), [], []
+    workers = [Worker(options) for _ in range(options.jobs)]
+    threads = [
+        threading.Thread(target=work, args=(worker, waiting, verdicts, finished), daemon=True)
+        for worker in workers
+    ]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.SIG_IGN)
+    so_far = list(finished), list(verdicts)
+    for worker in workers:
+        worker.close()
+    return so_far
+
+
+def summarize(cases, finished, verdicts):
     kinds = Counter(verdict.kind for verdict in verdicts)
     compared = [v for v in verdicts if v.kind in (judge.SAME, judge.LAST_BITS, judge.DIFFERENT)]
     ours = [verdict.left for verdict in compared if verdict.left is not None]
     lines = {
-        "files": len({case.name for case in cases}),
-        "runs of a file, one for each choice of its settings": len(cases),
+        f"files, of {len({case.name for case in cases})}": len({case.name for case in finished}),
+        f"runs of a file, one for each choice of its settings, of {len(cases)}": len(finished),
         "commands, which only Spark runs": kinds[judge.COMMAND],
         "queries that Spark rejects before it runs them": kinds[judge.REJECTED],
         "queries that stock Spark does not answer the same twice": kinds[judge.UNSTABLE],
@@ -131,7 +159,7 @@ def summarize(cases, verdicts):
     print("", *(f"{count:7} {label}" for label, count in lines.items()), sep="\n")
     left = Counter(name for names in ours for name in names).most_common(20)
     print("Left to Spark:", ", ".join(f"{name} {count}" for name, count in left) or "nothing")
-    return kinds[judge.DIFFERENT]
+    return not kinds[judge.DIFFERENT] and len(finished) == len(cases)
 
 
 def main():
@@ -141,9 +169,7 @@ def main():
         "--jar", type=Path, help="spark-sql's tests jar; by default Maven fetches it"
     )
     parser.add_argument("--device", default="cpu", choices=["cpu", "gpu"])
-    parser.add_argument(
-        "--jobs", type=int, default=1, help="Sparks to run at once, of 2 cores each"
-    )
+    parser.add_argument("--jobs", type=int, default=1, help="Sparks at once: a core and 2 GB each")
     parser.add_argument(
         "--shard", default="1/1", metavar="I/N", help="only every Nth run of a file"
     )
@@ -155,12 +181,10 @@ def main():
 
     cases = files.read_cases(options.jar, options.pattern, options.dimensions)
     shard, shards = map(int, options.shard.split("/"))
-    cases = sorted(cases, key=lambda case: -len(case.statements))[shard - 1 :: shards]
-    waiting = iter(cases)
-    with ThreadPoolExecutor(options.jobs) as pool:
-        results = [pool.submit(work, options, waiting) for _ in range(options.jobs)]
-    verdicts = [verdict for result in results for verdict in result.result()]
-    sys.exit(1 if summarize(cases, verdicts) else 0)
+    cases = sorted(cases, key=lambda case: (case.choice, -len(case.statements)))[
+        shard - 1 :: shards
+    ]
+    sys.exit(0 if summarize(cases, *run_all(cases, options)) else 1)
 
 
 if __name__ == "__main__":
