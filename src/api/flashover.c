@@ -1,5 +1,6 @@
 /* flashover.c: the entry points that concern the process and the planner. */
 #include "api/report.h"
+#include "column/store.h"
 #include "device/module.h"
 #include "device/settings.h"
 #include "exec/operator.h"
@@ -40,6 +41,8 @@ void fo_warm_up(const char *name, int tasks) {
     while (opened > 0) fo_stream_close(&streams[--opened]);
     free(streams);
 }
+
+void fo_drop_stored(int64_t number) { fo_store_drop(number); }
 
 void fo_trim(fo_report *report) {
     static const char *const names[] = {"cpu", "gpu"};

@@ -34,6 +34,8 @@ FO_API int fo_probe(const char *device, fo_report *report);
 FO_API void fo_warm_up(const char *device, int tasks);
 /* Compiles and runs one kernel on the device, and checks its answer. */
 FO_API int fo_self_test(const char *device, fo_report *report);
+/* Lets go of a map output that a `partition` operator has stored. */
+FO_API void fo_drop_stored(int64_t number);
 /* Gives idle memory back to the system. Reports the peak bytes that each open device has held. */
 FO_API void fo_trim(fo_report *report);
 

@@ -87,6 +87,8 @@ METHOD(void, warmUp, jbyteArray device, jint tasks) {
     free(name);
 }
 
+METHOD(void, dropStored, jlong number) { fo_drop_stored(number); }
+
 METHOD(jbyteArray, trim) {
     fo_report report = {0};
     fo_trim(&report);

@@ -34,6 +34,8 @@ fo_region *fo_region_new(fo_stream *stream) {
 
 fo_stream *fo_region_stream(const fo_region *region) { return region ? region->stream : NULL; }
 
+void fo_region_move(fo_region *region, fo_stream *stream) { region->stream = stream; }
+
 fo_region *fo_region_retain(fo_region *region) {
     if (region) region->users++;
     return region;

@@ -13,6 +13,8 @@ fo_region *fo_region_new(fo_stream *stream);
 fo_region *fo_region_retain(fo_region *region);
 void fo_region_release(fo_region *region);
 fo_stream *fo_region_stream(const fo_region *region);
+/* Makes another stream the one that frees the region, which holds no other. */
+void fo_region_move(fo_region *region, fo_stream *stream);
 /* Keeps `other` alive for as long as `region` is. */
 void fo_region_hold(fo_region *region, fo_region *other);
 

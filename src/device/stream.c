@@ -4,7 +4,14 @@
 #include "device/module.h"
 #include "device/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+struct fo_farewell {
+    struct fo_farewell *next;
+    void (*function)(void *);
+    void *argument;
+};
 
 /* Calls a member of the vtable, unless the stream has failed. */
 #define RUN(stream, op, ...)                                                                       \
@@ -21,6 +28,24 @@ fo_status fo_stream_open(fo_device *device, fo_stream *stream, fo_error *err) {
 void fo_stream_close(fo_stream *stream) {
     stream->device->ops->close_queue(stream->queue);
     fo_stream_leave(stream);
+    while (stream->farewells) {
+        struct fo_farewell *farewell = stream->farewells;
+        stream->farewells = farewell->next;
+        farewell->function(farewell->argument);
+        free(farewell);
+    }
+}
+
+bool fo_stream_at_close(fo_stream *stream, void (*function)(void *), void *argument) {
+    struct fo_farewell *added = malloc(sizeof *added);
+    if (!added) {
+        fo_stream_out_of_host_memory(stream);
+        function(argument);
+        return false;
+    }
+    *added = (struct fo_farewell){stream->farewells, function, argument};
+    stream->farewells = added;
+    return true;
 }
 
 fo_status fo_stream_check(const fo_stream *stream, fo_error *err) {

@@ -12,12 +12,16 @@ typedef struct fo_stream {
     fo_device *device;
     fo_queue *queue;
     fo_error error;
+    struct fo_farewell *farewells;
     bool inside_gate;
     int64_t gate_nanos, compile_nanos; /* spent waiting for its turn, and for kernels */
 } fo_stream;
 
 fo_status fo_stream_open(fo_device *device, fo_stream *stream, fo_error *err);
 void fo_stream_close(fo_stream *stream); /* after its regions are released */
+/* Calls `function` once the stream has closed and all its work is done. If there is no memory to
+ * remember that, calls it at once, fails the stream and gives false. */
+bool fo_stream_at_close(fo_stream *stream, void (*function)(void *), void *argument);
 fo_status fo_stream_check(const fo_stream *stream, fo_error *err);
 void fo_stream_out_of_host_memory(fo_stream *stream);
 

@@ -14,7 +14,7 @@
     K(join) \
     K(expand) K(generate) \
     K(window) K(group_limit) \
-    K(sample) K(partition) K(unpack)
+    K(sample) K(partition) K(unpack) K(fetch)
 // clang-format on
 
 #define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;

@@ -1,8 +1,10 @@
-/* partition.c: the operator at the map side of a shuffle, which cuts batches into blocks. */
+/* partition.c: the operator at the map side of a shuffle, which keeps its batches in the store, or
+ * else cuts them into blocks. */
 #include "column/block.h"
 #include "column/gather.h"
 #include "column/prefix.h"
 #include "column/rows.h"
+#include "column/store.h"
 #include "exec/order.h"
 #include "exec/partition_kernels.h"
 
@@ -15,6 +17,10 @@ typedef struct partition {
     bool is_given;   /* the one key is the partition's number, and is not hashed */
     fo_order order;
     fo_batch *bounds;
+
+    int64_t store_limit; /* 0 once the store has been full, so that rows stay in their order */
+    fo_stored *stored;
+    int64_t unpadded; /* partitions */
 
     fo_region *host; /* has `writer`, while there are blocks left to give */
     const fo_block_writer *writer;
@@ -65,6 +71,10 @@ static fo_status open_partition(fo_operator *op, const fo_node *description, fo_
     self->ends = FO_NEW(&op->arena, int64_t, (size_t)self->count);
     if (!self->ends) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's partitions");
 
+    const fo_node *store = fo_node_find(description, "store");
+    if (store && op->stream)
+        self->store_limit = fo_node_int(fo_node_at(store, 1), op->stream->device->memory_limit / 4);
+
     const fo_node *given = fo_node_find(description, "given"),
                   *hash = given ? given : fo_node_find(description, "hash"),
                   *range = fo_node_find(description, "range");
@@ -98,32 +108,63 @@ static const uint32_t *partitions_of(partition *self, fo_region *scratch, const 
     return partitions;
 }
 
-/* The carried columns, with each partition's rows together. */
-static fo_batch *arrange(partition *self, const fo_batch *batch) {
+static void start_blocks(partition *self, const fo_batch *carried, const uint32_t *rows) {
+    fo_stream *stream = self->op.stream;
+    fo_batch *arranged = rows ? fo_batch_gather(stream, carried, rows, carried->rows) : NULL;
+    self->host = fo_region_new(stream);
+    self->writer = fo_block_writer_new(stream, self->host, rows ? arranged : carried);
+    self->current = self->next_row = 0;
+    if (self->stored && self->store_limit) self->unpadded = self->count;
+    self->store_limit = 0;
+    fo_batch_release(arranged);
+    fo_stream_leave(stream);
+}
+
+static void take(partition *self, const fo_batch *batch) {
     fo_stream *stream = self->op.stream;
     fo_batch *carried = fo_batch_pick(stream, batch, NULL, self->carried);
+    if (!carried) return;
     self->ends[0] = batch->rows;
-    if (self->count == 1) return carried;
-    fo_region *scratch = fo_region_new(stream);
-    const uint32_t *rows = fo_bucket_rows(stream, scratch, partitions_of(self, scratch, batch),
-                                          batch->rows, self->count, self->ends);
-    fo_batch *arranged = fo_batch_gather(stream, carried, rows, batch->rows);
-    fo_region_release(scratch);
+    const uint32_t *rows = NULL;
+    if (self->count > 1)
+        rows = fo_bucket_rows(stream, carried->region, partitions_of(self, carried->region, batch),
+                              batch->rows, self->count, self->ends);
+    if (!fo_store_has_room(stream->device, self->store_limit)) {
+        start_blocks(self, carried, rows);
+    } else {
+        if (!self->stored) self->stored = fo_stored_new(stream, self->count);
+        if (self->stored) fo_stored_add(self->stored, carried, rows, self->ends);
+    }
     fo_batch_release(carried);
-    return arranged;
+}
+
+/* Spark's reader takes an empty block for a lost one, if its partition is said to have a size. */
+static fo_status pad_partition(partition *self, fo_event *event) {
+    self->op.out.tag = --self->unpadded;
+    *event = FO_EVENT_OUTPUT;
+    return FO_OK;
+}
+
+static fo_status publish(partition *self, fo_event *event, fo_error *err) {
+    fo_operator *op = &self->op;
+    fo_stored *stored = self->stored;
+    self->block.len = 0;
+    fo_buf_append(&self->block, stored->sizes, (size_t)self->count * sizeof *stored->sizes);
+    if (self->block.failed) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's sizes");
+    self->stored = NULL;
+    op->out = (fo_parcel){.bytes = fo_buf_bytes(&self->block), .count = stored->rows};
+    op->out.tag = -fo_store_publish(stored);
+    fo_stream_leave(op->stream);
+    *event = FO_EVENT_OUTPUT;
+    return FO_OK;
 }
 
 static fo_status step_partition(fo_operator *op, fo_event *event, fo_error *err) {
     partition *self = (partition *)op;
-    if (op->has_input) {
-        fo_batch *arranged = arrange(self, op->in.batch);
-        self->host = fo_region_new(op->stream);
-        self->writer = fo_block_writer_new(op->stream, self->host, arranged);
-        self->current = self->next_row = 0;
-        fo_batch_release(arranged);
-        fo_stream_leave(op->stream);
-        FO_TRY(fo_stream_check(op->stream, err));
-    }
+    if (op->has_input) take(self, op->in.batch);
+    FO_TRY(fo_stream_check(op->stream, err));
+    if (self->unpadded) return pad_partition(self, event);
+    if (op->input_ended && self->stored) return publish(self, event, err);
     if (!self->host || self->next_row == self->ends[self->count - 1]) {
         fo_region_release(self->host);
         self->host = NULL;
@@ -143,6 +184,7 @@ static fo_status step_partition(fo_operator *op, fo_event *event, fo_error *err)
 static void close_partition(fo_operator *op) {
     partition *self = (partition *)op;
     fo_batch_release(self->bounds);
+    fo_stored_discard(self->stored);
     fo_region_release(self->host);
     fo_buf_release(&self->block);
 }

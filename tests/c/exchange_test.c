@@ -1,4 +1,5 @@
 /* The two ways in which a batch leaves a device: as Spark's rows, and as shuffle blocks. */
+#include "column/store.h"
 #include "drive.h"
 
 #include "column/block.h"
@@ -134,8 +135,55 @@ static void a_block_that_is_cut_short_is_damaged(void **state) {
     fo_operator_close(writer);
 }
 
+#define STORED_TYPES "int string"
+
+static int64_t store(fo_stream *stream, const char *first, const char *second) {
+    fo_operator *op = open_operator(stream, "partition", STORED_TYPES,
+                                    "(partitions 3) (carry 2) (given 0) (store)");
+    const char *batches[] = {first, second};
+    for (size_t b = 0; b < FO_COUNT(batches); b++) {
+        give_rows(op, STORED_TYPES, batches[b]);
+        assert_int_equal(step(op), FO_EVENT_INPUT);
+    }
+    fo_operator_end_input(op);
+    assert_int_equal(step(op), FO_EVENT_OUTPUT);
+    int64_t number = -op->out.tag;
+    fo_operator_close(op);
+    return number;
+}
+
+static void stored_outputs_reach_either_device(void **state) {
+    fo_device *cpu;
+    fo_stream on_cpu, reader;
+    fo_error err;
+    ASSERT_OK(fo_device_get("cpu", &cpu, &err));
+    ASSERT_OK(fo_stream_open(cpu, &on_cpu, &err));
+    int64_t numbers[] = {store(*state, "2,'a';0,'b';1,null;", "1,'c';2,'';"),
+                         store(&on_cpu, "0,'d';", "2,'e';1,'f';")};
+    fo_stream_close(&on_cpu);
+    fo_stream_leave(*state);
+
+    fo_buf details = {0};
+    fo_buf_printf(&details, "(partitions 1 3) (outputs %lld %lld)", (long long)numbers[0],
+                  (long long)numbers[1]);
+    fo_device *devices[] = {cpu, ((fo_stream *)*state)->device};
+    for (size_t d = 0; d < FO_COUNT(devices); d++) {
+        ASSERT_OK(fo_stream_open(devices[d], &reader, &err));
+        fo_operator *op = open_operator(&reader, "fetch", STORED_TYPES, fo_buf_str(&details).data);
+        for (size_t n = 0; d == 1 && n < FO_COUNT(numbers); n++) fo_store_drop(numbers[n]);
+        fo_buf got = {0};
+        while (step(op) == FO_EVENT_OUTPUT) print_batch(&reader, op->out.batch, &got);
+        assert_string_equal(fo_buf_str(&got).data, "1,null;1,'c';2,'a';2,'';1,'f';2,'e';");
+        fo_buf_release(&got);
+        fo_operator_close(op);
+        fo_stream_close(&reader);
+    }
+    fo_buf_release(&details);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_BOTH_DEVICES(stored_outputs_reach_either_device),
         ON_BOTH_DEVICES(rows_come_back_unchanged),
         ON_BOTH_DEVICES(rows_have_sparks_layout),
         ON_BOTH_DEVICES(rows_that_do_not_add_up_are_refused),

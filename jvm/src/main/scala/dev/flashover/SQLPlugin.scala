@@ -7,6 +7,7 @@ import org.apache.spark.api.plugin.{DriverPlugin, ExecutorPlugin, PluginContext,
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.bridge.{Devices, Library}
+import dev.flashover.exec.ShuffleStore
 
 /** The class that `spark.plugins` names. */
 final class SQLPlugin extends SparkPlugin {
@@ -56,7 +57,10 @@ private final class OnExecutor extends ExecutorPlugin {
     }
 
   override def shutdown(): Unit =
-    if (SQLPlugin.obstacle.isEmpty) Log.info(s"Flashover's peak memory: ${Library.trim()}")
+    if (SQLPlugin.obstacle.isEmpty) {
+      ShuffleStore.clear()
+      Log.info(s"Flashover's peak memory: ${Library.trim()}")
+    }
 
   /** Opening a card takes about as long as Spark's own start, so the two overlap. */
   private def warmUp(setting: String, tasks: Int): Unit = {

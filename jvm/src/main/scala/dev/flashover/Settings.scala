@@ -26,6 +26,9 @@ final class Settings private (all: Iterable[(String, String)]) {
 
   def minInputBytes: Long = own("minInputBytes").fold(DefaultMinInputBytes)(_.bytes)
 
+  /** None leaves it to the device. */
+  def shuffleMemory: Option[Long] = own("shuffleMemory").map(_.bytes)
+
   def explain: String = own("explain")
     .map(_.oneOf(ExplainNone, ExplainFallback, ExplainAll))
     .orElse(alias("explain").map(_.oneOf(ExplainNone, "NOT_ON_GPU", ExplainAll)))
@@ -51,7 +54,7 @@ final class Settings private (all: Iterable[(String, String)]) {
   )
 
   /** Fails on a bad value of any setting that a query reads. */
-  def validate(): Unit = Seq(enabled, device, minInputBytes, explain, explainOnly, requireNative)
+  def validate(): Unit = Seq(enabled, device, minInputBytes, shuffleMemory, explain, explainOnly, requireNative)
 
   /** Names the settings that look as if they were meant for us, but have no effect. */
   def warnOfIgnored(): Unit = {
@@ -83,6 +86,7 @@ object Settings {
     "enabled",
     "device",
     "minInputBytes",
+    "shuffleMemory",
     "explain",
     "explainOnly",
     "requireNative",

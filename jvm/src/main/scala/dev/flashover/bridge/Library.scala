@@ -36,6 +36,8 @@ object Library {
 
   def warmUp(device: String, tasks: Int): Unit = native.warmUp(encode(device), tasks)
 
+  def dropStored(number: Long): Unit = native.dropStored(number)
+
   /** Frees idle memory, and reports each device's peak. */
   def trim(): String = decode(native.trim())
 

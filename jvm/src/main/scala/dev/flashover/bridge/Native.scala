@@ -12,6 +12,7 @@ private[bridge] final class Native {
   @native def configure(name: Array[Byte], value: Array[Byte]): Unit
   @native def probe(device: Array[Byte]): Array[Byte]
   @native def warmUp(device: Array[Byte], tasks: Int): Unit
+  @native def dropStored(number: Long): Unit
   @native def trim(): Array[Byte]
   @native def check(description: Array[Byte]): Unit
   @native def show(description: Array[Byte]): Array[Byte]

@@ -1,23 +1,25 @@
 package dev.flashover.exec
 
-import org.apache.spark.{ShuffleDependency, SparkContext}
+import org.apache.spark.SparkContext
 import org.apache.spark.rdd.RDD
-import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.execution.{CoalescedPartitionSpec, ShuffledRowRDD, ShufflePartitionSpec}
+import org.apache.spark.sql.execution.{CoalescedPartitionSpec, ShufflePartitionSpec}
 import org.apache.spark.sql.execution.metric._
-import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.flashover.{Shim, ShuffleShim}
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{OperatorContext, OperatorIterator}
+import dev.flashover.Settings
+import dev.flashover.bridge.OperatorContext
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
 import dev.flashover.describe.Describe
 
 /**
- * Moves the first `carry` columns of `batches` through Spark's shuffle files.
+ * Shuffles the first `carry` columns of `batches`.
  *
- * Each block travels as one row, so Spark's own serializer and readers do the rest, with every
- * shuffle manager and every way in which AQE splits or joins partitions.
+ * In local mode they stay on their device, while the store has room. Otherwise each block travels
+ * as one row of Spark's shuffle, so Spark's own serializer and readers do the rest, with every
+ * shuffle manager.
  */
 private final class BlockShuffle(
     batches: RDD[ColumnarBatch],
@@ -25,20 +27,28 @@ private final class BlockShuffle(
     carry: Int,
     rule: BlockShuffle.Rule,
     context: OperatorContext,
-    metrics: Map[String, SQLMetric]
+    metrics: Map[String, SQLMetric],
+    conf: SQLConf
 ) {
-  val dependency: ShuffleDependency[Int, InternalRow, InternalRow] = {
-    val blocks =
-      BlockShuffle.partition(batches, BlockShuffle.description(types, carry, rule), context)
-    Shim.shuffleDependency(blocks, Parcel.Fields, rule.partitions, metrics)
+  private val limit = Settings(conf).shuffleMemory
+  private val usesStore = batches.sparkContext.isLocal && !limit.contains(0)
+
+  val dependency: ShuffleShim.Dependency = {
+    if (usesStore) ShuffleStore.makeRoom()
+    val plain = BlockShuffle.description(types, carry, rule)
+    val storing = Option.when(usesStore)(BlockShuffle.description(types, carry, rule, Some(Describe.list("store", limit))))
+    val operators = context
+    val records = Shim.mapPartitions[ColumnarBatch, ShuffleShim.Record](batches) { input =>
+      val description = storing.filter(_ => ShuffleStore.query.nonEmpty).getOrElse(plain)
+      new MapOutput(operators.open(description), input)
+    }
+    ShuffleShim.dependency(records, Parcel.Fields, rule.partitions, metrics)
   }
 
-  def read(specs: Array[ShufflePartitionSpec] = everyPartition): RDD[ColumnarBatch] =
-    BlockShuffle.unpack(
-      new ShuffledRowRDD(dependency, metrics, specs),
-      Describe.list("unpack", Describe.types(types.take(carry))),
-      context.without(InputRows, OutputRows)
-    )
+  def read(specs: Array[ShufflePartitionSpec] = everyPartition): RDD[ColumnarBatch] = {
+    val quiet = context.without(InputRows, OutputRows)
+    new ShuffleReader(dependency, specs, Describe.types(types.take(carry)), usesStore, quiet, metrics)
+  }
 
   private def everyPartition: Array[ShufflePartitionSpec] =
     Array.tabulate(rule.partitions)(index => CoalescedPartitionSpec(index, index + 1))
@@ -54,22 +64,12 @@ private object BlockShuffle {
       SQLShuffleReadMetricsReporter.createShuffleReadMetrics(spark) +
       ("dataSize" -> SQLMetrics.createSizeMetric(spark, "data size"))
 
-  def description(types: Seq[DataType], carry: Int, rule: Rule): String = Describe.list(
+  def description(types: Seq[DataType], carry: Int, rule: Rule, store: Option[String] = None): String = Describe.list(
     "partition",
     Describe.types(types),
     Describe.list("partitions", rule.partitions),
     Describe.list("carry", carry),
-    rule.description
+    rule.description,
+    store
   )
-
-  private def partition(input: RDD[ColumnarBatch], description: String, context: OperatorContext) =
-    Shim.mapPartitions(input) { batches =>
-      new OperatorIterator[Product2[Int, InternalRow]](context.open(description)) {
-        override protected def input(): Unit = operator.giveNext(batches)
-        override protected def output(): (Int, InternalRow) = (operator.tag.toInt, Parcel.of(operator))
-      }
-    }
-
-  private def unpack(input: RDD[InternalRow], description: String, context: OperatorContext) =
-    Shim.mapPartitions(input)(Parcel.open(context.open(description), _))
 }

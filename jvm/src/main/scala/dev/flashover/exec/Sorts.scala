@@ -79,7 +79,7 @@ final case class FlashoverTopKExec(
       val candidates = runOperator(batches, best(skip = 0), OutputRows)
       val context = operatorContext.without(InputRows, OutputRows)
       val shuffle =
-        new BlockShuffle(candidates, types, types.size, BlockShuffle.Single, context, metrics)
+        new BlockShuffle(candidates, types, types.size, BlockShuffle.Single, context, metrics, conf)
       runOperator(shuffle.read(), best(offset), InputRows)
     }
 

@@ -10,8 +10,6 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{NumericEvalContext, UnsafeRow}
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec
-import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, StringType, TimeType, UserDefinedType}
 import org.apache.spark.util.Utils
@@ -52,20 +50,6 @@ object Shim {
 
   def countRecordsRead(context: TaskContext, rows: Long): Unit =
     context.taskMetrics().inputMetrics.incRecordsRead(rows)
-
-  /** A shuffle of rows of `fields` fields, each with the number of its partition. */
-  def shuffleDependency(
-      rows: RDD[Product2[Int, InternalRow]],
-      fields: Int,
-      partitions: Int,
-      metrics: Map[String, SQLMetric]
-  ): ShuffleDependency[Int, InternalRow, InternalRow] =
-    new ShuffleDependency[Int, InternalRow, InternalRow](
-      rows,
-      new PartitionIdPassthrough(partitions),
-      new UnsafeRowSerializer(fields, metrics("dataSize")),
-      shuffleWriterProcessor = ShuffleExchangeExec.createShuffleWriteProcessor(metrics)
-    )
 
   def determineBounds(
       samples: Array[(UnsafeRow, Float)],

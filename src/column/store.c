@@ -1,0 +1,123 @@
+#include "column/store.h"
+
+#include "column/gather.h"
+
+enum { BUCKETS = 1024 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static fo_stored *published[BUCKETS];
+static int64_t last_number;
+static _Atomic int64_t held_bytes[2]; /* on the CPU and on the card */
+
+bool fo_store_has_room(const fo_device *device, int64_t limit) {
+    return held_bytes[device->is_gpu] < limit && device->memory_used < device->memory_limit / 2;
+}
+
+fo_stored *fo_stored_new(fo_stream *stream, int64_t partitions) {
+    fo_region *region = fo_region_new(stream);
+    fo_stored *output = fo_region_host(region, sizeof *output);
+    int64_t *sizes = fo_region_host(region, (size_t)partitions * sizeof *sizes);
+    if (!output || !sizes) {
+        fo_region_release(region);
+        return NULL;
+    }
+    *output =
+        (fo_stored){stream->device, .partitions = partitions, .sizes = sizes, .region = region};
+    return output;
+}
+
+void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *rows,
+                   const int64_t *ends) {
+    fo_region *region = output->region;
+    fo_stream *stream = fo_region_stream(region);
+    fo_stored_batch *added =
+        fo_region_host(region, sizeof *added + batch->column_count * sizeof(fo_column));
+    if (added) added->ends = fo_region_host(region, (size_t)output->partitions * sizeof *ends);
+    if (stream->error.status != FO_OK) return;
+
+    int64_t before = fo_region_bytes(region);
+    for (size_t c = 0; c < batch->column_count; c++) {
+        fo_column from = batch->columns[c], *to = &added->columns[c];
+        *to = fo_column_alloc(region, from.rep, batch->rows, from.valid);
+        if (rows)
+            fo_column_gather(stream, *to, from, rows, batch->rows);
+        else
+            fo_column_copy(stream, *to, from, batch->rows);
+        fo_column_own_text(stream, region, *to, batch->rows);
+    }
+    int64_t bytes = fo_region_bytes(region) - before, row_bytes = bytes / batch->rows + 1;
+    held_bytes[output->device->is_gpu] += bytes;
+    for (int64_t p = 0; p < output->partitions; p++) {
+        added->ends[p] = ends[p];
+        output->sizes[p] += (ends[p] - (p ? ends[p - 1] : 0)) * row_bytes;
+    }
+    output->rows += batch->rows;
+    *(output->last ? &output->last->next : &output->first) = added;
+    output->last = added;
+}
+
+void fo_stored_discard(fo_stored *output) {
+    if (!output) return;
+    held_bytes[output->device->is_gpu] -= fo_region_bytes(output->region);
+    fo_region_release(output->region);
+}
+
+static void finish_work(fo_stream *stream) {
+    fo_region *scratch = fo_region_new(stream);
+    uint8_t byte;
+    fo_stream_download(stream, &byte, FO_ZEROS(scratch, uint8_t, 1), 1);
+    fo_region_release(scratch);
+}
+
+int64_t fo_store_publish(fo_stored *output) {
+    fo_stream *stream = fo_region_stream(output->region);
+    finish_work(stream);
+    if (stream->error.status != FO_OK) {
+        fo_stored_discard(output);
+        return 0;
+    }
+    fo_region_move(output->region, NULL);
+    pthread_mutex_lock(&lock);
+    int64_t number = output->number = ++last_number;
+    output->users = 1;
+    output->next = published[number % BUCKETS];
+    published[number % BUCKETS] = output;
+    pthread_mutex_unlock(&lock);
+    return number;
+}
+
+static fo_stored **find(int64_t number) {
+    fo_stored **link = &published[(uint64_t)number % BUCKETS];
+    while (*link && (*link)->number != number) link = &(*link)->next;
+    return link;
+}
+
+/* A card that cannot open a stream is lost, and its memory with it. */
+static void release(void *stored) {
+    fo_stored *output = stored;
+    pthread_mutex_lock(&lock);
+    bool was_last = --output->users == 0;
+    pthread_mutex_unlock(&lock);
+    fo_stream stream;
+    fo_error ignored;
+    if (!was_last || fo_stream_open(output->device, &stream, &ignored) != FO_OK) return;
+    fo_region_move(output->region, &stream);
+    fo_stored_discard(output);
+    fo_stream_close(&stream);
+}
+
+const fo_stored *fo_store_borrow(fo_stream *stream, int64_t number) {
+    pthread_mutex_lock(&lock);
+    fo_stored *output = *find(number);
+    if (output) output->users++;
+    pthread_mutex_unlock(&lock);
+    return output && fo_stream_at_close(stream, release, output) ? output : NULL;
+}
+
+void fo_store_drop(int64_t number) {
+    pthread_mutex_lock(&lock);
+    fo_stored **link = find(number), *output = *link;
+    if (output) *link = output->next;
+    pthread_mutex_unlock(&lock);
+    if (output) release(output);
+}

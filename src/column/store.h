@@ -1,0 +1,45 @@
+/* store.h: the output of map tasks, kept on their device for the reduce tasks of the same process.
+ *
+ * An output belongs to its task until it is published. From then on it does not change, and any
+ * thread may borrow or drop it by its number. */
+#ifndef FO_COLUMN_STORE_H
+#define FO_COLUMN_STORE_H
+
+#include "column/batch.h"
+
+/* One batch, with each partition's rows together. */
+typedef struct fo_stored_batch {
+    struct fo_stored_batch *next;
+    int64_t *ends; /* on the host: the row at which each partition ends */
+    fo_column columns[];
+} fo_stored_batch;
+
+typedef struct fo_stored {
+    fo_device *device;
+    fo_stored_batch *first, *last;
+    int64_t partitions, rows;
+    int64_t *sizes; /* of each partition, in bytes, as if a batch's rows were all alike */
+
+    fo_region *region;
+    int64_t number, users;
+    struct fo_stored *next;
+} fo_stored;
+
+/* Whether the device's stored outputs take less than `limit` bytes, and leave operators their
+ * share.
+ */
+bool fo_store_has_room(const fo_device *device, int64_t limit);
+
+fo_stored *fo_stored_new(fo_stream *stream, int64_t partitions);
+/* Copies these `rows` of the batch; NULL is all, in order. */
+void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *rows,
+                   const int64_t *ends);
+void fo_stored_discard(fo_stored *output); /* one that is not published; accepts NULL */
+
+/* Hands the output over and gives its number, or 0 if the stream has failed. */
+int64_t fo_store_publish(fo_stored *output);
+/* The output lives at least until the stream closes. NULL if there is none of that number. */
+const fo_stored *fo_store_borrow(fo_stream *stream, int64_t number);
+void fo_store_drop(int64_t number);
+
+#endif
