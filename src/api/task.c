@@ -1,5 +1,6 @@
 /* task.c: the entry points that a task's thread calls. */
 #include "api/report.h"
+#include "base/clock.h"
 #include "exec/operator.h"
 
 #include <stdlib.h>
@@ -34,7 +35,11 @@ void fo_close(fo_operator *op) { fo_operator_close(op); }
 int fo_step(fo_operator *op, fo_outcome *out, fo_report *report) {
     fo_event event = FO_EVENT_DONE;
     fo_error err;
+    fo_thread_time = (fo_time_spent){0};
     fo_status status = fo_operator_step(op, &event, &err);
+    op->metrics[FO_METRIC_READ_NANOS] += fo_thread_time.read_nanos;
+    op->metrics[FO_METRIC_COPY_NANOS] += fo_thread_time.copy_nanos;
+    op->metrics[FO_METRIC_WORK_NANOS] -= fo_thread_time.read_nanos + fo_thread_time.copy_nanos;
     if (status != FO_OK) fo_stream_leave(op->stream);
     *out = (fo_outcome){(int)event,         op->out.count,     op->out.tag,
                         op->out.bytes.data, op->out.bytes.len, op->metrics};

@@ -2,10 +2,12 @@
  * The host fills one slot of the ring while the card reads another. */
 #include "device/cuda.h"
 
+#include "base/clock.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOTS = 3, SLOT_BYTES = 2 << 20 };
+enum { SLOTS = 3, SLOT_BYTES = 2 << 20, SMALLEST_TIMED_DOWNLOAD = 256 << 10 };
 
 struct fo_queue {
     fo_cuda *cuda;
@@ -100,11 +102,15 @@ static fo_status upload(fo_queue *queue, void *to, size_t size, fo_fill *fill, v
                         fo_error *err) {
     for (size_t done = 0; done < size;) {
         size_t piece = FO_MIN(size - done, SLOT_BYTES);
+        int64_t began = fo_clock_nanos();
         if (piece > SLOT_BYTES - queue->slot_used) FO_TRY(next_slot(queue, err));
+        fo_thread_time.copy_nanos += fo_clock_nanos() - began;
         uint8_t *pinned = queue->ring + queue->slot * SLOT_BYTES + queue->slot_used;
         FO_TRY(fill(context, pinned, done, piece, err));
+        began = fo_clock_nanos();
         FO_TRY(FO_CU(queue->cuda, cuMemcpyHtoDAsync, (uint8_t *)to + done, pinned, piece,
                      queue->stream));
+        fo_thread_time.copy_nanos += fo_clock_nanos() - began;
         queue->slot_used += (piece + 63) & ~(size_t)63;
         done += piece;
     }
@@ -113,6 +119,10 @@ static fo_status upload(fo_queue *queue, void *to, size_t size, fo_fill *fill, v
 
 /* The stream's order keeps these writes to the ring behind earlier uploads from it. */
 static fo_status download(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err) {
+    /* The wait for earlier kernels is computing, and is all that a small download takes. */
+    bool is_timed = size >= SMALLEST_TIMED_DOWNLOAD;
+    if (is_timed) FO_TRY(finish(queue, err));
+    int64_t began = fo_clock_nanos();
     for (size_t done = 0; done < size;) {
         size_t piece = FO_MIN(size - done, (size_t)SLOTS * SLOT_BYTES);
         FO_TRY(FO_CU(queue->cuda, cuMemcpyDtoHAsync, queue->ring, (const uint8_t *)from + done,
@@ -121,6 +131,7 @@ static fo_status download(fo_queue *queue, void *to, const void *from, size_t si
         memcpy((uint8_t *)to + done, queue->ring, piece);
         done += piece;
     }
+    if (is_timed) fo_thread_time.copy_nanos += fo_clock_nanos() - began;
     return FO_OK;
 }
 

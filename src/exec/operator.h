@@ -31,9 +31,11 @@ typedef enum fo_metric {
     FO_METRIC_REPLAYED_ROWS,
     FO_METRIC_GPU_BATCHES,
     FO_METRIC_BYTES_READ,
-    FO_METRIC_WORK_NANOS,    /* in `step`, less the next two */
+    FO_METRIC_WORK_NANOS,    /* in `step`, less the next four */
     FO_METRIC_COMPILE_NANOS, /* waiting for kernels to compile or load */
     FO_METRIC_GATE_NANOS,    /* waiting for its turn on the card */
+    FO_METRIC_READ_NANOS,    /* reading files; fo_step counts this and the next */
+    FO_METRIC_COPY_NANOS,    /* copying to and from a card */
     FO_METRIC_COUNT,
 } fo_metric;
 

@@ -1,5 +1,6 @@
 #include "formats/parquet/local_file.h"
 
+#include "base/clock.h"
 #include "runtime/bits.h"
 
 #include <errno.h>
@@ -19,7 +20,9 @@ static fo_status system_failure(fo_error *err) {
 static fo_status read_exactly(int descriptor, int64_t position, uint8_t *to, size_t size,
                               fo_error *err) {
     while (size > 0) {
+        int64_t began = fo_clock_nanos();
         ssize_t got = pread(descriptor, to, size, position);
+        fo_thread_time.read_nanos += fo_clock_nanos() - began;
         if (got < 0 && errno == EINTR) continue;
         if (got < 0) return system_failure(err);
         if (got == 0) return fo_fail(err, FO_CORRUPT, "the file or its checksums end too soon");

@@ -49,6 +49,13 @@ final class Operator private[bridge] (
     outcome(Event).toInt
   }
 
+  /** Adds the time of what the JVM does for the operator to one of [[OperatorMetrics]]. */
+  def timed(metric: Int)(work: => Unit): Unit = {
+    val began = System.nanoTime()
+    work
+    metrics.add(metric, System.nanoTime() - began)
+  }
+
   def count: Long = outcome(Count)
   def tag: Long = outcome(Tag)
 

@@ -21,9 +21,10 @@ abstract class OperatorIterator[T](protected val operator: Operator) extends Ite
       operator.step() match {
         case Operator.Output => ready = true
         case Operator.Input => input()
-        case Operator.Replay => replay()
+        case Operator.Replay => operator.timed(OperatorMetrics.ReplayTime)(replay())
         case Operator.Raise => raise()
-        case Operator.Read => read(operator.tag, operator.count)
+        case Operator.Read =>
+          operator.timed(OperatorMetrics.ReadTime)(read(operator.tag, operator.count))
         case Operator.Done =>
           done = true
           operator.close()

@@ -25,7 +25,12 @@ object OperatorMetrics {
   final val WorkTime = 5
   final val CompileTime = 6
   final val GateTime = 7
-  final val Count = 8
+  final val ReadTime = 8
+  final val CopyTime = 9
+  final val Count = 10
+
+  /** Only the JVM counts this one. */
+  final val ReplayTime = Count
 
   private val Names = Seq(
     InputRows -> "numInputRows",
@@ -35,7 +40,10 @@ object OperatorMetrics {
     BytesRead -> "bytesRead",
     WorkTime -> "workTime",
     CompileTime -> "compileTime",
-    GateTime -> "gpuWaitTime"
+    GateTime -> "gpuWaitTime",
+    ReadTime -> "readTime",
+    CopyTime -> "copyTime",
+    ReplayTime -> "replayTime"
   )
 
   /** The metrics that every node has. A scan adds `bytesRead`. */
@@ -46,7 +54,10 @@ object OperatorMetrics {
     "gpuBatches" -> SQLMetrics.createMetric(spark, "batches on the GPU"),
     "workTime" -> SQLMetrics.createNanoTimingMetric(spark, "work time"),
     "compileTime" -> SQLMetrics.createNanoTimingMetric(spark, "compile time"),
-    "gpuWaitTime" -> SQLMetrics.createNanoTimingMetric(spark, "time waiting for the GPU")
+    "gpuWaitTime" -> SQLMetrics.createNanoTimingMetric(spark, "time waiting for the GPU"),
+    "readTime" -> SQLMetrics.createNanoTimingMetric(spark, "read time"),
+    "copyTime" -> SQLMetrics.createNanoTimingMetric(spark, "copy time"),
+    "replayTime" -> SQLMetrics.createNanoTimingMetric(spark, "time of Spark's answers")
   )
 
   /** Sends each `fo_metric` to the node's metric of the usual name. */
