@@ -1,9 +1,10 @@
-# The codec libraries, static where there is a choice, as fo_codecs, and the JDK's headers, as fo_jni.
+# The codec and JSON libraries, static where there is a choice, as fo_codecs, and the JDK's headers,
+# as fo_jni.
 
 add_library(fo_codecs INTERFACE)
 function(fo_add_codec name header debian_package)
   find_path(FO_${name}_INCLUDE ${header})
-  find_library(FO_${name}_LIBRARY NAMES lib${name}.a ${name})
+  find_library(FO_${name}_LIBRARY NAMES lib${name}.a lib${name}_s.a ${name})
   fo_require(FO_${name}_INCLUDE "the header ${header}" ${debian_package})
   fo_require(FO_${name}_LIBRARY "the library lib${name}" ${debian_package})
   if(NOT FO_${name}_LIBRARY MATCHES "\\.a$")
@@ -15,6 +16,7 @@ endfunction()
 fo_add_codec(zstd zstd.h libzstd-dev)
 fo_add_codec(lz4 lz4.h liblz4-dev)
 fo_add_codec(z zlib.h zlib1g-dev)
+fo_add_codec(yajl yajl/yajl_parse.h libyajl-dev)
 
 find_program(FO_JAVAC javac HINTS ENV JAVA_HOME PATH_SUFFIXES bin)
 fo_require(FO_JAVAC "a JDK, version 17 or later" default-jdk-headless)

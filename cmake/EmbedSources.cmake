@@ -1,7 +1,7 @@
 # Writes the table that device/sources.h declares. The assembler reads each file itself, so the
 # table is rewritten only when a file comes or goes, and recompiled when one changes.
 function(fo_embed_sources root output)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${root}/runtime/*.h ${root}/*_kernels.h)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${root}/runtime/*.h ${root}/*_kernels.h ${root}/*.txt)
   list(REMOVE_DUPLICATES files)
   foreach(path IN LISTS files)
     file(RELATIVE_PATH name ${root} ${path})

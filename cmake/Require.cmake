@@ -4,7 +4,7 @@ function(fo_require variable what debian_package)
     message(FATAL_ERROR
       "Building Flashover needs ${what}, which was not found.\n"
       "On Debian or Ubuntu it is in ${debian_package}, and this gets all that the build needs:\n"
-      "  sudo apt-get install build-essential maven libzstd-dev liblz4-dev zlib1g-dev\n"
+      "  sudo apt-get install build-essential maven libzstd-dev liblz4-dev zlib1g-dev libyajl-dev\n"
       "On any Linux, without root, run scripts/install in a clone.")
   endif()
 endfunction()

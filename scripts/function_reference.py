@@ -30,7 +30,7 @@ An `integer` is a `tinyint`, `smallint`, `int` or `bigint`. A `number` is an int
 `double`. `ordered` is any type but an array, map or struct (`nested`), which have
 [limits of their own](collections.md). A `lambda` is a function, such as `x -> x + 1`."""
 
-NAMES = Path(__file__).resolve().parents[1] / "tests/spark/functions/names.txt"
+NAMES = Path(__file__).resolve().parents[1] / "src/front/sql/names.txt"
 COUNT = """
 ## Names
 

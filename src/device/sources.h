@@ -10,7 +10,7 @@ typedef struct fo_source_file {
     const char *text;
 } fo_source_file;
 
-/* Every file in runtime/ and every *_kernels.h, ending with a NULL name. The build writes it. */
+/* Every file in runtime/, *_kernels.h and *.txt, ending with a NULL name. The build writes it. */
 extern const fo_source_file fo_source_files[];
 
 /* Appends `source` to `out` with each `#include "name"` replaced by that file, the first time it is

@@ -2,7 +2,7 @@
 
 A name counts if Flashover alone answers one of its examples, and as Spark does. The optimizer is
 kept from folding them, and one that is a constant even so, such as current_date, does not count.
-functions/names.txt lists the names, for docs/functions.md.
+src/front/sql/names.txt lists the names, for docs/functions.md and `flashover qualify`.
 """
 
 import re
@@ -13,7 +13,7 @@ import pytest
 from compare import left_to_spark, total
 from flashover.testing import assert_same_rows, settings
 
-LISTED = Path(__file__).with_name("functions") / "names.txt"
+LISTED = Path(__file__).resolve().parents[2] / "src/front/sql/names.txt"
 FOLDING = [
     "ConstantFolding",
     "ConvertToLocalRelation",
