@@ -48,13 +48,13 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
 
   def parcels: Broadcast[Array[InternalRow]] = carrier.executeBroadcast()
 
-  @transient private lazy val forSpark: Broadcast[Any] = {
+  /** Spark keeps the result. A lazy val would hold this node's lock, which `parcels` waits for. */
+  override def doExecuteBroadcast[T](): Broadcast[T] = {
     val all = parcels.value
     val rows = all.iterator.flatMap(Parcel.rows(_, output.size)).map(_.copy())
-    BroadcastShim.broadcast(this, mode.transform(rows, Some(all.map(Parcel.count).sum)))
+    val relation = mode.transform(rows, Some(all.map(Parcel.count).sum))
+    BroadcastShim.broadcast(this, relation).asInstanceOf[Broadcast[T]]
   }
-
-  override def doExecuteBroadcast[T](): Broadcast[T] = forSpark.asInstanceOf[Broadcast[T]]
 
   override protected def doPrepare(): Unit = carrier.prepare()
   override def jobTag: String = carrier.jobTag
