@@ -24,6 +24,7 @@ def start(
     os.environ["CUDA_CACHE_DISABLE"] = "1"
     builder = (
         SparkSession.builder.master("local[*]")
+        .appName(side)
         .config("spark.driver.memory", memory)
         .config("spark.ui.enabled", "false")
         .config("spark.ui.showConsoleProgress", "false")

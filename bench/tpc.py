@@ -32,7 +32,7 @@ class Result(NamedTuple):
     left_to_spark: list[str]
 
 
-Engine = Callable[[str], Result]
+Engine = Callable[[str, str], Result]
 
 
 def comet_settings(memory: str) -> dict[str, str]:
@@ -53,7 +53,8 @@ def spark_engine(side: str, files: list[Path], options: argparse.Namespace) -> I
     if side == "comet":
         extra |= comet_settings(options.memory)
 
-    def run(text: str) -> Result:
+    def run(name: str, text: str) -> Result:
+        spark.sparkContext.setJobDescription(name)
         began = time.perf_counter()
         frame = spark.sql(text)
         rows = frame.collect()
@@ -74,7 +75,7 @@ def spark_engine(side: str, files: list[Path], options: argparse.Namespace) -> I
 def duckdb_engine(files: list[Path]) -> Iterator[Engine]:
     import duckdb
 
-    def run(text: str) -> Result:
+    def run(name: str, text: str) -> Result:
         began = time.perf_counter()
         rows = database.sql(text).fetchall()
         return Result(time.perf_counter() - began, rows, [])
@@ -94,7 +95,7 @@ def measure(
         for results in passes:
             for name, text in queries.items():
                 try:
-                    results[name] = run(text)
+                    results[name] = run(name, text)
                 except Exception as error:  # the other queries are still worth their time
                     print(f"{side} {name} failed: {str(error)[:2000]}", flush=True)
                     results[name] = Result(math.nan, [("failed", side)], ["it failed"])
