@@ -170,7 +170,7 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
     def spark_to_ours():
         rows = (
             right()
-            .where("reflect('java.lang.Math', 'abs', 1) = 1")
+            .where("rand(1) < 2 - j % 1")
             .withColumn("t", F.expr("cast(j AS string)"))
             .hint("broadcast")
         )

@@ -6,12 +6,14 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 import pytest
+from pyspark.errors import PythonException
 from pyspark.ml.linalg import Matrices, MatrixUDT, Vectors, VectorUDT
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructType
 
-from compare import assert_same, assert_same_error, total
+from compare import assert_same, total
 from flashover.session import explanation
+from flashover.testing import settings
 
 IN_FOURS = {"spark.sql.execution.arrow.maxRecordsPerBatch": 4}
 
@@ -32,13 +34,16 @@ def test_a_null_changes_the_dtype_of_sparks_batch(spark, numbers):
         return numbers().where("id <> 2").select("*", printed("n"), large(F.col("id") + 1))
 
     frame = assert_same(spark, query, native=None, conf=IN_FOURS)
-    assert "FlashoverEvalPandas" in explanation(frame)
+    assert "Flashover    EvalPandas" in explanation(frame)
     assert total(frame, "replayedRows") == 4
 
 
 def test_an_error_is_pythons_and_comes_in_its_turn(spark, numbers):
     inverse = F.pandas_udf(lambda id: id.apply(lambda v: 1 / (v - 21)), "double")
-    assert_same_error(spark, lambda: numbers().select(inverse("id")), conf=IN_FOURS)
+    frame = numbers().select(inverse("id"))
+    assert "Spark" not in explanation(frame)
+    with settings(spark, IN_FOURS), pytest.raises(PythonException, match="ZeroDivisionError"):
+        frame.collect()
 
 
 def test_the_forms_of_a_call(spark, table):
@@ -51,7 +56,7 @@ def test_the_forms_of_a_call(spark, table):
 
     @F.pandas_udf("parts array<string>, hour int")
     def fields(text: pd.Series, at: pd.Series) -> pd.DataFrame:
-        return pd.DataFrame({"hour": at.dt.hour, "parts": text.str.split("n")})
+        return pd.DataFrame({"hour": at.dt.hour, "parts": text.fillna("").str.split("n")})
 
     upper = F.pandas_udf(lambda text: text.str.upper(), "string")
     scaled = F.pandas_udf(lambda x, by: x * by, "double")

@@ -101,7 +101,7 @@ string(aa)
 string(m)
 string(struct(w, p, d, NULL))
 
--- sequences: spans zone=America/Chicago
+-- sequences: stretches zone=America/Chicago
 sequence(d, d + n)
 sequence(d, d + n * 40, if(n > 0, INTERVAL 1 MONTH, INTERVAL -2 MONTH))
 sequence(d + 9, d, INTERVAL '-36' HOUR)

@@ -286,7 +286,7 @@ def long_arrays(rng, count):
     )
 
 
-def spans(rng, count):
+def stretches(rng, count):
     moments = [(m, rng.choice([None, 1, 3, -2])) for m in _moments(rng, count // 4)]
     rows = [(m.replace(year=min(m.year, 2036)).isoformat(), n) for m, n in moments]
     return Table(

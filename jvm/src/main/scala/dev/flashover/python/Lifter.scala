@@ -34,7 +34,7 @@ private[flashover] object Lifter {
   private val LeastWeight = 1 << 20 // a key holds a pickled command, which may be this large
 
   private lazy val path =
-    Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI) + "/python"
+    s"${Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI)}/python"
 
   private val answers: Cache[AnyRef, Either[String, Seq[String]]] = CacheBuilder
     .newBuilder()
