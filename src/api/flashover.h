@@ -24,7 +24,12 @@ FO_API void fo_report_release(fo_report *report);
  *   compiler            the C compiler's command, its words on separate lines; by default `cc`
  *   nvrtc               the path of libnvrtc; by default the usual places are searched
  *   gpuIndex            which card to open
- *   concurrentGpuTasks  how many tasks compute on the card at once */
+ *   executor            this executor's number, which picks the card if there is no gpuIndex
+ *   concurrentGpuTasks  how many tasks compute on the card at once
+ *   taskSlots           how many tasks this process runs at once
+ *   gpuMemory           the most bytes to use of the card
+ *   hostMemory          the most bytes for the CPU's batches and tables
+ *   spillDirs           folders to spill to, one on each line; by default nothing spills */
 FO_API int fo_configure(const char *name, const char *value, fo_report *report);
 
 /* Opens "cpu" or "gpu" and finds its compiler. Reports both, or what is missing and how to get it.

@@ -161,6 +161,13 @@ fo_status fo_block_reader_add(fo_block_reader *reader, fo_bytes block, fo_error 
     return FO_OK;
 }
 
+/* Blocks wait in host memory, in every task at once, so a card gets less than it could take. */
+bool fo_block_reader_is_full(const fo_block_reader *reader, const fo_stream *stream) {
+    const fo_device *device = stream->device;
+    return reader->rows >= device->batch_rows || stream->error.status != FO_OK ||
+           reader->bytes >= device->batch_bytes / (device->is_gpu ? 4 : 1);
+}
+
 static fo_column upload_column(fo_stream *stream, fo_region *region, struct fo_block_column *host,
                                fo_rep rep, int64_t rows) {
     int64_t end = (int64_t)host->bytes.len;

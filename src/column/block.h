@@ -27,6 +27,8 @@ typedef struct fo_block_reader {
 
 /* Damage is FO_CORRUPT. */
 fo_status fo_block_reader_add(fo_block_reader *reader, fo_bytes block, fo_error *err);
+/* Whether it has enough for a batch, or the stream has failed. */
+bool fo_block_reader_is_full(const fo_block_reader *reader, const fo_stream *stream);
 /* The rows that were added since the last call. */
 fo_batch *fo_block_reader_take(fo_block_reader *reader, fo_stream *stream);
 void fo_block_reader_release(fo_block_reader *reader);

@@ -1,10 +1,15 @@
 #include "column/pile.h"
 
-static size_t count_of(const fo_pile *pile) { return pile->parts.len / sizeof(fo_batch *); }
+size_t fo_pile_count(const fo_pile *pile) { return pile->parts.len / sizeof(fo_batch *); }
+
+fo_batch *fo_pile_part(const fo_pile *pile, size_t index) {
+    return ((fo_batch **)pile->parts.data)[index];
+}
 
 void fo_pile_add(fo_pile *pile, fo_stream *stream, fo_batch *batch) {
     if (!batch) return;
     pile->rows += batch->rows;
+    pile->bytes += fo_region_bytes(batch->region);
     fo_buf_append(&pile->parts, (const void *)&batch, sizeof(fo_batch *));
     if (!pile->parts.failed) return;
     fo_batch_release(batch);
@@ -13,14 +18,14 @@ void fo_pile_add(fo_pile *pile, fo_stream *stream, fo_batch *batch) {
 
 fo_batch *fo_pile_take(fo_pile *pile, fo_stream *stream) {
     fo_batch *whole =
-        pile->rows ? fo_batch_concat(stream, (fo_batch **)pile->parts.data, count_of(pile)) : NULL;
+        pile->rows ? fo_batch_concat(stream, (fo_batch **)pile->parts.data, fo_pile_count(pile))
+                   : NULL;
     fo_pile_release(pile);
     return whole;
 }
 
 void fo_pile_release(fo_pile *pile) {
-    for (size_t p = 0; p < count_of(pile); p++)
-        fo_batch_release(((fo_batch **)pile->parts.data)[p]);
+    for (size_t p = 0; p < fo_pile_count(pile); p++) fo_batch_release(fo_pile_part(pile, p));
     fo_buf_release(&pile->parts);
-    pile->rows = 0;
+    pile->rows = pile->bytes = 0;
 }

@@ -10,7 +10,7 @@ static int64_t last_number;
 static _Atomic int64_t held_bytes[2]; /* on the CPU and on the card */
 
 bool fo_store_has_room(const fo_device *device, int64_t limit) {
-    return held_bytes[device->is_gpu] < limit && device->memory_used < device->memory_limit / 2;
+    return held_bytes[device->is_gpu] < limit && device->memory_claimed < device->memory_limit / 2;
 }
 
 fo_stored *fo_stored_new(fo_stream *stream, int64_t partitions) {
@@ -47,6 +47,7 @@ void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *row
     }
     int64_t bytes = fo_region_bytes(region) - before, row_bytes = bytes / batch->rows + 1;
     held_bytes[output->device->is_gpu] += bytes;
+    fo_claim_set(&output->claim, output->device, fo_region_bytes(region));
     for (int64_t p = 0; p < output->partitions; p++) {
         added->ends[p] = ends[p];
         output->sizes[p] += (ends[p] - (p ? ends[p - 1] : 0)) * row_bytes;
@@ -58,7 +59,8 @@ void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *row
 
 void fo_stored_discard(fo_stored *output) {
     if (!output) return;
-    held_bytes[output->device->is_gpu] -= fo_region_bytes(output->region);
+    held_bytes[output->device->is_gpu] -= output->claim.bytes;
+    fo_claim_release(&output->claim);
     fo_region_release(output->region);
 }
 

@@ -6,6 +6,7 @@
 #define FO_COLUMN_STORE_H
 
 #include "column/batch.h"
+#include "device/pool.h"
 
 /* One batch, with each partition's rows together. */
 typedef struct fo_stored_batch {
@@ -21,13 +22,12 @@ typedef struct fo_stored {
     int64_t *sizes; /* of each partition, in bytes, as if a batch's rows were all alike */
 
     fo_region *region;
+    fo_claim claim;
     int64_t number, users;
     struct fo_stored *next;
 } fo_stored;
 
-/* Whether the device's stored outputs take less than `limit` bytes, and leave operators their
- * share.
- */
+/* Whether its outputs take under `limit` bytes of the device, and operators have their share. */
 bool fo_store_has_room(const fo_device *device, int64_t limit);
 
 fo_stored *fo_stored_new(fo_stream *stream, int64_t partitions);

@@ -107,7 +107,7 @@ fo_status fo_cpu_open(fo_device **out, fo_error *err) {
         .batch_bytes = 1 << 20,
     };
     /* The other half is left to the JVM and the page cache. */
-    cpu.memory_limit = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+    cpu.usual_limit = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
     *out = &cpu;
     return FO_OK;
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { OLDEST_CAPABILITY = 75, MOST_TASKS = 4 };
+enum { OLDEST_CAPABILITY = 75 };
 
 /* Java neither fuses a multiplication with an addition nor flushes tiny floats to zero. */
 #define NVRTC_OPTIONS "--std=c++17", "--fmad=false", "--ftz=false", "--device-int128", "-w"
@@ -13,8 +13,9 @@ enum { OLDEST_CAPABILITY = 75, MOST_TASKS = 4 };
 fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *err) {
     if (result == 0) return FO_OK;
     if (result == FO_CU_ERROR_OUT_OF_MEMORY)
-        return fo_fail(err, FO_NO_MEMORY,
-                       "the card is out of memory. Lower spark.flashover.concurrentGpuTasks");
+        return fo_fail(
+            err, FO_NO_MEMORY,
+            "the card is out of memory. If it is shared, lower spark.flashover.gpuMemory");
     const char *text = NULL;
     cuda->cu.cuGetErrorString(result, &text);
     /* Results from 700 are faults in a kernel, after which the context refuses all work. */
@@ -88,7 +89,9 @@ static fo_status choose_card(fo_cuda *cuda, int *card, fo_error *err) {
         return fo_fail(err, FO_DEVICE,
                        "no card: the NVIDIA driver sees none. Check nvidia-smi and "
                        "CUDA_VISIBLE_DEVICES");
-    int index = fo_settings_int(FO_SETTING_GPU_INDEX, 0);
+    /* Without an assigned card, executors of one host spread over its cards. */
+    int index =
+        (int)fo_settings_int(FO_SETTING_GPU_INDEX, fo_settings_int(FO_SETTING_EXECUTOR, 0) % count);
     if (index < 0 || index >= count)
         return fo_fail(err, FO_DEVICE, "no card number %d: the driver sees %d", index, count);
     return fo_cuda_check(cuda, cuda->cu.cuDeviceGet(card, index), "cuDeviceGet", err);
@@ -112,14 +115,10 @@ static fo_status open_context(fo_cuda *cuda, int card, fo_error *err) {
     return FO_CU(cuda, cuMemPoolSetAttribute, cuda->pool, FO_CU_POOL_RELEASE_THRESHOLD, &keep_all);
 }
 
-/* A task inside the gate holds about two batches, and each one outside the next batch's file bytes.
- */
-static void share_memory(fo_device *device, int64_t free_bytes) {
-    device->memory_limit = free_bytes / 10 * 9;
-    device->batch_bytes = FO_MAX(FO_MIN(device->memory_limit / 20, 256 << 20), 16 << 20);
-    device->batch_rows = device->batch_bytes / 64;
-    int64_t tasks = device->memory_limit / (5 * device->batch_bytes);
-    device->task_limit = (int)FO_MAX(FO_MIN(tasks, MOST_TASKS), 1);
+/* The rest is for the driver's stacks, and for whatever else comes to need the card, such as a
+ * screen. */
+static int64_t usual_limit(int64_t free_bytes) {
+    return free_bytes - FO_MIN(FO_MAX(free_bytes / 10, (int64_t)3 << 29), free_bytes / 2);
 }
 
 fo_status fo_cuda_open(fo_device **out, fo_error *err) {
@@ -152,8 +151,8 @@ fo_status fo_cuda_open(fo_device **out, fo_error *err) {
     FO_TRY(FO_CU(cuda, cuMemGetInfo, &free_bytes, &total_bytes));
     cuda->device.resident_threads = (int64_t)attribute(cuda, card, FO_CU_MULTIPROCESSOR_COUNT) *
                                     attribute(cuda, card, FO_CU_MAX_THREADS_PER_MULTIPROCESSOR);
-    share_memory(&cuda->device, (int64_t)free_bytes);
-    /* The driver takes the stacks of all resident threads from the tenth that we leave. */
+    cuda->device.usual_limit = usual_limit((int64_t)free_bytes);
+    /* The driver takes the stacks of all resident threads from what we leave. */
     cuda->device.largest_stack =
         (int64_t)total_bytes / 25 / FO_MAX(cuda->device.resident_threads, 1) / 1024 * 1024;
     (void)snprintf(cuda->device.name, sizeof cuda->device.name,

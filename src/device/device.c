@@ -2,6 +2,7 @@
 
 #include "device/cpu.h"
 #include "device/cuda.h"
+#include "device/pool.h"
 #include "device/settings.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ typedef struct slot {
     fo_status (*open)(fo_device **out, fo_error *err);
     fo_device *_Atomic device;
     fo_error failure;
-    int failed_version;
+    int version; /* of the settings with which it failed to open, or was fitted */
 } slot;
 
 static slot slots[2] = {
@@ -22,22 +23,25 @@ static slot slots[2] = {
 static slot *slot_of(const char *name) { return &slots[strcmp(name, "gpu") == 0]; }
 
 static void open_once(slot *s) {
-    int version = fo_settings_version();
-    if (s->device || s->failed_version == version) return;
     fo_device *device;
-    if (s->open(&device, &s->failure) != FO_OK) {
-        s->failed_version = version;
-        return;
-    }
+    if (s->device || s->open(&device, &s->failure) != FO_OK) return;
     pthread_mutex_init(&device->gate, NULL);
     pthread_cond_init(&device->gate_moved, NULL);
     s->device = device;
 }
 
+static void follow_settings(slot *s) {
+    int version = fo_settings_version();
+    if (s->version == version) return;
+    s->version = version;
+    open_once(s);
+    if (s->device) fo_pool_fit(s->device);
+}
+
 fo_status fo_device_get(const char *name, fo_device **out, fo_error *err) {
     slot *s = slot_of(name);
     pthread_mutex_lock(&s->lock);
-    open_once(s);
+    follow_settings(s);
     fo_device *device = s->device;
     if (!device) *err = s->failure;
     pthread_mutex_unlock(&s->lock);

@@ -56,8 +56,10 @@ struct fo_device { /* the first member of each device's state */
     /* The size of batch that suits it: a CPU's cache, or enough to fill a card. */
     int64_t batch_rows, batch_bytes;
 
-    int64_t memory_limit;
-    _Atomic int64_t memory_used, memory_peak;
+    /* pool.h keeps these. `usual_limit` is the limit where no setting gives one. */
+    int64_t usual_limit, memory_limit, task_slots;
+    _Atomic int64_t memory_used, memory_peak, memory_claimed;
+    _Atomic int open_streams, waiting_streams;
     _Atomic bool dead; /* after an error that a card does not recover from */
 
     /* The gate bounds the tasks that compute at once; a limit of 0 is no gate. */

@@ -1,8 +1,8 @@
 #include "device/region.h"
 
 #include "base/arena.h"
+#include "device/pool.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 /* An allocation of the region's own, or another region that it holds. */
@@ -46,15 +46,13 @@ void fo_region_release(fo_region *region) {
     if (!region || --region->users > 0) return;
     while (region) {
         fo_region *next = region->next_to_free;
-        fo_device *device = region->stream->device;
         for (const possession *p = region->possessions; p; p = p->next) {
-            if (p->memory) device->ops->free(region->stream->queue, p->memory, p->size);
+            if (p->memory) fo_pool_free(region->stream, p->memory, p->size);
             if (p->held && --p->held->users == 0) {
                 p->held->next_to_free = next;
                 next = p->held;
             }
         }
-        device->memory_used -= region->bytes;
         fo_arena_release(&region->host);
         free(region);
         region = next;
@@ -81,35 +79,13 @@ void fo_region_hold(fo_region *region, fo_region *other) {
     if (added) added->held = fo_region_retain(other);
 }
 
-static bool account(fo_device *device, int64_t size, fo_error *err) {
-    int64_t used = atomic_fetch_add(&device->memory_used, size) + size;
-    if (used > device->memory_limit) {
-        device->memory_used -= size;
-        fo_error_set(err, FO_NO_MEMORY,
-                     "Flashover needs more than its %lld MiB of memory on %s. Use more partitions, "
-                     "or set spark.flashover.enabled=false for this query",
-                     (long long)(device->memory_limit >> 20), device->name);
-        return false;
-    }
-    int64_t peak = device->memory_peak;
-    while (used > peak && !atomic_compare_exchange_weak(&device->memory_peak, &peak, used))
-        continue;
-    return true;
-}
-
 void *fo_region_alloc(fo_region *region, size_t size) {
     possession *added = add_possession(region);
-    if (!added || region->stream->error.status != FO_OK) return NULL;
-    fo_stream *stream = region->stream;
-    fo_device *device = stream->device;
-    size = FO_MIN(size, (size_t)1 << 60) + FO_PADDING;
-    if (!account(device, (int64_t)size, &stream->error)) return NULL;
-    region->bytes += (int64_t)size;
-    void *memory;
-    if (device->ops->alloc(stream->queue, size, &memory, &stream->error) != FO_OK) return NULL;
-    added->memory = memory;
-    added->size = size;
-    return memory;
+    if (!added) return NULL;
+    added->size = FO_MIN(size, (size_t)1 << 60) + FO_PADDING;
+    added->memory = fo_pool_alloc(region->stream, added->size);
+    if (added->memory) region->bytes += (int64_t)added->size;
+    return added->memory;
 }
 
 void *fo_region_zeros(fo_region *region, size_t size) {

@@ -10,6 +10,11 @@ static const char *const names[FO_SETTING_COUNT] = {
     [FO_SETTING_NVRTC] = "nvrtc",
     [FO_SETTING_GPU_INDEX] = "gpuIndex",
     [FO_SETTING_GPU_TASKS] = "concurrentGpuTasks",
+    [FO_SETTING_EXECUTOR] = "executor",
+    [FO_SETTING_TASK_SLOTS] = "taskSlots",
+    [FO_SETTING_GPU_MEMORY] = "gpuMemory",
+    [FO_SETTING_HOST_MEMORY] = "hostMemory",
+    [FO_SETTING_SPILL_DIRS] = "spillDirs",
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -35,10 +40,10 @@ void fo_settings_text(fo_setting setting, fo_setting_text *out) {
     pthread_mutex_unlock(&lock);
 }
 
-int fo_settings_int(fo_setting setting, int otherwise) {
+int64_t fo_settings_int(fo_setting setting, int64_t otherwise) {
     pthread_mutex_lock(&lock);
     const char *text = values[setting].text;
-    int value = *text ? (int)strtol(text, NULL, 10) : otherwise;
+    int64_t value = *text ? strtoll(text, NULL, 10) : otherwise;
     pthread_mutex_unlock(&lock);
     return value;
 }

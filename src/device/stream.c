@@ -22,12 +22,15 @@ struct fo_farewell {
 
 fo_status fo_stream_open(fo_device *device, fo_stream *stream, fo_error *err) {
     *stream = (fo_stream){.device = device};
-    return device->ops->open_queue(device, &stream->queue, err);
+    FO_TRY(device->ops->open_queue(device, &stream->queue, err));
+    device->open_streams++;
+    return FO_OK;
 }
 
 void fo_stream_close(fo_stream *stream) {
     stream->device->ops->close_queue(stream->queue);
     fo_stream_leave(stream);
+    stream->device->open_streams--;
     while (stream->farewells) {
         struct fo_farewell *farewell = stream->farewells;
         stream->farewells = farewell->next;
@@ -62,7 +65,7 @@ void fo_stream_enter(fo_stream *stream) {
     fo_device *device = stream->device;
     if (stream->inside_gate || device->task_limit == 0) return;
     int64_t began = fo_clock_nanos();
-    int limit = fo_settings_int(FO_SETTING_GPU_TASKS, device->task_limit);
+    int64_t limit = fo_settings_int(FO_SETTING_GPU_TASKS, device->task_limit);
     pthread_mutex_lock(&device->gate);
     while (device->tasks_inside >= FO_MAX(limit, 1))
         pthread_cond_wait(&device->gate_moved, &device->gate);

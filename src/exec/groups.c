@@ -146,6 +146,21 @@ uint32_t *fo_groups_look_up(const fo_groups *groups, fo_stream *stream, fo_regio
     return guesses;
 }
 
+uint8_t *fo_groups_know(const fo_groups *groups, fo_stream *stream, fo_region *region,
+                        const fo_batch *keys) {
+    uint8_t *known = FO_ALLOC(region, uint8_t, keys->rows);
+    FO_LAUNCH(stream, fo_mark_known, keys->rows, fo_groups_look_up(groups, stream, region, keys),
+              keys->rows, groups->count, known);
+    return known;
+}
+
+uint32_t *fo_groups_share(fo_stream *stream, fo_region *region, const fo_batch *keys, int round,
+                          int bits) {
+    uint32_t *hashes = hash_keys(stream, region, keys);
+    FO_LAUNCH(stream, fo_share_hashes, keys->rows, hashes, keys->rows, round, bits);
+    return hashes;
+}
+
 int64_t fo_groups_bytes(const fo_groups *groups) {
     int64_t key_bytes = groups->keys ? fo_region_bytes(groups->keys->region) : 0;
     return key_bytes + fo_region_bytes(groups->text) + fo_region_bytes(groups->index);

@@ -23,8 +23,15 @@ uint32_t *fo_groups_find(fo_groups *groups, fo_stream *stream, fo_region *region
 /* The same without adding any: a key that the table does not have gets the group `count`. */
 uint32_t *fo_groups_look_up(const fo_groups *groups, fo_stream *stream, fo_region *region,
                             const fo_batch *keys);
+/* For each row, whether the table has its key. */
+uint8_t *fo_groups_know(const fo_groups *groups, fo_stream *stream, fo_region *region,
+                        const fo_batch *keys);
 int64_t fo_groups_bytes(const fo_groups *groups);
 void fo_groups_release(fo_groups *groups);
+
+/* A number of `bits` bits for each row, the same for equal keys. Each `round` shares them anew. */
+uint32_t *fo_groups_share(fo_stream *stream, fo_region *region, const fo_batch *keys, int round,
+                          int bits);
 
 /* Groups that put each row on its own. */
 uint32_t *fo_groups_of_one(fo_stream *stream, fo_region *region, int64_t rows);

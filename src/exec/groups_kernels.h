@@ -50,6 +50,29 @@ FO_KERNEL(fo_hash_keys) {
     FO_FOR_REP(key, FO_EACH (row, args.rows) fo_hash_key(&args, &key, row));
 }
 
+typedef struct fo_share_hashes_args {
+    uint32_t *hashes;
+    int64_t rows;
+    int32_t round, bits;
+} fo_share_hashes_args;
+
+FO_KERNEL(fo_share_hashes) {
+    FO_EACH (row, args.rows) {
+        uint64_t mixed = fo_mix_word((uint64_t)args.round << 32, args.hashes[row]) * FO_GOLDEN;
+        args.hashes[row] = (uint32_t)(mixed >> (64 - args.bits));
+    }
+}
+
+typedef struct fo_mark_known_args {
+    const uint32_t *groups;
+    int64_t rows, count;
+    uint8_t *known;
+} fo_mark_known_args;
+
+FO_KERNEL(fo_mark_known) {
+    FO_EACH (row, args.rows) args.known[row] = args.groups[row] < args.count;
+}
+
 typedef struct fo_find_groups_args {
     uint64_t *slots;
     uint32_t mask;

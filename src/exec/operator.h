@@ -36,6 +36,7 @@ typedef enum fo_metric {
     FO_METRIC_GATE_NANOS,    /* waiting for its turn on the card */
     FO_METRIC_READ_NANOS,    /* reading files; fo_step counts this and the next */
     FO_METRIC_COPY_NANOS,    /* copying to and from a card */
+    FO_METRIC_SPILLED_BYTES,
     FO_METRIC_COUNT,
 } fo_metric;
 

@@ -28,13 +28,8 @@ static fo_status add_input(unpack *self, fo_parcel input, fo_error *err) {
 
 static fo_status step_unpack(fo_operator *op, fo_event *event, fo_error *err) {
     fo_block_reader *reader = &((unpack *)op)->reader;
-    const fo_device *device = op->stream->device;
     if (op->in.count) FO_TRY(add_input((unpack *)op, op->in, err));
-    /* The blocks wait in host memory, in every task at once, so a card gets less than it could
-     * take. */
-    int64_t enough = device->batch_bytes / (device->is_gpu ? 4 : 1);
-    bool full = reader->rows >= device->batch_rows || reader->bytes >= enough;
-    if (reader->rows > 0 && (full || op->input_ended)) {
+    if (reader->rows > 0 && (op->input_ended || fo_block_reader_is_full(reader, op->stream))) {
         fo_stream_enter(op->stream);
         return fo_operator_emit(op, fo_block_reader_take(reader, op->stream), event, err);
     }

@@ -28,8 +28,8 @@ void give_rows(fo_operator *op, const char *types, const char *rows) {
     fo_batch_release(batch);
 }
 
-void run_operator(fo_stream *stream, const char *name, const char *types, const char *details,
-                  const char *input, fo_buf *out) {
+int64_t run_operator(fo_stream *stream, const char *name, const char *types, const char *details,
+                     const char *input, fo_buf *out) {
     fo_operator *op = open_operator(stream, name, types, details);
     char *copy = strdup(input), *rest = copy;
     for (fo_event event; (event = step(op)) != FO_EVENT_DONE;) {
@@ -44,7 +44,9 @@ void run_operator(fo_stream *stream, const char *name, const char *types, const 
             fo_operator_end_input(op);
     }
     free(copy);
+    int64_t spilled = op->metrics[FO_METRIC_SPILLED_BYTES];
     fo_operator_close(op);
+    return spilled;
 }
 
 void check_cases(fo_stream *stream, const char *name, const operator_case *cases, size_t count) {

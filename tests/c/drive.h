@@ -10,9 +10,10 @@ fo_operator *open_operator(fo_stream *stream, const char *name, const char *type
 fo_event step(fo_operator *op);
 void give_rows(fo_operator *op, const char *types, const char *rows);
 
-/* Prints all that the operator makes of `input`, in which `|` ends a batch. */
-void run_operator(fo_stream *stream, const char *name, const char *types, const char *details,
-                  const char *input, fo_buf *out);
+/* Prints all that the operator makes of `input`, in which `|` ends a batch. Gives the bytes
+ * that it spilled. */
+int64_t run_operator(fo_stream *stream, const char *name, const char *types, const char *details,
+                     const char *input, fo_buf *out);
 
 typedef struct operator_case {
     const char *why, *types, *details, *input, *output;

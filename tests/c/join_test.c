@@ -14,7 +14,7 @@ typedef struct side {
 typedef struct join_case {
     const char *probe_role, *build_role, *key_type;
     int64_t key_step; /* how far apart the keys lie */
-    bool has_condition, reversed;
+    bool has_condition, reversed, spills;
     side probe, build;
 } join_case;
 
@@ -74,8 +74,8 @@ static void run(fo_stream *stream, const join_case *c, fo_buf *out) {
         fo_buf_printf(&details, "(%s %s (types %s int) (keys 0) (tested 1) (given%s))",
                       s ? "build" : "probe", roles[s], c->key_type,
                       is(roles[s], "unseen") ? "" : " 1");
-    fo_buf_printf(&details, "%s%s", c->has_condition ? "(condition)" : "",
-                  c->reversed ? "(reversed)" : "");
+    fo_buf_printf(&details, "%s%s%s", c->has_condition ? "(condition)" : "",
+                  c->reversed ? "(reversed)" : "", c->spills ? "(may-reorder)" : "");
     fo_operator *op = open_operator(stream, "join", "", fo_buf_str(&details).data);
     int next[2] = {0};
     bool owes_failure = false;
@@ -89,6 +89,7 @@ static void run(fo_stream *stream, const join_case *c, fo_buf *out) {
         if (event == FO_EVENT_INPUT)
             give_part(op, c, op->out.tag ? &c->probe : &c->build, &next[op->out.tag]);
     }
+    if (c->build.count >= 60) assert_int_equal(op->metrics[FO_METRIC_SPILLED_BYTES] > 0, c->spills);
     fo_operator_close(op);
     fo_buf_release(&details);
 }
@@ -146,6 +147,7 @@ static void joins_as_nested_loops_do(void **state) {
     fo_stream *stream = *state;
     int64_t batch_rows = stream->device->batch_rows;
     stream->device->batch_rows = 301; /* so that one row's pairs span batches */
+    spill_beyond(stream->device, 3000);
     uint64_t seed = 1;
     for (size_t round = 0; round < FO_COUNT(roles) * (stream->device->is_gpu ? 6 : 60); round++) {
         size_t key = next_random(&seed) % FO_COUNT(keys), role = round % FO_COUNT(roles);
@@ -162,9 +164,14 @@ static void joins_as_nested_loops_do(void **state) {
             .probe = random_side(&seed, probe_rows, distinct ? distinct + 2 : 100, 0),
             .build = random_side(&seed, build_rows, distinct, next_random(&seed) % 2 ? 0 : 96000),
         };
+        /* Which rows come before an error depends on their order. */
+        c.spills =
+            c.build.ids[0] < 96000 && next_random(&seed) % (stream->device->is_gpu ? 4 : 2) == 0;
         fo_buf want = {0}, got = {0};
         join_by_loops(&c, &want);
         run(stream, &c, &got);
+        if (c.spills) sort_printed(&want);
+        if (c.spills) sort_printed(&got);
         if (want.len != got.len || (want.len && memcmp(want.data, got.data, want.len) != 0))
             fail_msg("round %zu: want %.300s, got %.300s", round, fo_buf_str(&want).data,
                      fo_buf_str(&got).data);
@@ -172,6 +179,7 @@ static void joins_as_nested_loops_do(void **state) {
         fo_buf_release(&got);
     }
     stream->device->batch_rows = batch_rows;
+    spill_beyond(stream->device, 0);
 }
 
 int main(void) {

@@ -1,8 +1,11 @@
 #include "support.h"
 
 #include "device/module.h"
+#include "device/pool.h"
+#include "device/settings.h"
 #include "front/sql/type.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +32,35 @@ int close_stream(void **state) {
     int64_t leaked = stream->device->memory_used;
     stream->device->memory_used = 0;
     if (leaked) print_error("%lld bytes of device memory were not freed\n", (long long)leaked);
-    return leaked ? -1 : 0;
+    if (stream->device->memory_claimed) print_error("a claim was not released\n");
+    return leaked || stream->device->memory_claimed ? -1 : 0;
+}
+
+void spill_beyond(fo_device *device, int64_t bytes) {
+    static fo_claim all;
+    fo_error err;
+    ASSERT_OK(fo_settings_set("spillDirs", bytes ? P_tmpdir : "", &err));
+    fo_claim_set(&all, device, bytes ? device->memory_limit : 0);
+    device->task_slots = bytes ? device->memory_limit / 8 / bytes : 1;
+}
+
+static int compare_rows(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void sort_printed(fo_buf *rows) {
+    fo_buf starts = {0}, sorted = {0};
+    for (char *rest = rows->data; rest && *rest;) {
+        char *row = strsep(&rest, ";");
+        fo_buf_append(&starts, (const void *)&row, sizeof row);
+    }
+    char **each = (char **)starts.data;
+    size_t count = starts.len / sizeof *each;
+    if (count) qsort((void *)each, count, sizeof *each, compare_rows);
+    for (size_t r = 0; r < count; r++) fo_buf_printf(&sorted, "%s;", each[r]);
+    fo_buf_release(&starts);
+    fo_buf_release(rows);
+    *rows = sorted;
 }
 
 uint64_t next_random(uint64_t *seed) {

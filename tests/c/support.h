@@ -28,6 +28,11 @@ int close_stream(void **state);
         if ((call) != FO_OK) fail_msg("%s: %s", #call, err.message);                               \
     } while (0)
 
+/* Makes operators spill once they claim more than `bytes`; 0 ends that. */
+void spill_beyond(fo_device *device, int64_t bytes);
+/* Sorts rows that print_batch has printed. */
+void sort_printed(fo_buf *rows);
+
 /* The next number of a sequence that depends only on the seed. */
 uint64_t next_random(uint64_t *seed);
 

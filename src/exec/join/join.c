@@ -1,10 +1,13 @@
 /* join.c: the operator for every kind of join; see docs/joins.md.
  *
  * It keeps the build side, and works through the probe side a batch at a time. The driver judges
- * pairs by the join's condition, and tells where that fails. */
+ * pairs by the join's condition, and tells where that fails. If the build side does not fit, both
+ * sides are spilled in buckets, and each pair of buckets is joined as if it were the input. */
 #include "column/gather.h"
 #include "column/pile.h"
 #include "column/prefix.h"
+#include "device/pool.h"
+#include "exec/buckets.h"
 #include "exec/join/pairs.h"
 #include "exec/join/side.h"
 
@@ -14,14 +17,21 @@ enum { WANTS_BUILD, WANTS_PROBE }; /* the tags of an INPUT */
  */
 enum { FIRST_ROUND = 8 };
 
+/* A bucket that is still too large after so many splits is one of a few hot keys. */
+enum { MOST_SPLITS = 3, TABLE_BYTES_PER_ROW = 48 };
+
 typedef struct join {
     fo_operator op;
     fo_join_side probe, build;
-    bool has_condition, reversed, null_aware;
+    bool has_condition, reversed, null_aware, may_reorder;
 
     fo_pile parts; /* until the table is built */
     fo_join_table table;
-    bool is_built, excludes_all, must_raise, is_finished;
+    bool is_built, excludes_all, must_raise, probe_ended, is_finished;
+
+    fo_claim claim;
+    fo_buckets spilled_build, spilled_probe;
+    bool is_spilling, reads_buckets;
 
     /* For the present batch of the probe side. */
     fo_pair_list list;
@@ -39,6 +49,9 @@ static fo_status open_join(fo_operator *op, const fo_node *description, fo_error
     self->has_condition = fo_node_find(description, "condition") != NULL;
     self->reversed = fo_node_find(description, "reversed") != NULL;
     self->null_aware = fo_node_find(description, "null-aware") != NULL;
+    self->may_reorder = fo_node_find(description, "may-reorder") && self->build.keys.count;
+    self->spilled_build = fo_join_side_buckets(&self->build);
+    self->spilled_probe = fo_join_side_buckets(&self->probe);
     return FO_OK;
 }
 
@@ -53,7 +66,6 @@ static void build_table(join *self) {
     bool pads = self->probe.role == FO_JOIN_OUTER || self->parts.rows == 0;
     if (pads) fo_pile_add(&self->parts, stream, fo_join_side_nulls(build, stream, 1));
     build->rows = fo_pile_take(&self->parts, stream);
-    self->is_built = true;
     fo_batch *keys =
         build->rows ? fo_join_side_keys(build, stream, build->rows->rows - pads) : NULL;
     if (!keys) return;
@@ -208,6 +220,65 @@ static fo_batch *end_build_side(join *self) {
     return fo_join_side_alone(build, &self->probe, self->op.stream, rows);
 }
 
+static void start_spilling(join *self) {
+    fo_stream *stream = self->op.stream;
+    self->is_spilling = true;
+    fo_buckets_split(&self->spilled_build, stream);
+    fo_buckets_split(&self->spilled_probe, stream);
+    for (size_t p = 0; p < fo_pile_count(&self->parts); p++)
+        fo_buckets_add(&self->spilled_build, stream, fo_pile_part(&self->parts, p));
+    fo_pile_release(&self->parts);
+    fo_claim_release(&self->claim);
+}
+
+static void keep_build_rows(join *self, const fo_batch *batch) {
+    fo_stream *stream = self->op.stream;
+    fo_pile_add(&self->parts, stream, fo_batch_clone(stream, batch));
+    int64_t peak = 2 * self->parts.bytes + TABLE_BYTES_PER_ROW * self->parts.rows;
+    if (!fo_claim_set(&self->claim, stream->device, peak) && self->may_reorder &&
+        self->spilled_build.current.depth < MOST_SPLITS && fo_spill_is_allowed())
+        start_spilling(self);
+}
+
+static fo_buckets *buckets_of_input(join *self) {
+    return self->is_built ? &self->spilled_probe : &self->spilled_build;
+}
+
+/* NULL ends the build side, and then the probe side. */
+static void take(join *self, fo_batch *batch) {
+    if (batch && self->is_spilling) {
+        fo_buckets_add(buckets_of_input(self), self->op.stream, batch);
+    } else if (self->is_built) {
+        self->probe_ended = !batch;
+        if (batch && !self->excludes_all) start_batch(self, batch);
+    } else if (batch) {
+        keep_build_rows(self, batch);
+    } else {
+        self->is_built = true;
+        if (!self->is_spilling) build_table(self);
+    }
+    self->op.metrics[FO_METRIC_SPILLED_BYTES] =
+        self->spilled_build.spill.size + self->spilled_probe.spill.size;
+}
+
+static bool start_next_buckets(join *self) {
+    if (!fo_buckets_next(&self->spilled_build) || !fo_buckets_next(&self->spilled_probe))
+        return false;
+    fo_join_table_release(&self->table);
+    fo_join_side_clear(&self->build);
+    fo_claim_release(&self->claim);
+    self->table = (fo_join_table){0};
+    self->is_built = self->probe_ended = self->is_finished = self->is_spilling = false;
+    self->reads_buckets = true;
+    return true;
+}
+
+static void take_from_buckets(join *self) {
+    fo_batch *batch = fo_buckets_read(buckets_of_input(self), self->op.stream);
+    take(self, batch);
+    fo_batch_release(batch);
+}
+
 static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
     join *self = (join *)op;
     fo_batch *result = NULL;
@@ -217,13 +288,8 @@ static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
         if (self->judged < self->pairs.count) return FO_OK;
         apply_verdicts(self);
         result = end_pairs(self);
-    } else if (self->is_built) {
-        if (op->in.batch && !self->excludes_all) start_batch(self, op->in.batch);
-    } else if (op->input_ended) {
-        build_table(self);
-        op->input_ended = false;
     } else if (op->in.batch) {
-        fo_pile_add(&self->parts, op->stream, fo_batch_clone(op->stream, op->in.batch));
+        take(self, op->in.batch);
     }
 
     while (!result && op->stream->error.status == FO_OK) {
@@ -236,8 +302,16 @@ static fo_status step_join(fo_operator *op, fo_event *event, fo_error *err) {
         } else if (self->must_raise) {
             *event = FO_EVENT_RAISE;
             return FO_OK;
-        } else if (op->input_ended && !self->is_finished) {
+        } else if (self->probe_ended && !self->is_finished) {
             result = end_build_side(self);
+        } else if (self->probe_ended) {
+            *event = FO_EVENT_DONE;
+            if (!start_next_buckets(self)) return FO_OK;
+        } else if (self->reads_buckets) {
+            take_from_buckets(self);
+        } else if (op->input_ended) {
+            op->input_ended = false;
+            take(self, NULL);
         } else {
             op->out.tag = self->is_built ? WANTS_PROBE : WANTS_BUILD;
             return fo_operator_await(op, event);
@@ -253,6 +327,9 @@ static void close_join(fo_operator *op) {
     fo_join_table_release(&self->table);
     fo_join_side_clear(&self->probe);
     fo_join_side_clear(&self->build);
+    fo_buckets_release(&self->spilled_build);
+    fo_buckets_release(&self->spilled_probe);
+    fo_claim_release(&self->claim);
 }
 
 const fo_operator_kind fo_join_operator = {"join", sizeof(join), open_join, step_join, close_join};

@@ -35,6 +35,10 @@ void fo_join_side_clear(fo_join_side *side) {
     side->matched = NULL;
 }
 
+fo_buckets fo_join_side_buckets(const fo_join_side *side) {
+    return fo_buckets_of(&side->schema, side->keys.positions, side->keys.count);
+}
+
 bool fo_join_side_pairs_up(const fo_join_side *side) {
     return side->role == FO_JOIN_INNER || side->role == FO_JOIN_OUTER;
 }

@@ -2,7 +2,7 @@
 #ifndef FO_EXEC_JOIN_SIDE_H
 #define FO_EXEC_JOIN_SIDE_H
 
-#include "exec/schema.h"
+#include "exec/buckets.h"
 
 /* Which of a side's rows are in the result. */
 typedef enum fo_join_role {
@@ -32,6 +32,7 @@ fo_status fo_join_side_parse(fo_operator *op, const fo_node *description, fo_joi
 /* Lets go of the rows. */
 void fo_join_side_clear(fo_join_side *side);
 
+fo_buckets fo_join_side_buckets(const fo_join_side *side);
 bool fo_join_side_pairs_up(const fo_join_side *side);
 fo_batch *fo_join_side_keys(const fo_join_side *side, fo_stream *stream, int64_t rows);
 fo_batch *fo_join_side_nulls(const fo_join_side *side, fo_stream *stream, int64_t rows);

@@ -46,10 +46,8 @@ private final class OnExecutor extends ExecutorPlugin {
   override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit =
     if (SQLPlugin.obstacle.isEmpty) {
       val settings = Settings(context.conf)
-      val assignedGpu = Option(context.resources.get("gpu")).flatMap(_.addresses.headOption)
-      (settings.forLibrary :+ ("gpuIndex" -> assignedGpu.getOrElse(""))).foreach {
-        case (name, value) => Library.configure(name, value)
-      }
+      val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings)
+      all.foreach { case (name, value) => Library.configure(name, value) }
       Devices.forget()
       if (settings.enabled && !settings.explainOnly) {
         warmUp(settings.device, Shim.executorCores(context.conf))

@@ -26,6 +26,8 @@ final class Settings private (all: Iterable[(String, String)]) {
 
   def minInputBytes: Long = own("minInputBytes").fold(DefaultMinInputBytes)(_.bytes)
 
+  def hostMemory: Option[Long] = own("hostMemory").map(_.poolBytes)
+
   /** None leaves it to the device. */
   def shuffleMemory: Option[Long] = own("shuffleMemory").map(_.bytes)
 
@@ -47,6 +49,7 @@ final class Settings private (all: Iterable[(String, String)]) {
   /** The settings of `fo_configure`, where an empty value stands for the default. */
   def forLibrary: Seq[(String, String)] = Seq(
     "cacheDir" -> own("cacheDir").fold(defaultCacheDir)(_.text),
+    "gpuMemory" -> own("gpuMemory").fold("")(_.poolBytes.toString),
     "compiler" -> ownOrEnvironment("compiler", "FLASHOVER_COMPILER"),
     "nvrtc" -> ownOrEnvironment("nvrtc", "FLASHOVER_NVRTC"),
     "concurrentGpuTasks" ->
@@ -79,6 +82,7 @@ object Settings {
   final val ExplainAll = "ALL"
   final val DefaultMinInputBytes = 32L << 20
 
+  private val SmallestPool = 64L << 20
   private val Prefix = "spark.flashover."
   private val NvidiaPrefix = "spark.rapids."
   private val Aliases = Seq("enabled", "explain", "mode", "concurrentGpuTasks")
@@ -92,6 +96,8 @@ object Settings {
     "requireNative",
     "allowFallback",
     "concurrentGpuTasks",
+    "gpuMemory",
+    "hostMemory",
     "cacheDir",
     "compiler",
     "nvrtc"
@@ -125,6 +131,8 @@ object Settings {
     def bytes: Long =
       try JavaUtils.byteStringAsBytes(text)
       catch { case _: IllegalArgumentException => refuse("a size, such as 0, 4096 or 32m") }
+
+    def poolBytes: Long = if (bytes >= SmallestPool) bytes else refuse("a size of 64m or more, such as 2g")
 
     private def refuse(expected: String): Nothing =
       throw new IllegalArgumentException(s"$key must be $expected, but it is '$text'")

@@ -23,12 +23,15 @@ object Devices {
       }
     )
 
+  /** After a fatal error, CUDA refuses all further work in this process. */
+  private def lossOfCard: Option[String] = Library.probe(Gpu).left.toOption
+
   /** Probes again from now on, as the settings of a new Spark context may find more. */
   def forget(): Unit = problems.clear()
 
   /** The device for a setting, or None if nothing can compile kernels here. */
   def usable(setting: String): Option[String] = {
-    val noGpu = if (setting == Cpu) None else problem(Gpu)
+    val noGpu = if (setting == Cpu) None else problem(Gpu).orElse(lossOfCard)
     if (setting != Cpu && noGpu.isEmpty) Some(Gpu)
     else if (setting == Gpu) {
       throw new IllegalStateException(

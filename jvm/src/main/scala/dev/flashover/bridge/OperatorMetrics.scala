@@ -27,7 +27,8 @@ object OperatorMetrics {
   final val GateTime = 7
   final val ReadTime = 8
   final val CopyTime = 9
-  final val Count = 10
+  final val SpilledBytes = 10
+  final val Count = 11
 
   /** Only the JVM counts this one. */
   final val ReplayTime = Count
@@ -43,7 +44,8 @@ object OperatorMetrics {
     GateTime -> "gpuWaitTime",
     ReadTime -> "readTime",
     CopyTime -> "copyTime",
-    ReplayTime -> "replayTime"
+    ReplayTime -> "replayTime",
+    SpilledBytes -> "spilledBytes"
   )
 
   /** The metrics that every node has. A scan adds `bytesRead`. */
@@ -57,7 +59,8 @@ object OperatorMetrics {
     "gpuWaitTime" -> SQLMetrics.createNanoTimingMetric(spark, "time waiting for the GPU"),
     "readTime" -> SQLMetrics.createNanoTimingMetric(spark, "read time"),
     "copyTime" -> SQLMetrics.createNanoTimingMetric(spark, "copy time"),
-    "replayTime" -> SQLMetrics.createNanoTimingMetric(spark, "time of Spark's answers")
+    "replayTime" -> SQLMetrics.createNanoTimingMetric(spark, "time of Spark's answers"),
+    "spilledBytes" -> SQLMetrics.createSizeMetric(spark, "spill size")
   )
 
   /** Sends each `fo_metric` to the node's metric of the usual name. */

@@ -91,7 +91,8 @@ final case class FlashoverJoinExec(
         build.description("build", shape.build),
         flag("condition", condition.nonEmpty),
         flag("reversed", shape.reversed && !isInSparksOrder),
-        flag("null-aware", shape.nullAware)
+        flag("null-aware", shape.nullAware),
+        flag("may-reorder", shape.mayReorder && !shape.nullAware)
       )
     }
 

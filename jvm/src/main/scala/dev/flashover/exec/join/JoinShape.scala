@@ -23,6 +23,8 @@ object JoinRole {
  *   the join is a NOT IN
  * @param postpones
  *   Spark computes the probe side's columns only for the rows that the join keeps
+ * @param mayReorder
+ *   nothing depends on the order of the result, so the join may spill
  */
 final case class JoinShape(
     layout: JoinLayout,
@@ -31,7 +33,8 @@ final case class JoinShape(
     buildsLeft: Boolean,
     reversed: Boolean = false,
     nullAware: Boolean = false,
-    postpones: Boolean = false
+    postpones: Boolean = false,
+    mayReorder: Boolean = false
 ) {
 
   /** The probe side's, and then the build side's. */

@@ -22,7 +22,9 @@ private[plan] object JoinRule extends Rule {
     case join: BaseJoinExec =>
       import join._
       val order = if (join.isInstanceOf[SortMergeJoinExec] && !owesOrder(join, above)) Nil else outputOrdering
-      FlashoverJoinExec(leftKeys, rightKeys, shape(join, above), condition, output, left, right)(
+      val mayReorder = order.isEmpty && (join.isInstanceOf[ShuffledJoin] || !above.order)
+      val shaped = shape(join, above).copy(mayReorder = mayReorder)
+      FlashoverJoinExec(leftKeys, rightKeys, shaped, condition, output, left, right)(
         outputPartitioning,
         order
       )

@@ -28,6 +28,9 @@ object Shim {
     if (Utils.isLocalMaster(conf)) SparkContext.numDriverCores(conf.get("spark.master"), conf)
     else conf.getInt("spark.executor.cores", Runtime.getRuntime.availableProcessors)
 
+  /** The folders that Spark spills to, and removes at the end. */
+  def localFolders(conf: SparkConf): Seq[String] = Utils.getOrCreateLocalRootDirs(conf).toSeq
+
   /** Skips the closure cleaner, which parses a class file for every call. */
   def mapPartitions[A, B: ClassTag](rdd: RDD[A])(function: Iterator[A] => Iterator[B]): RDD[B] =
     rdd.mapPartitionsInternal(function)

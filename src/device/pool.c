@@ -1,0 +1,91 @@
+#include "device/pool.h"
+
+#include "device/settings.h"
+
+#include <stdatomic.h>
+#include <time.h>
+
+enum { SMALLEST_GPU_BATCH = 8 << 20, LARGEST_GPU_BATCH = 256 << 20, MOST_GPU_TASKS = 4 };
+
+/* A task that holds memory may itself be waiting for the JVM, so no wait is for ever. */
+enum { PAUSE_NANOS = 2000000, MOST_PAUSES = 10000 };
+
+static int64_t task_slots(void) { return FO_MAX(fo_settings_int(FO_SETTING_TASK_SLOTS, 2), 1); }
+
+void fo_pool_fit(fo_device *device) {
+    fo_setting cap = device->is_gpu ? FO_SETTING_GPU_MEMORY : FO_SETTING_HOST_MEMORY;
+    int64_t limit = device->memory_limit = fo_settings_int(cap, device->usual_limit);
+    device->task_slots = task_slots();
+    if (!device->is_gpu) return;
+    /* Every task holds the file bytes of its next batch, and one inside the gate a few batches. */
+    int64_t bytes = limit / (3 * (device->task_slots + MOST_GPU_TASKS));
+    device->batch_bytes = FO_MAX(FO_MIN(bytes, LARGEST_GPU_BATCH), SMALLEST_GPU_BATCH);
+    device->batch_rows = device->batch_bytes / 64;
+    device->task_limit = (int)FO_MAX(FO_MIN(limit / (5 * device->batch_bytes), MOST_GPU_TASKS), 1);
+}
+
+static fo_status try_alloc(fo_stream *stream, size_t size, void **out, fo_error *err) {
+    fo_device *device = stream->device;
+    int64_t used = atomic_fetch_add(&device->memory_used, (int64_t)size) + (int64_t)size;
+    fo_status status =
+        used <= device->memory_limit
+            ? device->ops->alloc(stream->queue, size, out, err)
+            : fo_fail(err, FO_NO_MEMORY,
+                      "Flashover needs more than its %lld MiB of memory on %s. Raise "
+                      "spark.flashover.%s, use more partitions, or set "
+                      "spark.flashover.enabled=false for this query",
+                      (long long)(device->memory_limit >> 20), device->name,
+                      device->is_gpu ? "gpuMemory" : "hostMemory");
+    if (status != FO_OK) device->memory_used -= (int64_t)size;
+    int64_t peak = device->memory_peak;
+    while (status == FO_OK && used > peak &&
+           !atomic_compare_exchange_weak(&device->memory_peak, &peak, used))
+        continue;
+    return status;
+}
+
+/* Outside the gate, since the tasks that wait there hold memory too. */
+static fo_status await_memory(fo_stream *stream, size_t size, void **out, fo_error *err) {
+    fo_device *device = stream->device;
+    fo_status status = FO_NO_MEMORY;
+    fo_stream_leave(stream);
+    device->waiting_streams++;
+    bool is_last_try = false;
+    for (int pauses = 0; status == FO_NO_MEMORY && !is_last_try; pauses++) {
+        is_last_try = pauses == MOST_PAUSES || device->waiting_streams >= device->open_streams;
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOS}, NULL);
+        status = try_alloc(stream, size, out, err);
+    }
+    device->waiting_streams--;
+    return status;
+}
+
+void *fo_pool_alloc(fo_stream *stream, size_t size) {
+    if (stream->error.status != FO_OK) return NULL;
+    void *memory = NULL;
+    fo_error err;
+    fo_status status = try_alloc(stream, size, &memory, &err);
+    bool might_fit =
+        stream->device->open_streams > 1 && (int64_t)size < stream->device->memory_limit;
+    if (status == FO_NO_MEMORY && might_fit) status = await_memory(stream, size, &memory, &err);
+    if (status == FO_OK) return memory;
+    stream->error = err;
+    return NULL;
+}
+
+void fo_pool_free(fo_stream *stream, void *memory, size_t size) {
+    stream->device->ops->free(stream->queue, memory, size);
+    stream->device->memory_used -= (int64_t)size;
+}
+
+/* Each may keep a little whatever the others have taken, or it would spill in crumbs. */
+bool fo_claim_set(fo_claim *claim, fo_device *device, int64_t bytes) {
+    int64_t all = device->memory_claimed += bytes - claim->bytes;
+    *claim = (fo_claim){device, bytes};
+    return all <= device->memory_limit / 2 ||
+           bytes <= device->memory_limit / (8 * device->task_slots);
+}
+
+void fo_claim_release(fo_claim *claim) {
+    if (claim->device) fo_claim_set(claim, claim->device, 0);
+}

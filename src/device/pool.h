@@ -1,0 +1,26 @@
+/* pool.h: how much memory a device may use, and how its tasks share that; see docs/memory.md. */
+#ifndef FO_DEVICE_POOL_H
+#define FO_DEVICE_POOL_H
+
+#include "device/stream.h"
+
+/* Sets the device's limit, and the size of its batches, from the settings. */
+void fo_pool_fit(fo_device *device);
+
+/* Memory that counts against the limit. If there is none, this waits a while for other tasks to
+ * free some, and then fails the stream. */
+void *fo_pool_alloc(fo_stream *stream, size_t size);
+void fo_pool_free(fo_stream *stream, void *memory, size_t size);
+
+/* What an operator that can spill will need at its peak, for the rows that it keeps. Claims may
+ * take half of the pool, and the rest is for the batches that pass through. Zero claims nothing. */
+typedef struct fo_claim {
+    fo_device *device;
+    int64_t bytes;
+} fo_claim;
+
+/* False if the operator should spill. The claim stands either way, since the rows are there. */
+bool fo_claim_set(fo_claim *claim, fo_device *device, int64_t bytes);
+void fo_claim_release(fo_claim *claim);
+
+#endif
