@@ -16,6 +16,9 @@
 enum { FO_IR_MAX_INSTRUCTIONS = 20000, FO_IR_MAX_WRITTEN = 60000 };
 #define FO_IR_TOO_LARGE "its expressions are too large to compile: more than %d steps"
 
+/* The `stack_size` of a program with a UDF that makes objects. */
+enum { FO_IR_USUAL_STACK = 4 << 10 };
+
 /* Both count from 1; 0 is none. */
 typedef uint32_t fo_reg;
 typedef uint32_t fo_label;
@@ -44,6 +47,7 @@ extern const fo_ir_op_info fo_ir_ops[];
 enum {
     FO_FALLIBLE = 1,                /* takes the fo_row * first, and may give the row up */
     FO_ALLOCATES = 2 | FO_FALLIBLE, /* uses the row's scratch memory */
+    FO_WRITES = 1 << 29,            /* changes memory, so it stays even if nothing reads its result */
     FO_LENGTHY = 1 << 30, /* long enough for a warp to meet before it; see emit/meetings.h */
 };
 

@@ -32,7 +32,7 @@ static bool remove_unreachable(pass_state *s) {
 }
 
 static bool is_needed(const pass_state *s, const fo_ir_inst *inst) {
-    return fo_ir_ops[inst->op].flags & FO_ACTS || inst->routine.flags & FO_FALLIBLE ||
+    return fo_ir_ops[inst->op].flags & FO_ACTS || inst->routine.flags & (FO_FALLIBLE | FO_WRITES) ||
            s->reg_is_read[inst->result];
 }
 

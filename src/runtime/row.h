@@ -74,6 +74,13 @@ FO_INLINE void fo_row_line_up(fo_row *row) {
 #endif
 }
 
+/* Scratch memory for a UDF's objects, on a 16-byte boundary. */
+FO_INLINE uint8_t *fo_row_alloc_aligned(fo_row *row, int64_t size) {
+    fo_row_line_up(row);
+    row->free += (0 - (uintptr_t)row->free) & 15; /* the end of scratch is aligned too */
+    return fo_row_alloc(row, size);
+}
+
 /* False, with the row deferred, once its fuel is gone. */
 FO_INLINE bool fo_row_spend(fo_row *row, int32_t steps) {
     row->fuel -= steps;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { USUAL_STACK = 4 << 10, STACK_FOR_TABLES = 12 << 10 };
+enum { STACK_FOR_TABLES = 12 << 10 };
 enum { MOST_PLACES = 64, MOST_HOLDERS = 16, FIRST = 1, ALL = 0xff };
 
 /* The routines that keep no pointer to certain arguments, a bit each. Any other may. */
@@ -123,7 +123,7 @@ void fo_py_recycle_lists(fo_py *py, size_t first) {
     fo_ir *ir = py->ir;
     fo_arena arena = {0};
     place places[MOST_PLACES];
-    ir->stack_size = FO_MAX(ir->stack_size, USUAL_STACK);
+    ir->stack_size = FO_MAX(ir->stack_size, FO_IR_USUAL_STACK);
     size_t count = find_places(ir, first, &arena, places), end = ir->inst_count;
     const fo_ir_inst *old = count ? fo_arena_copy(&arena, ir->insts, end * sizeof *old) : NULL;
     if (old) ir->inst_count = first;

@@ -18,7 +18,7 @@
     F(encoding) F(number_format) F(number_picture) F(json) F(json_value) F(url) \
     F(date) F(timestamp) F(time_pattern) F(time_of_day) F(interval) \
     F(nested) F(array) F(array_set) F(sequence) F(map) F(lambda) F(nested_cast) \
-    F(python) F(deferred)
+    F(python) F(jvm) F(deferred)
 // clang-format on
 
 #define DECLARE(name) extern const fo_sql_family fo_sql_##name##_family;

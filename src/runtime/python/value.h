@@ -159,9 +159,8 @@ FO_INLINE bool fo_py_gave_up(const fo_row *row) { return row->verdict != FO_ROW_
 
 /* Room for `count` values, or for a struct that takes no more; NULL after asking for a retry. */
 FO_INLINE fo_object *fo_py_alloc(fo_row *row, int64_t count) {
-    fo_row_line_up(row);
-    row->free += (0 - (uintptr_t)row->free) & 15; /* the end of scratch is aligned too */
-    return (fo_object *)fo_row_alloc(row, FO_MIN(count, INT32_MAX) * (int64_t)sizeof(fo_object));
+    int64_t size = FO_MIN(count, INT32_MAX) * (int64_t)sizeof(fo_object);
+    return (fo_object *)fo_row_alloc_aligned(row, size);
 }
 
 /* The caller sets the items. */
