@@ -1,6 +1,7 @@
 /* scan.c: the `parquet` operator, which reads some row groups of one file. See docs/parquet.md.
  *
  * It fails on anything that it is not sure of, and the JVM then gives the file to Spark. */
+#include "exec/count_kernels.h"
 #include "exec/operator.h"
 #include "formats/parquet/group.h"
 #include "formats/parquet/nest.h"
@@ -51,7 +52,7 @@ static void scan_close(fo_operator *op) {
 
 static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
     self->group_rows = fo_node_int(fo_node_at(group, 1), 0);
-    if (self->group_rows < 1 || fo_node_arity(group) != self->chunk_count + 1)
+    if (self->group_rows < 1 || fo_node_arity(group) <= self->chunk_count)
         return fo_fail(err, FO_INVALID, "a row group is wrongly described");
     for (size_t i = 0; i < self->chunk_count; i++) {
         const fo_node *node = fo_node_at(group, i + 2);
@@ -101,28 +102,27 @@ static fo_status open_group(scan *self, int64_t rows, fo_error *err) {
     return fo_group_open(&self->group, self->op.stream, self->chunks, self->chunk_count, rows, err);
 }
 
-static void make_constants(scan *self, int64_t rows) {
-    fo_stream *stream = self->op.stream;
-    fo_batch_release(self->constants);
-    self->constants = fo_batch_new(stream, self->tree.field_count, rows);
-    for (size_t i = 0; self->constants && i < self->tree.field_count; i++)
-        if (!fo_field_is_read(&self->tree.fields[i]))
-            self->constants->columns[i] =
-                fo_field_repeat(&self->tree.fields[i], stream, self->constants->region, rows);
+static fo_column number_rows(const scan *self, const fo_batch *batch) {
+    const fo_node *group = fo_node_at(self->groups, self->groups_begun);
+    int64_t first = fo_node_int(fo_node_value(group, "first"), 0) + self->group.rows -
+                    self->group.rows_left - batch->rows;
+    fo_column numbers = fo_column_alloc(batch->region, FO_I64, batch->rows, false);
+    FO_LAUNCH(self->op.stream, fo_count_up, batch->rows, (uint64_t)first, 1, batch->rows,
+              numbers.values);
+    return numbers;
 }
 
 static fo_status fill_columns(scan *self, fo_batch *batch, fo_error *err) {
-    if (!self->constants || self->constants->rows < batch->rows) make_constants(self, batch->rows);
-    if (!self->constants) return fo_stream_check(self->op.stream, err);
-    fo_region_hold(batch->region, self->constants->region);
+    fo_fields_repeat(&self->tree, &self->constants, batch, batch->columns);
     for (size_t i = 0; i < self->tree.field_count; i++) {
         const fo_field *field = &self->tree.fields[i];
-        batch->columns[i] = self->constants->columns[i];
-        if (fo_field_is_read(field))
+        if (field->kind == FO_FIELD_ROW_INDEX)
+            batch->columns[i] = number_rows(self, batch);
+        else if (fo_field_is_read(field))
             FO_TRY(fo_nest(self->op.stream, field, self->group.leaves, batch->rows, batch->region,
                            &batch->columns[i], err));
     }
-    return FO_OK;
+    return fo_stream_check(self->op.stream, err);
 }
 
 static fo_status read_batch(scan *self, fo_batch **out, fo_error *err) {

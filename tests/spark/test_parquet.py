@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
+from pyspark.sql.types import LongType, StringType, StructField, StructType
 
 from compare import assert_same, assert_same_error, metric, operators, settings, total
 from parquet_files import (
@@ -18,7 +19,6 @@ from parquet_files import (
     reader,
     rows_scanned,
     saved,
-    scan_of,
 )
 
 PUBLIC_FILES = sorted(Path(__file__).resolve().parents[3].glob("shared/data/parquet/*.parquet"))
@@ -265,11 +265,45 @@ def test_another_file_system(spark, tmp_path):
     assert total(frame, "bytesRead") > 0
 
 
-@pytest.mark.parametrize("column", ["_metadata.file_name", "_metadata.row_index"])
-def test_what_stays_on_spark(spark, tmp_path, column):
-    saved(tmp_path, {"n": [1, 2]})
-    frame = assert_same(spark, lambda: reader(spark, tmp_path)().select(column), native=False)
-    assert not scan_of(frame).nodeName().startswith("Flashover")
+@pytest.mark.parametrize("v1_sources", ["parquet", ""])
+def test_facts_about_files(spark, tmp_path, v1_sources):
+    for day in (1, 2):
+        (folder := tmp_path / f"day={day}").mkdir()
+        for name in ("a b.parquet", "c.parquet"):
+            saved(folder, {"n": np.arange(900) * day}, name, row_group_size=200)
+    columns = ["*", "input_file_name()", "input_file_block_start()", "input_file_block_length()"]
+    columns += ["_metadata"] if v1_sources else []
+
+    def query():
+        rows = spark.read.parquet(str(tmp_path)).where("n > 450 AND n % 7 = 0").selectExpr(*columns)
+        return rows.where("n < 800 OR input_file_name() LIKE '%c.parquet'")
+
+    conf = {
+        "spark.sql.sources.useV1SourceList": v1_sources,
+        "spark.sql.files.maxPartitionBytes": "4k",
+    }
+    assert_native(spark, query, conf=conf)
+
+
+def test_field_ids(spark, tmp_path):
+    def stored(name, kind, number):
+        return pa.field(name, kind, metadata={"PARQUET:field_id": str(number)})
+
+    def wanted(name, kind, number):
+        return StructField(name, kind, metadata={"parquet.field.id": number})
+
+    inner = pa.struct([stored("x", pa.string(), 4), stored("y", pa.string(), 5)])
+    fields = [stored("a", pa.int64(), 1), stored("b", pa.int64(), 2), stored("s", inner, 3)]
+    rows = [{"a": 1, "b": 2, "s": {"x": "ex", "y": "why"}}, {"a": 3}]
+    saved(tmp_path, pa.Table.from_pylist(rows, pa.schema(fields)))
+    schema = [
+        wanted("a", LongType(), 2),
+        wanted("b", LongType(), 9),
+        wanted("renamed", StructType([wanted("x", StringType(), 5)]), 3),
+    ]
+    conf = {"spark.sql.parquet.fieldId.read.enabled": True}
+    frame = assert_native(spark, reader(spark, tmp_path, StructType(schema)), conf=conf)
+    assert frame.collect() == [(2, None, ("why",)), (None, None, None)]
 
 
 @pytest.mark.slow

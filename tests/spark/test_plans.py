@@ -190,9 +190,9 @@ def test_rows_of_any_type_cross_both_ways(spark):
     assert "FlashoverRowToColumnar" in names(assert_same(spark, query, native=False, ordered=True))
 
 
-def test_file_names_keep_sparks_reader(spark, numbers):
+def test_file_names_behind_another_operator_keep_sparks_reader(spark, numbers):
     def query():
-        return numbers().where("v > 3").groupBy(F.input_file_name()).count()
+        return numbers().select(F.explode(F.array("v", "k"))).groupBy(F.input_file_name()).count()
 
     assert not any(
         "FlashoverScan" in name for name in names(assert_same(spark, query, native=False))

@@ -100,7 +100,8 @@ static fo_status parse_children(const fo_node *columns, fo_field *parent, fo_fie
 /* `field` comes with the levels of its place. */
 static fo_status parse_field(const fo_node *node, fo_field *field, fo_field_tree *tree,
                              fo_arena *arena, fo_error *err) {
-    static const char *const kinds[] = {"null", "constant", "stored", "struct", "array", "map"};
+    static const char *const kinds[] = {"null",   "constant", "row-index", "stored",
+                                        "struct", "array",    "map"};
     size_t kind = 0, first_leaf = tree->leaf_count;
     while (kind < FO_COUNT(kinds) && !fo_node_is(node, kinds[kind])) kind++;
     if (kind == FO_COUNT(kinds)) return wrongly_described(err);
@@ -108,6 +109,7 @@ static fo_status parse_field(const fo_node *node, fo_field *field, fo_field_tree
     field->level += fo_node_find(node, "optional") != NULL;
     if (field->level > MAX_LEVEL)
         return fo_fail(err, FO_UNSUPPORTED, "a column is nested too deeply");
+    if (field->kind == FO_FIELD_ROW_INDEX) return FO_OK;
     if (field->kind == FO_FIELD_STORED) FO_TRY(add_leaf(tree, field, arena, err));
     if (field->kind <= FO_FIELD_STORED) return parse_childless(node, field, err);
 
@@ -163,4 +165,24 @@ fo_column fo_field_repeat(const fo_field *field, fo_stream *stream, fo_region *r
     for (int64_t done = 1; done < rows; done *= 2)
         fo_column_copy(stream, fo_column_from(column, done), column, FO_MIN(done, rows - done));
     return column;
+}
+
+void fo_fields_repeat(const fo_field_tree *tree, fo_batch **repeated, const fo_batch *batch,
+                      fo_column *columns) {
+    fo_stream *stream = fo_region_stream(batch->region);
+    bool renews = !*repeated || (*repeated)->rows < batch->rows;
+    if (renews) {
+        fo_batch_release(*repeated);
+        *repeated = fo_batch_new(stream, tree->field_count, batch->rows);
+        if (!*repeated) return;
+    }
+    fo_batch *shared = *repeated;
+    fo_region_hold(batch->region, shared->region);
+    for (size_t i = 0; i < tree->field_count; i++) {
+        if (fo_field_is_read(&tree->fields[i])) continue;
+        if (renews)
+            shared->columns[i] =
+                fo_field_repeat(&tree->fields[i], stream, shared->region, shared->rows);
+        columns[i] = shared->columns[i];
+    }
 }

@@ -21,6 +21,7 @@ object Errors {
   private def isSafe(expression: Expression): Boolean = expression match {
     case _: Attribute | _: BoundReference | _: Literal | SubqueryValue() => true
     case _: Alias | _: TaggingExpression | _: UnscaledValue | _: NormalizeNaNAndZero => true
+    case _: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength => true
     case _: And | _: Or | _: Not | _: BinaryComparison | _: In | _: InSet => true
     case _: IsNull | _: IsNotNull | _: If | _: CaseWhen | _: Coalesce => true
     case _: Upper | _: Lower | _: Length | _: Substring | _: Concat | _: ConcatWs => true

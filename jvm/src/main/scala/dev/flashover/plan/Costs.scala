@@ -5,6 +5,7 @@ import scala.util.Try
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec
 import org.apache.spark.sql.execution.exchange.Exchange
 import org.apache.spark.sql.execution.joins.BaseJoinExec
 import org.apache.spark.sql.execution.window.WindowExecBase
@@ -59,7 +60,7 @@ private object Costs {
   /** For each row that `plan` handles. */
   def of(plan: SparkPlan): Cost = {
     val rate = plan match {
-      case _: FileSourceScanExec => Scan
+      case _: FileSourceScanExec | _: BatchScanExec => Scan
       case _: RangeExec => Other
       case _: LeafExecNode => Cached
       case _: Exchange => Shuffle

@@ -5,12 +5,13 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
 import org.apache.spark.sql.execution.command.ExecutedCommandExec
-import org.apache.spark.sql.execution.datasources.v2.LeafV2CommandExec
+import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, LeafV2CommandExec}
 import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange, ReusedExchangeExec}
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
+import dev.flashover.scan.FlashoverFileNameExec
 
 /** Where one node of Spark's plan runs. */
 private sealed trait Place
@@ -65,7 +66,8 @@ private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Pla
 private object Placement {
   private val Tied = "Spark computes a column that can fail only for the rows that a " +
     "neighbouring operator keeps, and that one runs on Spark"
-  private val FileName = "input_file_name() and its like need Spark's own reader"
+  private val FileName = "input_file_name() and its like need Spark's own reader, unless only " +
+    "filters and projections of Flashover's lie between them and the scan"
   private val RowsIn = "its input is rows from Spark"
 
   def place(plan: SparkPlan): Placed = untie(fromLeaves(plan, readsFileName = false))
@@ -103,7 +105,14 @@ private object Placement {
     if (plan.isInstanceOf[FlashoverExec]) Nil else plan.children
 
   private def fromLeaves(plan: SparkPlan, readsFileName: Boolean): Placed = {
-    val reads = namesFile(plan) || readsFileName && !plan.isInstanceOf[Exchange]
+    val names = FlashoverFileNameExec.callsIn(plan).nonEmpty
+    val inherited = readsFileName && !plan.isInstanceOf[Exchange]
+    Option.when(names && !inherited && followsScan(plan))(fromChildren(plan, reads = false))
+      .filter(_.nodes.forall(_.place == Place.Ours))
+      .getOrElse(fromChildren(plan, names || inherited))
+  }
+
+  private def fromChildren(plan: SparkPlan, reads: Boolean): Placed = {
     val children = unconverted(plan).map(fromLeaves(_, reads))
     val placed = settle(plan, children)(if (reads) Some(FileName) else Replacements.refusal(plan))
     val torn = placed.place == Place.Ours && placed.tiedChildren.exists(_.place != Place.Ours)
@@ -119,8 +128,13 @@ private object Placement {
     })
   }
 
-  private def namesFile(plan: SparkPlan): Boolean = plan.expressions.exists(_.exists {
-    case _: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength => true
-    case _ => false
-  })
+  /** Whether each batch would reach `plan` while its file is still the one that is being read. */
+  private def followsScan(plan: SparkPlan): Boolean = plan match {
+    case _: FilterExec | _: ProjectExec => 
+      plan.children.forall(child => followsScan(child) && !hasLazyError(child))
+    case _ => plan.isInstanceOf[FileSourceScanExec] || plan.isInstanceOf[BatchScanExec]
+  }
+
+  private def hasLazyError(plan: SparkPlan): Boolean =
+    Laziness.pending(plan, AttributeSet.empty).nonEmpty
 }

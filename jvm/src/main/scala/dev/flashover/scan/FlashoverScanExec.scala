@@ -1,19 +1,22 @@
 package dev.flashover.scan
 
-import org.apache.spark.rdd.{PartitionCoalescer, PartitionGroup, RDD}
+import org.apache.hadoop.conf.Configuration
+import org.apache.hadoop.fs.{FileStatus, Path}
+import org.apache.hadoop.mapreduce.Job
+import org.apache.spark.rdd.RDD
+import org.apache.spark.sql.SparkSession
+import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
-import org.apache.spark.sql.execution.{FileSourceScanExec, LeafExecNode, SparkPlan}
-import org.apache.spark.sql.execution.metric.{SQLMetric, SQLMetrics}
-import org.apache.spark.sql.vectorized.ColumnarBatch
-
-import dev.flashover.exec.FlashoverExec
+import org.apache.spark.sql.execution.{FileSourceScanExec, SparkPlan}
+import org.apache.spark.sql.execution.datasources.{FileFormat, OutputWriterFactory, PartitionedFile}
+import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.sources.{DataSourceRegister, Filter}
+import org.apache.spark.sql.types.StructType
 
 /**
- * Reads Parquet files in C. It is Spark's own scan with another reader of single files, so Spark
- * still lists, prunes and splits them, and decides what a failure means.
- *
- * The output and filters repeat those of `template`, so that Spark's rules can see and change them.
+ * Replaces the scan of a V1 source. The output and filters repeat those of `template`, so that
+ * Spark's rules can see and change them.
  */
 final case class FlashoverScanExec(
     output: Seq[Attribute],
@@ -21,47 +24,52 @@ final case class FlashoverScanExec(
     dataFilters: Seq[Expression],
     mergeSplits: Boolean,
     template: FileSourceScanExec
-) extends LeafExecNode
-    with FlashoverExec {
+) extends FileScanExec {
 
   private def sparkScan: FileSourceScanExec =
     template.copy(output = output, partitionFilters = partitionFilters, dataFilters = dataFilters)
 
+  private def format: NativeFormat = NativeFormat.of(template.relation.fileFormat).get
+
+  /** It lacks the columns of `_metadata`, since Spark would add them as vectors of its own. */
   @transient private lazy val source: FileSourceScanExec = {
     val relation = template.relation
-    val format = new NativeParquetFormat(() => operatorContext)
+    val metadata = sparkScan.fileConstantMetadataColumns
+    val standIn = new StandIn(
+      relation.fileFormat,
+      filters =>
+        new WithConstants(
+          format.reader(ScanPlanner.request(template, filters), operatorContext),
+          relation.partitionSchema,
+          metadata,
+          relation.fileFormat.fileConstantMetadataExtractors,
+          operatorContext
+        )
+    )
     relation.sparkSession.withActive {
-      sparkScan.copy(relation = relation.copy(fileFormat = format)(relation.sparkSession))
+      val files = relation.copy(fileFormat = standIn)(relation.sparkSession)
+      sparkScan.copy(relation = files, output = output.dropRight(metadata.size))
     }
   }
 
   override def nodeName: String =
-    s"FlashoverScan parquet ${template.tableIdentifier.fold("")(_.unquotedString)}".trim
+    s"FlashoverScan ${format.name} ${template.tableIdentifier.fold("")(_.unquotedString)}".trim
 
-  override def descriptions: Seq[String] = Nil
+  override def descriptions: Seq[String] = format.descriptions(ScanPlanner.request(template, Nil))
   override def outputPartitioning: Partitioning = source.outputPartitioning
   override def outputOrdering: Seq[SortOrder] = source.outputOrdering
 
-  override protected def ownMetrics: Map[String, SQLMetric] =
-    source.driverMetrics + ("bytesRead" -> SQLMetrics.createSizeMetric(sparkContext, "bytes read"))
+  override protected def splits: RDD[InternalRow] = source.inputRDD
+  override protected def sparkMetrics: Map[String, SQLMetric] = source.driverMetrics
 
   override def simpleString(maxFields: Int): String =
     source.simpleString(maxFields).replaceFirst("FileScan", "FlashoverScan")
-
-  override def verboseString(maxFields: Int): String = simpleString(maxFields)
 
   override def verboseStringWithOperatorId(): String =
     formattedNodeName + source.verboseStringWithOperatorId().trim.dropWhile(_ != '\n') + "\n"
 
   override protected def doCanonicalize(): SparkPlan =
     FlashoverScanExec(sparkScan.doCanonicalize(), mergeSplits)
-
-  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
-    val splits = source.inputRDD.asInstanceOf[RDD[ColumnarBatch]]
-    val tasks = AdjacentSplits.taskCount(splits.getNumPartitions, sparkContext.defaultParallelism)
-    if (!mergeSplits || tasks == splits.getNumPartitions) splits
-    else splits.coalesce(tasks, shuffle = false, Some(AdjacentSplits))
-  }
 }
 
 object FlashoverScanExec {
@@ -69,23 +77,37 @@ object FlashoverScanExec {
     FlashoverScanExec(scan.output, scan.partitionFilters, scan.dataFilters, mergeSplits, scan)
 }
 
-/** Gives each task a run of splits, since a task's fixed cost rivals that of reading one. */
-private object AdjacentSplits extends PartitionCoalescer with Serializable {
-  private val TasksPerCore = 2
+/** Is to Spark's scan what `format` is, but for its reader. */
+private final class StandIn(format: FileFormat, reader: Seq[Filter] => NativeFormat.Reader)
+    extends FileFormat
+    with DataSourceRegister {
+  override def toString: String = format.toString
+  override def shortName(): String = format.asInstanceOf[DataSourceRegister].shortName()
 
-  /** Keeps a retry cheap, and leaves tasks for executors that have yet to start. */
-  private val MostSplitsPerTask = 8
+  override def isSplitable(spark: SparkSession, options: Map[String, String], path: Path): Boolean =
+    format.isSplitable(spark, options, path)
 
-  def taskCount(splits: Int, cores: Int): Int =
-    splits.min((TasksPerCore * cores).max((splits - 1) / MostSplitsPerTask + 1))
+  override def inferSchema(
+      spark: SparkSession,
+      options: Map[String, String],
+      files: Seq[FileStatus]
+  ): Option[StructType] = format.inferSchema(spark, options, files)
 
-  override def coalesce(tasks: Int, parent: RDD[_]): Array[PartitionGroup] = {
-    val splits = parent.partitions
-    def first(task: Int): Int = (task.toLong * splits.length / tasks).toInt
-    Array.tabulate(tasks) { task =>
-      val group = new PartitionGroup(parent.preferredLocations(splits(first(task))).headOption)
-      group.partitions ++= splits.slice(first(task), first(task + 1))
-      group
-    }
-  }
+  override def prepareWrite(
+      spark: SparkSession,
+      job: Job,
+      options: Map[String, String],
+      dataSchema: StructType
+  ): OutputWriterFactory = format.prepareWrite(spark, job, options, dataSchema)
+
+  override def buildReaderWithPartitionValues(
+      spark: SparkSession,
+      dataSchema: StructType,
+      partitionSchema: StructType,
+      requiredSchema: StructType,
+      filters: Seq[Filter],
+      options: Map[String, String],
+      hadoopConf: Configuration
+  ): PartitionedFile => Iterator[InternalRow] =
+    reader(filters).asInstanceOf[PartitionedFile => Iterator[InternalRow]]
 }

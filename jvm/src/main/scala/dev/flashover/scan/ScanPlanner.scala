@@ -1,54 +1,55 @@
 package dev.flashover.scan
 
 import org.apache.spark.sql.execution.FileSourceScanExec
-import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetUtils}
+import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, FileScan}
 import org.apache.spark.sql.flashover.ScanShim
-import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructField, StructType}
+import org.apache.spark.sql.sources.Filter
+import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructType}
 
 import dev.flashover.bridge.Library
-import dev.flashover.describe.Describe
 
-/** Decides whether a file scan can be ours. What depends on a file is left to [[FileReader]]. */
+/** Gives our node for a scan of files, or the reason that it stays on Spark. */
 object ScanPlanner {
+  def plan(scan: FileSourceScanExec, mergeSplits: Boolean): Either[String, FileScanExec] = {
+    val format = scan.relation.fileFormat
+    NativeFormat
+      .of(format)
+      .fold(Option(s"Flashover has no reader for ${format.getClass.getSimpleName}")) { native =>
+        Option
+          .when(ScanShim.isStreaming(scan))("the scan is part of a streaming query")
+          .orElse(native.refusal(request(scan, Nil)))
+          .orElse(refusal(scan.schema))
+      }
+      .toLeft(FlashoverScanExec(scan, mergeSplits && !scan.bucketedScan))
+  }
 
-  /**
-   * Our node for `scan`, or the reason that it stays on Spark. With `mergeSplits`, a task may read
-   * several of Spark's partitions, in their order.
-   */
-  def plan(scan: FileSourceScanExec, mergeSplits: Boolean): Either[String, FlashoverScanExec] =
-    refusal(scan).toLeft(FlashoverScanExec(scan, mergeSplits && !scan.bucketedScan))
+  def plan(scan: BatchScanExec, mergeSplits: Boolean): Either[String, FileScanExec] =
+    sourceOf(scan)
+      .fold(Option(s"Flashover has no reader for ${scan.scan.getClass.getSimpleName}"))(_.refusal)
+      .toLeft(FlashoverBatchScanExec(scan, mergeSplits && scan.keyGroupedPartitioning.isEmpty))
 
   /** The size of the files that are left after static pruning. */
   def estimatedBytes(scan: FileSourceScanExec): Long = scan.selectedPartitions.totalFileSize
 
-  private def refusal(scan: FileSourceScanExec): Option[String] = {
-    val format = scan.relation.fileFormat
-    val fields = scan.requiredSchema ++ scan.relation.partitionSchema
-    if (format.getClass != classOf[ParquetFileFormat]) {
-      Some(s"files are read only as plain Parquet, and these use ${format.getClass.getSimpleName}")
-    } else if (ScanShim.isStreaming(scan)) {
-      Some("the scan is part of a streaming query")
-    } else if (scan.output.size != fields.size || fields.exists(isRowIndex)) {
-      Some("the query reads the _metadata column")
-    } else if (ParquetUtils.hasFieldIds(scan.requiredSchema)) {
-      Some("the schema has Parquet field ids")
-    } else if (!ParquetUtils.isBatchReadSupportedForSchema(scan.conf, scan.schema)) {
-      Some("Spark's vectorized Parquet reader is off for these types, which changes their rules")
-    } else {
-      fields
-        .flatMap(field => refusal(field.dataType).map(why => s"$why (column ${field.name})"))
-        .headOption
-    }
+  private[scan] def sourceOf(scan: BatchScanExec): Option[NativeSource] = scan.scan match {
+    case files: FileScan => FileSource.of(files)
+    case _ => None
   }
 
-  private def isRowIndex(field: StructField): Boolean = field.name == SparkFileReader.RowIndex.name
+  private[scan] def request(scan: FileSourceScanExec, filters: Seq[Filter]): FileRequest = {
+    import scan.relation._
+    FileRequest(sparkSession, fileFormat, dataSchema, scan.requiredSchema, filters, options)
+  }
 
-  private def refusal(dataType: DataType): Option[String] = dataType match {
+  /** Names a column whose type no batch can hold. */
+  private[scan] def refusal(schema: StructType): Option[String] =
+    schema.flatMap(field => refusalOf(field.dataType).map(_ + s" (column ${field.name})")).headOption
+
+  private def refusalOf(dataType: DataType): Option[String] = dataType match {
     case _ if ScanShim.isVariantStruct(dataType) => Some("the type variant is not supported")
-    case struct: StructType => struct.flatMap(field => refusal(field.dataType)).headOption
-    case array: ArrayType => refusal(array.elementType)
-    case map: MapType => refusal(map.keyType).orElse(refusal(map.valueType))
-    case _ =>
-      Library.refusal(Describe.list("parquet", Describe.list("columns", Columns.absent(dataType))))
+    case struct: StructType => struct.flatMap(field => refusalOf(field.dataType)).headOption
+    case array: ArrayType => refusalOf(array.elementType)
+    case map: MapType => refusalOf(map.keyType).orElse(refusalOf(map.valueType))
+    case _ => Library.refusal(Constants.description(Seq(Constants.absent(dataType))))
   }
 }

@@ -7,10 +7,18 @@ import org.apache.spark.sql.flashover.PythonShim
 import dev.flashover.exec.{FlashoverExec, FlashoverFilterExec, FlashoverProjectExec}
 import dev.flashover.plan.Laziness
 import dev.flashover.python.FlashoverEvalPythonExec
+import dev.flashover.scan.FlashoverFileNameExec
 
 /** Filters, projections and UDFs. */
 private[plan] object RowWiseRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
+    case plan @ FilterExec(condition, _) if FlashoverFileNameExec.callsIn(plan).nonEmpty =>
+      val (input, wholeStage) = (FlashoverFileNameExec.below(plan), Laziness.isWholeStage(plan))
+      val kept = FlashoverFilterExec(input.bind(condition), wholeStage, input)
+      FlashoverProjectExec(plan.output, wholeStage, kept)
+    case plan @ ProjectExec(columns, _) if FlashoverFileNameExec.callsIn(plan).nonEmpty =>
+      val input = FlashoverFileNameExec.below(plan)
+      FlashoverProjectExec(columns.map(input.bind), Laziness.isWholeStage(plan), input)
     case plan @ FilterExec(condition, child) =>
       FlashoverFilterExec(condition, Laziness.isWholeStage(plan), child)
     case plan @ ProjectExec(columns, child) =>

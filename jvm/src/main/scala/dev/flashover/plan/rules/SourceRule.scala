@@ -3,6 +3,7 @@ package dev.flashover.plan.rules
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive.TableCacheQueryStageExec
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec
 
 import dev.flashover.exec.FlashoverExec
 import dev.flashover.scan.{FlashoverCachedScanExec, FlashoverRangeExec, ScanPlanner}
@@ -12,11 +13,12 @@ private[plan] object SourceRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
     case scan: FileSourceScanExec =>
       ScanPlanner.plan(scan, mergeSplits = !above.partitions).fold(refuse, identity)
+    case scan: BatchScanExec =>
+      ScanPlanner.plan(scan, mergeSplits = !above.partitions).fold(refuse, identity)
     case range: RangeExec => FlashoverRangeExec(range)
     case cached: InMemoryTableScanExec => FlashoverCachedScanExec(cached)
     case TableCacheQueryStageExec(_, cached: InMemoryTableScanExec) =>
       FlashoverCachedScanExec(cached)
-    case _: LeafExecNode =>
-      refuse("Flashover reads only Parquet files, through Spark's built-in source")
+    case _: LeafExecNode => refuse("Flashover has no reader for this source")
   }
 }

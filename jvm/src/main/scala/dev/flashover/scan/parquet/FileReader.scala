@@ -1,17 +1,18 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import java.io.Closeable
 
 import scala.util.control.NonFatal
 
 import org.apache.hadoop.conf.Configuration
-import org.apache.spark.{SparkException, TaskKilledException}
+import org.apache.spark.TaskKilledException
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.datasources.PartitionedFile
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.Log
 import dev.flashover.bridge.{NativeException, OperatorContext}
+import dev.flashover.scan.NativeFormat
 
 /**
  * The batches of one split. C reads them until it meets anything that it is not sure of, and then
@@ -46,7 +47,7 @@ private final class FileReader(
         val firstRow = native.fold(0L)(_.nextRowIndex)
         spark = Some(new SparkFileReader(request, sparkRows, firstRow, context))
         hasNext
-      case NonFatal(cause) => throw FileReader.notAboutFile(cause)
+      case NonFatal(cause) => throw NativeFormat.notAboutFile(cause)
     }
 
   private def isAboutFile(failure: Throwable): Boolean = failure match {
@@ -54,17 +55,5 @@ private final class FileReader(
       import NativeException._
       Seq(Unsupported, Corrupt, Io).contains(ours.status)
     case _ => !failure.isInstanceOf[TaskKilledException]
-  }
-}
-
-private object FileReader {
-
-  /**
-   * With `ignoreCorruptFiles` Spark takes any `RuntimeException` for damage, and drops the rest of
-   * the file. A failure of our own must not lose rows so.
-   */
-  def notAboutFile(failure: Throwable): Throwable = failure match {
-    case killed: TaskKilledException => killed
-    case _ => new SparkException(failure.getMessage, failure)
   }
 }

@@ -1,4 +1,4 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.parquet.schema.{LogicalTypeAnnotation, PrimitiveType}

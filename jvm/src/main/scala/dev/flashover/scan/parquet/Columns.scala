@@ -1,4 +1,4 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import scala.collection.mutable
 
@@ -10,10 +10,10 @@ import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns
 import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
 import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.types._
-import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.{Describe, Unsupported}
 import dev.flashover.describe.Describe.list
+import dev.flashover.scan.Constants
 
 /**
  * Describes the columns that a scan wants from one file, once Spark's code has found them in it.
@@ -27,7 +27,9 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
     val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf)
     request.dataSchema.zip(root.children).map { case (field, column) =>
       if (hasDefault(field) && !isInFile(column)) refuse(column, "needs its default value")
-      describe(column, field.dataType, level = 0, depth = 0)
+      if (field.name != ScanRequest.RowIndex.name) describe(column, field.dataType, level = 0, depth = 0)
+      else if (isInFile(column) || field.dataType != LongType) refuse(column, "has a reserved name")
+      else list("row-index")
     }
   }
 
@@ -42,7 +44,7 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
       case _ => refuse(column, "is repeated in an unknown way")
     }
     (wanted, column.sparkType, column.descriptor.map(_.getPrimitiveType)) match {
-      case _ if isNull(column) => Columns.absent(wanted)
+      case _ if isNull(column) => Constants.absent(wanted)
       case (defined: UserDefinedType[_], _, _) => describe(column, defined.sqlType, level, depth)
       case (_, `wanted`, Some(stored)) =>
         found += column
@@ -87,28 +89,4 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
 
   private def refuse(column: ParquetColumn, why: String): Nothing =
     throw new Unsupported(s"the column ${column.path.mkString(".")} $why")
-}
-
-private object Columns {
-  private val WidestNumber = 16
-
-  def absent(dataType: DataType): String = list("null", Describe.dataType(dataType))
-
-  /** A partition column, from Catalyst's form of its value. */
-  def constant(dataType: DataType, value: Any): String =
-    if (value == null) absent(dataType)
-    else list("constant", Describe.dataType(dataType), Describe.quote(bytesOf(value)))
-
-  private def bytesOf(value: Any): Array[Byte] = value match {
-    case text: UTF8String => text.getBytes
-    case bytes: Array[Byte] => bytes
-    case truth: Boolean => littleEndian(if (truth) 1 else 0)
-    case number: Float => littleEndian(java.lang.Float.floatToRawIntBits(number))
-    case number: Double => littleEndian(java.lang.Double.doubleToRawLongBits(number))
-    case number: Decimal => littleEndian(number.toJavaBigDecimal.unscaledValue)
-    case number => littleEndian(number.asInstanceOf[Number].longValue)
-  }
-
-  private def littleEndian(number: BigInt): Array[Byte] =
-    Array.tabulate(WidestNumber)(i => (number >> 8 * i).toByte)
 }

@@ -1,18 +1,17 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import org.apache.parquet.filter2.predicate.{FilterApi, FilterPredicate}
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
 import org.apache.spark.sql.execution.datasources.DataSourceUtils
-import org.apache.spark.sql.execution.datasources.parquet.{ParquetFilters, ParquetOptions}
+import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetFilters, ParquetOptions}
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.sources.Filter
-import org.apache.spark.sql.types.{DataType, StructType}
+import org.apache.spark.sql.types.{DataType, LongType, StructField, StructType}
 
 /** What a scan wants from every file, with the settings that it had on the driver. */
 private final class ScanRequest(
     val dataSchema: StructType,
-    val partitionSchema: StructType,
     filters: Seq[Filter],
     options: Map[String, String],
     conf: SQLConf
@@ -32,7 +31,12 @@ private final class ScanRequest(
   private val pushesStrings = conf.parquetFilterPushDownStringPredicate
   private val longestPushedIn = conf.parquetFilterPushDownInFilterThreshold
 
-  def types: Seq[DataType] = (dataSchema ++ partitionSchema).map(_.dataType)
+  def types: Seq[DataType] = dataSchema.map(_.dataType)
+
+  /** The columns, followed by the row's index unless that is among them. */
+  def withRowIndex: StructType =
+    if (dataSchema.fieldNames.contains(ScanRequest.RowIndex.name)) dataSchema
+    else dataSchema.add(ScanRequest.RowIndex)
 
   def datetimeRebase(file: FileMetaData): RebaseSpec =
     DataSourceUtils.datetimeRebaseSpec(file.getKeyValueMetaData.get, datetimeRebaseMode)
@@ -58,4 +62,11 @@ private final class ScanRequest(
     )
     pushed.flatMap(translator.createFilter).reduceOption(FilterApi.and)
   }
+}
+
+private object ScanRequest {
+
+  /** Spark's reader fills a column of this name with each row's index in its file. */
+  val RowIndex: StructField =
+    StructField(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME, LongType)
 }

@@ -1,4 +1,4 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import java.io.Closeable
 
@@ -7,12 +7,11 @@ import scala.util.control.NonFatal
 import org.apache.spark.SparkException
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{BoundReference, UnsafeProjection}
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat
-import org.apache.spark.sql.types.{LongType, StructField}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.bridge.{OperatorContext, OperatorMetrics}
 import dev.flashover.exec.Rows
+import dev.flashover.scan.NativeFormat
 
 /**
  * Turns what Spark's reader gives into batches, from the file's row `firstRow` on. Rows are told by
@@ -25,9 +24,9 @@ private final class SparkFileReader(
     context: OperatorContext
 ) extends Iterator[ColumnarBatch]
     with Closeable {
-  private val indexColumn = request.dataSchema.length
+  private val indexColumn = request.withRowIndex.fieldIndex(ScanRequest.RowIndex.name)
   private val withoutIndex = UnsafeProjection.create(request.types.zipWithIndex.map {
-    case (dataType, i) => BoundReference(if (i < indexColumn) i else i + 1, dataType, true)
+    case (dataType, i) => BoundReference(i, dataType, true)
   })
   private val source = open()
 
@@ -59,7 +58,7 @@ private final class SparkFileReader(
   override def hasNext: Boolean = {
     val more =
       try batches.hasNext
-      catch { case NonFatal(cause) => throw FileReader.notAboutFile(cause) }
+      catch { case NonFatal(cause) => throw NativeFormat.notAboutFile(cause) }
     if (!more) failure.foreach(cause => throw cause)
     more
   }
@@ -74,11 +73,4 @@ private final class SparkFileReader(
     case open: Closeable => open.close()
     case _ =>
   }
-}
-
-private object SparkFileReader {
-
-  /** Spark's reader fills a column of this name with each row's index in its file. */
-  val RowIndex: StructField =
-    StructField(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME, LongType)
 }

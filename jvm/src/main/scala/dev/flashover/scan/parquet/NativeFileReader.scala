@@ -1,11 +1,10 @@
-package dev.flashover.scan
+package dev.flashover.scan.parquet
 
 import java.io.{Closeable, IOException}
 
 import scala.jdk.CollectionConverters._
 
 import org.apache.hadoop.conf.Configuration
-import org.apache.hadoop.fs.{FileSystem, LocalFileSystem, RawLocalFileSystem}
 import org.apache.parquet.{HadoopReadOptions, ParquetReadOptions}
 import org.apache.parquet.filter2.compat.{FilterCompat, RowGroupFilter}
 import org.apache.parquet.filter2.compat.RowGroupFilter.FilterLevel
@@ -20,8 +19,9 @@ import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.bridge.{Operator, OperatorContext, OperatorIterator, OperatorMetrics}
-import dev.flashover.describe.Describe.{list, quote}
+import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
+import dev.flashover.scan.NativeFormat
 
 /** Drives a `parquet` operator over the row groups of one split. */
 private final class NativeFileReader(
@@ -91,12 +91,12 @@ private object NativeFileReader {
       if (options.usePageChecksumVerification) throw new Unsupported("its pages are to be verified")
       val columns = new Columns(request, metadata, conf)
       val groups = prune(request, reader, options).filter(_.getRowCount != 0)
-      val local = localPaths(path.getFileSystem(conf), file)
+      val local = NativeFormat.localPaths(file, conf)
       val description = list(
         "parquet",
         local,
         Some("rehearse").filter(_ => request.ignoresCorruptFiles),
-        list("columns", columns.descriptions, partitionColumns(request, file)),
+        list("columns", columns.descriptions),
         list("groups", groups.map(describeGroup(_, columns.leaves)))
       )
       new NativeFileReader(context.open(description), groups, stream, local.nonEmpty)
@@ -124,24 +124,6 @@ private object NativeFileReader {
     kept.asScala.toList
   }
 
-  /** Empty unless C can read the file itself. */
-  private def localPaths(system: FileSystem, file: PartitionedFile): Seq[String] = system match {
-    case _ if system.getUri.getScheme != "file" => Nil
-    case raw: RawLocalFileSystem => Seq(list("file", quote(raw.pathToFile(file.toPath).getPath)))
-    case checked: LocalFileSystem =>
-      val sums = Seq(checked.pathToFile(checked.getChecksumFile(file.toPath))).filter(_.exists)
-      list("file", quote(checked.pathToFile(file.toPath).getPath)) +:
-        sums.map(found => list("checksums", quote(found.getPath)))
-    case _ => Nil
-  }
-
-  private def partitionColumns(request: ScanRequest, file: PartitionedFile): Seq[String] =
-    request.partitionSchema.zipWithIndex.map { case (field, i) =>
-      val values = file.partitionValues
-      val value = if (values.isNullAt(i)) null else values.get(i, field.dataType)
-      Columns.constant(field.dataType, value)
-    }
-
   private def describeGroup(group: BlockMetaData, leaves: Seq[ParquetColumn]): String = {
     val chunks = group.getColumns.asScala.groupBy(_.getPath)
     if (group.getRowCount < 0 || group.getRowIndexOffset < 0) {
@@ -153,6 +135,6 @@ private object NativeFileReader {
           list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize, chunk.getValueCount)
         case _ => throw new Unsupported("a row group lacks a column")
       }
-    list("group", group.getRowCount, described)
+    list("group", group.getRowCount, described, list("first", group.getRowIndexOffset))
   }
 }
