@@ -5,49 +5,96 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import NoReturn
 
 from flashover.doctor import doctor
-from flashover.installation import jar_path, spark_home
-from flashover.settings import CLASS_PATH, JARS, SubmitArguments, with_flashover
+from flashover.insight import compare, output, profile, qualify
+from flashover.insight.native import InsightError
+from flashover.installation import jar_path
+from flashover.settings import SubmitArguments
+from flashover.submit import spark_environment, submit_command
+
+_INTERRUPTED = 130
 
 
-def submit_command(words: Sequence[str]) -> list[str]:
-    """The user's own command line, with our options after theirs, where the last one counts."""
-    arguments = SubmitArguments.parse(words)
-    added = []
-    for key, value in with_flashover(arguments.settings()).items():
-        option = {JARS: "--jars", CLASS_PATH: "--driver-class-path"}.get(key)
-        added += [option, value] if option else ["--conf", f"{key}={value}"]
-    program = str(spark_home() / "bin/spark-submit")
-    return [program, *arguments.head, *added, *arguments.application]
+def _split(
+    parser: argparse.ArgumentParser, words: Sequence[str]
+) -> tuple[list[str], SubmitArguments]:
+    """Our options may stand anywhere among Spark's. The words after the job's name are the job's."""
+    actions = {name: action for action in parser._actions for name in action.option_strings}
+    ours: list[str] = []
+    sparks: list[str] = []
+    rest = list(words)
+    while rest and rest[0].startswith("-"):
+        name, equals, _ = rest[0].partition("=")
+        if name in actions:
+            count = 1 if equals or actions[name].nargs == 0 else 2
+        else:
+            count = 1 if len(SubmitArguments.parse([rest[0], "value"]).head) == 1 else 2
+        (ours if name in actions else sparks).extend(rest[:count])
+        del rest[:count]
+    return ours, SubmitArguments.parse([*sparks, *rest])
 
 
-def _submit(words: Sequence[str]) -> NoReturn:
-    command = submit_command(words or ["--help"])
-    if not os.access(command[0], os.X_OK):
-        raise FileNotFoundError(f"{command[0]} is not a program: check SPARK_HOME")
-    os.execve(command[0], command, {**os.environ, "SPARK_HOME": str(spark_home())})
+def _submit(words: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="flashover submit --profile", add_help=False)
+    parser.add_argument("--profile", action="store_true")
+    output.add_options(parser)
+    ours, arguments = _split(parser, words or ["--help"])
+    options = parser.parse_args(ours)
+    if options.profile:
+        return profile.submit(options, arguments)
+    if ours:
+        raise InsightError(f"{ours[0]} is for the report of --profile")
+    command = submit_command(arguments)
+    os.execve(command[0], command, spark_environment())
+
+
+def _compare(words: Sequence[str]) -> int:
+    usage = "flashover compare [OPTION...] [SPARK-SUBMIT'S OPTION...] JOB [ARGUMENT...]"
+    parser = argparse.ArgumentParser(
+        prog="flashover compare", usage=usage, description=compare.__doc__
+    )
+    compare.add_options(parser)
+    ours, arguments = _split(parser, words or ["--help"])
+    return compare.run(parser.parse_args(ours), arguments)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="flashover", description="Spark on a GPU or the CPU.")
     parser.add_argument("--version", action="version", version=f"flashover {version('flashover')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    commands.add_parser("submit", help="spark-submit with Flashover; takes the same arguments")
-    commands.add_parser("jar-path", help="print the path of the plugin's jar")
-    commands.add_parser("doctor", help="check this machine, and say how to fix what is missing")
+    add = commands.add_parser
+    add("submit", help="spark-submit with Flashover; --profile also reports on the run")
+    add("jar-path", help="print the path of the plugin's jar")
+    add("doctor", help="check this machine, and say how to fix what is missing")
+    qualify.add_options(add("qualify", help="estimate from event logs what jobs would gain"))
+    profile.add_options(add("profile", help="explain a run with Flashover from its event log"))
+    add("compare", help="run a job on Spark, the CPU and the GPU; measure time and energy")
     return parser
+
+
+def _run(words: Sequence[str]) -> int:
+    if words[:1] == ["submit"]:  # even --help is Spark's
+        return _submit(words[1:])
+    if words[:1] == ["compare"]:
+        return _compare(words[1:])
+    options = _parser().parse_args(words)
+    if options.command == "jar-path":
+        print(jar_path())
+        return 0
+    if options.command == "doctor":
+        return doctor()
+    return (qualify if options.command == "qualify" else profile).run(options)
 
 
 def main() -> int:
     try:
-        if sys.argv[1:2] == ["submit"]:  # every later word is Spark's, even --help
-            _submit(sys.argv[2:])
-        if _parser().parse_args().command == "doctor":
-            return doctor()
-        print(jar_path())
-    except OSError as error:
+        return _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # as under `head`; Python would complain again as it flushes
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (OSError, InsightError) as error:
         print(f"flashover: {error}", file=sys.stderr)
         return 1
-    return 0

@@ -22,6 +22,12 @@
 KINDS(DECLARE)
 static const fo_operator_kind *const kinds[] = {KINDS(ADDRESS)};
 
+bool fo_operator_exists(const char *name) {
+    for (size_t i = 0; i < FO_COUNT(kinds); i++)
+        if (fo_str_is(fo_str_of(kinds[i]->name), name)) return true;
+    return false;
+}
+
 static fo_status allocate(const fo_node *description, fo_operator **out, fo_error *err) {
     for (size_t i = 0; i < FO_COUNT(kinds); i++) {
         if (!fo_node_is(description, kinds[i]->name)) continue;

@@ -71,6 +71,7 @@ struct fo_operator {
     fo_buf reasons;   /* a segment's, for fo_take_reasons */
 };
 
+bool fo_operator_exists(const char *name);
 /* `stream` is NULL while planning. */
 fo_status fo_operator_open(fo_stream *stream, fo_str description, fo_operator **out, fo_error *err);
 /* Retains the batch and borrows the bytes, until the next step returns. */

@@ -3,9 +3,9 @@
 import pytest
 
 from flashover import installation, jar_path
-from flashover.cli import submit_command
 from flashover.properties import parse_properties
 from flashover.settings import CLASS_PATH, JARS, PLUGIN, PLUGINS, SubmitArguments, with_flashover
+from flashover.submit import submit_command
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,7 @@ def files(tmp_path, monkeypatch):
 )
 def test_submit_keeps_the_users_lists(options, key, kept):
     application = ["job.py", "--conf", "spark.plugins=its.Own", "--jars", "two words"]
-    command = submit_command([*options.split(), *application])[1:]
+    command = submit_command(SubmitArguments.parse([*options.split(), *application]))[1:]
     assert command[: len(options.split())] == options.split()
     submitted = SubmitArguments.parse(command)
     assert submitted.application == application
@@ -67,7 +67,7 @@ def test_properties_are_read_as_java_reads_them(text, properties):
 
 
 def test_an_option_without_its_value_stays_last_for_spark_to_report():
-    assert submit_command(["--verbose", "--master"])[-1] == "--master"
+    assert submit_command(SubmitArguments.parse(["--verbose", "--master"]))[-1] == "--master"
 
 
 def test_nvidias_wheel_is_used_unless_the_user_names_another(monkeypatch):

@@ -167,6 +167,10 @@ static void list_kinds(fo_sql_kinds kinds, fo_buf *out) {
     }
 }
 
+const fo_sql_family *fo_sql_family_at(size_t index) {
+    return index < FO_COUNT(families) ? families[index] : NULL;
+}
+
 void fo_sql_list_functions(fo_buf *out) {
     for (size_t f = 0; f < FO_COUNT(families); f++) {
         for (size_t i = 0; i < families[f]->count; i++) {

@@ -96,6 +96,8 @@ typedef struct fo_sql_family {
     const fo_sql_family fo_sql_##name##_family = {title, file, rows, FO_COUNT(rows)}
 
 fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression);
+/* NULL past the last. */
+const fo_sql_family *fo_sql_family_at(size_t index);
 /* A line for each row: family, SQL name, argument types, result type and summary, with tabs
  * between. */
 void fo_sql_list_functions(fo_buf *out);

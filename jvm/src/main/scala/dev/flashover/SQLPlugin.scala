@@ -6,6 +6,7 @@ import org.apache.spark.{SparkContext, SPARK_VERSION}
 import org.apache.spark.api.plugin.{DriverPlugin, ExecutorPlugin, PluginContext, SparkPlugin}
 import org.apache.spark.sql.flashover.Shim
 
+import dev.flashover.audit.Auditor
 import dev.flashover.bridge.{Devices, Library}
 import dev.flashover.exec.ShuffleStore
 
@@ -37,6 +38,7 @@ private final class OnDriver extends DriverPlugin {
         val others = context.conf.get(ExtensionsKey, "").split(",").map(_.trim).filter(_.nonEmpty)
         context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
         ConnectExplain.noteRuns(spark)
+        Auditor.listen(spark)
     }
     Collections.emptyMap()
   }

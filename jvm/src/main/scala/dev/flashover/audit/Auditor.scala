@@ -1,0 +1,118 @@
+package dev.flashover.audit
+
+import java.nio.charset.StandardCharsets.UTF_8
+import java.nio.file.{Files, Paths}
+import java.security.MessageDigest
+
+import scala.util.{Properties, Try}
+import scala.util.control.NonFatal
+
+import org.apache.spark.{SparkContext, SPARK_VERSION}
+import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationStart, SparkListenerEvent}
+import org.apache.spark.sql.execution.{ReusedSubqueryExec, SparkPlan}
+import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd
+import org.apache.spark.sql.flashover.EventLogShim
+
+import dev.flashover.{Log, Settings}
+import dev.flashover.bridge.{Devices, Library}
+import dev.flashover.exec.{FlashoverExec, FusedExec}
+import dev.flashover.plan.Decisions
+import dev.flashover.scan.FlashoverCachedScanExec
+
+/** Writes the audit records, where the event log is on. */
+private final class Auditor(spark: SparkContext) extends SparkListener {
+  import Auditor._
+
+  override def onApplicationStart(start: SparkListenerApplicationStart): Unit = record {
+    val jar = Try(Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI))
+    ApplicationRecord(
+      Format,
+      Map(
+        "flashover" -> Version,
+        "jar_sha256" -> jar.map(path => sha256(Files.readAllBytes(path))).getOrElse(""),
+        "spark" -> SPARK_VERSION,
+        "scala" -> Properties.versionNumberString,
+        "java" -> Properties.javaVersion
+      )
+    )
+  }
+
+  override def onOtherEvent(event: SparkListenerEvent): Unit = event match {
+    case end: SparkListenerSQLExecutionEnd =>
+      // A query that was never planned would be planned again by asking for its plan.
+      for (query <- EventLogShim.query(end) if query.tracker.phases.contains("planning")) record {
+        EventLogShim.withSession(query)(ofQuery(end.executionId, query.executedPlan))
+      }
+    case _ =>
+  }
+
+  private def record(make: => SparkListenerEvent): Unit =
+    try EventLogShim.write(spark, make)
+    catch { case NonFatal(why) => Log.info(s"Flashover left a record out of the event log: $why") }
+
+  private def ofQuery(id: Long, plan: SparkPlan): QueryRecord = {
+    val all = descendants(plan)
+    val kernels = for {
+      node <- all
+      description <- descriptions(node) if description.startsWith("(segment ")
+      source <- Library.show(description).split("\nC:\n", 2).drop(1)
+    } yield sha256(source.getBytes(UTF_8)) -> node.nodeName
+    val device = all.collectFirst { case ours: FlashoverExec => describe(ours.operatorContext.device) }
+    QueryRecord(Format, id, device.getOrElse(""), kernels.toMap, ofNode(plan))
+  }
+
+  /** On a cluster each executor chooses, and the driver knows only the setting. */
+  private def describe(setting: String): String =
+    if (!spark.isLocal) setting
+    else {
+      val device = Devices.forTask(setting)
+      s"$device: ${Library.probe(device).merge.linesIterator.mkString(" ")}"
+    }
+}
+
+private[flashover] object Auditor {
+  private val Format = 1
+  private val Version = "0.1.0"
+
+  def listen(spark: SparkContext): Unit = EventLogShim.listen(spark, new Auditor(spark))
+
+  private def ofNode(node: SparkPlan): NodeRecord = {
+    val replays = node match {
+      case ours: FlashoverExec => ours.replayReasons.value
+      case _ => Map.empty[String, Long]
+    }
+    val isOff = !Settings(node.conf).enabled
+    NodeRecord(
+      node.nodeName,
+      node.simpleString(node.conf.maxToStringFields),
+      node.metrics.toSeq.map { case (key, metric) => MetricRecord(metric.name.getOrElse(key), metric.id) },
+      Decisions.reason(node).getOrElse(if (isOff) "spark.flashover.enabled is false" else ""),
+      Decisions.answered(node),
+      replays.map { case (why, rows) => why -> rows.toString },
+      below(node).map(ofNode)
+    )
+  }
+
+  private def descriptions(node: SparkPlan): Seq[String] = node match {
+    case ours: FlashoverExec => ours.descriptions
+    case _ => node.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
+  }
+
+  private def descendants(node: SparkPlan): Seq[SparkPlan] = node +: below(node).flatMap(descendants)
+
+  private def below(node: SparkPlan): Seq[SparkPlan] = node match {
+    case reused: ReusedExchangeExec => Seq(reused.child)
+    case reused: ReusedSubqueryExec => Seq(reused.child)
+    case adaptive: AdaptiveSparkPlanExec => Seq(adaptive.executedPlan)
+    case stage: QueryStageExec => Seq(stage.plan)
+    case cached: InMemoryTableScanExec => Seq(cached.relation.cachedPlan)
+    case cached: FlashoverCachedScanExec => below(cached.source)
+    case _ => node.children ++ node.subqueries
+  }
+
+  private def sha256(bytes: Array[Byte]): String =
+    MessageDigest.getInstance("SHA-256").digest(bytes).map(byte => f"$byte%02x").mkString
+}

@@ -1,0 +1,15 @@
+package dev.flashover.plan
+
+import org.apache.spark.sql.execution.SparkPlan
+
+/** What the planner noted on a node, for those outside it. */
+private[flashover] object Decisions {
+
+  /** Why the node stayed on Spark. */
+  def reason(node: SparkPlan): Option[String] =
+    node.getTagValue(Place.Tag).collect { case Place.Spark(why) => why }
+
+  /** The functions that Spark answers inside one of our nodes, and why. */
+  def answered(node: SparkPlan): Map[String, String] =
+    node.getTagValue(Place.AskedTag).toSeq.flatten.map(cause => cause.name -> cause.reason).toMap
+}

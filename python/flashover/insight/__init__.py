@@ -1,0 +1,1 @@
+"""`flashover qualify`, `profile` and `compare`. The library does the sums; this shows them."""

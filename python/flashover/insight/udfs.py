@@ -1,0 +1,154 @@
+"""Ranks an application's UDFs and, given their code, asks the compiler whether it takes them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from flashover.insight.application import operators
+from flashover.insight.native import InsightError, Json, encoded, library
+from flashover.insight.sources import Definition, Source, UnknownError
+
+_TYPES = (
+    "boolean",
+    "tinyint",
+    "smallint",
+    "int",
+    "bigint",
+    "float",
+    "double",
+    "string",
+    "binary",
+    "date",
+)
+_GUESSES = ("string", "bigint", "double")
+_JSON_NAMES = {"tinyint": "byte", "smallint": "short", "int": "integer", "bigint": "long"}
+
+
+class Verdict(NamedTuple):
+    compiles: bool | None
+    reason: str = ""
+
+
+class UdfCode:
+    def __init__(self, paths: Sequence[Path]) -> None:
+        files = []
+        for path in paths:
+            found = sorted(path.rglob("*.py")) if path.is_dir() else [path]
+            files += [
+                f for f in found if not any(p.startswith(".") for p in f.relative_to(path).parts)
+            ]
+        self._jars = [file for file in files if file.suffix == ".jar"]
+        self._sources = [Source(file) for file in files if file.suffix != ".jar"]
+
+    def judge(self, application: Json) -> dict[str, Verdict]:
+        """By name, from each UDF's first call."""
+        verdicts: dict[str, Verdict] = {}
+        for query, operator in operators(application):
+            for call in operator["calls"]:
+                if call["place"] == "unknown" and call["name"] not in verdicts:
+                    verdicts[call["name"]] = self._judge(call, query)
+        return verdicts
+
+    def _judge(self, call: Json, query: Json) -> Verdict:
+        if call["kind"] != "python_udf":
+            return Verdict(None, "a log holds no bytecode; give its jar with --udfs")
+        if not self._sources:
+            return Verdict(None, "a log holds no bytecode; give its source with --udfs")
+        types = _argument_types(call["arguments"], query)
+        try:
+            found = {
+                _try(d, types) for source in self._sources for d in source.definitions(call["name"])
+            }
+        except UnknownError as error:
+            return Verdict(None, str(error))
+        if len({verdict.compiles for verdict in found}) == 1:
+            return min(found)
+        return Verdict(
+            None, "only some functions of that name compile" if found else "it is not in the source"
+        )
+
+
+def _split(text: str) -> Iterator[str]:
+    """At the commas that no bracket holds."""
+    depth, start = 0, 0
+    for mark in re.finditer(r"[(<\[]|[)>\]]|,", text.replace(" < ", "   ").replace(" > ", "   ")):
+        depth += (mark[0] in "(<[") - (mark[0] in ")>]")
+        if mark[0] == "," and depth == 0:
+            yield text[start : mark.start()].strip()
+            start = mark.end()
+    yield text[start:].strip()
+
+
+def _argument_types(arguments: str, query: Json) -> list[str | None]:
+    """A log has the types of the columns that scans read, and marks a bigint with L."""
+    schemas = (
+        o["schema"].removeprefix("struct<")[:-1] for o in query["operators"] if "schema" in o
+    )
+    columns = dict(field.partition(":")[::2] for schema in schemas for field in _split(schema))
+
+    def type_of(argument: str) -> str | None:
+        if column := re.fullmatch(r"([^(]*)#\d+(L?)", argument):
+            return "bigint" if column[2] else columns.get(column[1])
+        cast = re.fullmatch(r"cast\(.* as (\w+)\)", argument)
+        return cast[1] if cast else None
+
+    return [name if name in _TYPES else None for name in map(type_of, _split(arguments))]
+
+
+def _try(udf: Definition, known: list[str | None]) -> Verdict:
+    reasons = {
+        _refusal(udf, [name or guess for name in known])
+        for guess in _GUESSES[: 1 if all(known) else None]
+    }
+    if "" in reasons:
+        return Verdict(True, "" if all(known) else "with a guess at its arguments' types")
+    return Verdict(False if len(reasons) == 1 else None, min(reasons))
+
+
+def _refusal(udf: Definition, types: list[str]) -> str:
+    """As the planner would ask, of a segment that only calls the UDF."""
+    from flashover.lift import lift  # which is slow to import
+
+    result = udf.result if udf.result in _TYPES else "string"
+    if udf.takes_series:
+        if udf.result not in _TYPES:
+            raise UnknownError("it is a pandas UDF whose result is not a plain type")
+        from flashover.lift.series import Signature, lift_series
+
+        *arguments, returned = (_JSON_NAMES.get(name, name) for name in (*types, result))
+        signature = Signature(arguments, returned, [False] * len(types), iterates=udf.iterates)
+        unit = lift_series([udf.function], signature).unit
+    else:
+        unit = lift(udf.function)
+    columns = " ".join(f"(column {at})" for at in range(len(types)))
+    options = f"(with {unit.text} (kind {'arrow' if udf.takes_series else 'pickle'}))"
+    segment = f"(segment (types {' '.join(types)}) (output (call PythonUDF {result} {options} {columns})))"
+    try:
+        library().call("fo_check", encoded(segment))
+    except InsightError as reason:
+        return str(reason)
+    return ""
+
+
+def rank_udfs(application: Json, verdicts: dict[str, Verdict]) -> list[Json]:
+    udfs: dict[tuple[str, str], Json] = {}
+    for _, operator in operators(application):
+        for call in operator["calls"]:
+            if call["kind"] == "function":
+                continue
+            compiles, reason = verdicts.get(call["name"], Verdict(False, operator["reason"] or ""))
+            udf = udfs.setdefault(
+                (call["name"], call["kind"]),
+                {
+                    "name": call["name"],
+                    "kind": call["kind"],
+                    "estimated_time_ms": 0,
+                    "reason": reason,
+                    "compiles": {True: "yes", False: "no", None: "unknown"}[compiles],
+                },
+            )
+            udf["estimated_time_ms"] = round(
+                udf["estimated_time_ms"] + call["estimated_time_ms"], 3
+            )
+    return sorted(udfs.values(), key=lambda udf: -udf["estimated_time_ms"])
