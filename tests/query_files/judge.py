@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from files import is_query
+from py4j import java_gateway, protocol
 from py4j.protocol import Py4JJavaError
 
 from compare import error_condition
@@ -103,6 +104,8 @@ class Judge:
     """For the statements of one session."""
 
     def __init__(self, spark):
+        # PySpark would turn some of the JVM's errors into its own, and that takes many calls.
+        java_gateway.get_return_value = protocol.get_return_value
         self.spark, self.session = spark, spark._jsparkSession
         self.conf = self.session.conf()
         self.printer = spark._jvm.org.apache.spark.sql.execution.HiveResult

@@ -170,8 +170,8 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
     def spark_to_ours():
         rows = (
             right()
-            .where("rand(1) < 2 - j % 1")
             .withColumn("t", F.expr("cast(j AS string)"))
+            .withColumn("j", F.expr("j + int(rand(1))"))
             .hint("broadcast")
         )
         tests = ("k = j", "cast(k AS string) = t", "k < j")
@@ -179,7 +179,8 @@ def test_a_broadcast_serves_either_side(spark, left, right, conf):
 
     plan = names(assert_same(spark, ours_to_spark, native=False, conf=conf))
     assert {"FlashoverBroadcast", "BroadcastHashJoin"} <= set(plan)
-    plan = names(assert_same(spark, spark_to_ours, native=False, conf=conf))
+    no_null_filters = {**conf, "spark.sql.constraintPropagation.enabled": False}
+    plan = names(assert_same(spark, spark_to_ours, native=False, conf=no_null_filters))
     assert {"BroadcastExchange", "FlashoverBroadcastHashJoin"} <= set(plan)
 
 

@@ -291,7 +291,7 @@ def test_a_small_input_is_not_worth_lifting(spark, numbers):
         with settings(spark, {"spark.flashover.minInputBytes": least}):
             return explanation(numbers().select(F.udf(lambda n: n + 1, "long")("n")))
 
-    assert "Spark" not in places("8k")
+    assert "Flashover    EvalPython" in places("8k")
     assert "under 1/32 of spark.flashover.minInputBytes" in places("32m")
 
 

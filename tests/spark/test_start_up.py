@@ -44,7 +44,7 @@ spark = start({
 answer(spark)
 spark.conf.set("spark.rapids.sql.explain", "NOT_ON_GPU")
 answer(spark)
-spark.range(3).collect()
+spark.range(3).selectExpr("rand()").collect()
 """
 
 RESTARTS = """
@@ -59,7 +59,7 @@ with start({**common, "spark.flashover.compiler": "no-such-compiler"}) as spark:
         print(next(line for line in str(error).splitlines() if "flashover.device" in line))
 with start({**common, "spark.flashover.compiler": "cc"}) as spark:
     answer(spark)
-    print(spark._jvm.dev.flashover.Flashover.explain(spark.range(1)._jdf))
+    print(spark._jvm.dev.flashover.Flashover.explain(spark.range(1).selectExpr("rand()")._jdf))
 """
 
 
@@ -94,7 +94,7 @@ def test_a_session_set_up_for_nvidias_plugin(run):
     printed, log = run(AS_FOR_NVIDIA)
     assert printed == ["12 Flashover", "12 Flashover"]
     assert log.count("Flashover's plan:\nFlashover  HashAggregate\n") == 1
-    assert log.count("Flashover leaves to Spark:\n  Range: ") == 1
+    assert log.count("Flashover leaves to Spark:\n  Project: ") == 1
     assert log.count("ignores") == 1
     assert "ignores these NVIDIA settings: spark.rapids.memory.pinnedPool.size\n" in log
 
@@ -104,7 +104,7 @@ def test_with_nothing_to_compile_with_and_after_a_restart(run):
     first, second, failure, restarted, explained = printed
     assert (first, second, restarted) == ("12 Spark", "12 Spark", "12 Flashover")
     assert "spark.flashover.device is gpu, but there is no usable GPU: " in failure
-    assert explained.startswith("Spark      Range: ")
+    assert explained.startswith("Spark      Project: ")
     assert "Cannot use org.example.Users to configure" in log, "the user's extension was dropped"
     assert log.count("Flashover cannot compile here") == 1
     assert log.count("Flashover runs on the CPU") == 1
