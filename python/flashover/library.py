@@ -9,8 +9,22 @@ from typing import NamedTuple
 from flashover.installation import compilers, jar_path
 
 
-class _Report(ctypes.Structure):
+class Report(ctypes.Structure):
     _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t))
+
+    def take(self, library: ctypes.CDLL) -> str:
+        text = (self.text or b"").decode(errors="replace")
+        library.fo_report_release(ctypes.byref(self))
+        return text
+
+
+def load() -> ctypes.CDLL:
+    """The copy in the jar."""
+    name = f"dev/flashover/linux-{platform.machine()}/libflashover.so"
+    with zipfile.ZipFile(jar_path()) as jar, tempfile.TemporaryDirectory() as folder:
+        if name not in jar.namelist():
+            raise FileNotFoundError(f"{jar.filename} has no library for {platform.machine()}")
+        return ctypes.CDLL(jar.extract(name, folder))
 
 
 class Function(NamedTuple):
@@ -25,12 +39,8 @@ class Function(NamedTuple):
 
 class Library:
     def __init__(self) -> None:
-        """Loads the copy in the jar, with the settings that a session would give it."""
-        name = f"dev/flashover/linux-{platform.machine()}/libflashover.so"
-        with zipfile.ZipFile(jar_path()) as jar, tempfile.TemporaryDirectory() as folder:
-            if name not in jar.namelist():
-                raise FileNotFoundError(f"{jar.filename} has no library for {platform.machine()}")
-            self._c = ctypes.CDLL(jar.extract(name, folder))
+        """With the settings that a session would give it."""
+        self._c = load()
         for setting, value in compilers().items():
             self._call("fo_configure", setting, value)
 
@@ -49,8 +59,6 @@ class Library:
         return [Function(*line.split("\t")) for line in text.splitlines()]
 
     def _call(self, function: str, *texts: str) -> tuple[bool, str]:
-        report = _Report()
+        report = Report()
         status = self._c[function](*(text.encode() for text in texts), ctypes.byref(report))
-        text = (report.text or b"").decode(errors="replace")
-        self._c.fo_report_release(ctypes.byref(report))
-        return status == 0, text
+        return status == 0, report.take(self._c)

@@ -8,6 +8,7 @@ import uuid
 import warnings
 from typing import TYPE_CHECKING, Any
 
+from flashover import collecting
 from flashover.installation import jar_path
 from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, extended, with_flashover
 
@@ -41,7 +42,12 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     if "spark.remote" in current or current.get("spark.api.mode") == "connect":
         # PySpark replaces spark.plugins as it starts a local Connect server.
         changed[_DEFAULT_PLUGINS] = extended(current, _DEFAULT_PLUGINS, ",", PLUGIN)
+    collecting.install()
     return builder.config(map=dict(changed))
+
+
+def has_plugin(spark: SparkSession) -> bool:
+    return any(PLUGIN in (spark.conf.get(key, None) or "") for key in (PLUGINS, _DEFAULT_PLUGINS))
 
 
 def explain(df: DataFrame, *, code: bool = False) -> None:
@@ -51,8 +57,7 @@ def explain(df: DataFrame, *, code: bool = False) -> None:
 
 def explanation(df: DataFrame, *, code: bool = False) -> str:
     """What `explain` prints."""
-    conf = df.sparkSession.conf
-    if not any(PLUGIN in (conf.get(key, None) or "") for key in (PLUGINS, _DEFAULT_PLUGINS)):
+    if not has_plugin(df.sparkSession):
         raise RuntimeError(
             "this session has no Flashover: make it with flashover.configure(builder)"
         )

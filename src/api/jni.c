@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/flashover.h"
+#include "api/shared_batches.h"
 #include "exec/operator.h"
 
 #define METHOD(type, name, ...)                                                                    \
@@ -88,6 +88,23 @@ METHOD(void, warmUp, jbyteArray device, jint tasks) {
 }
 
 METHOD(void, dropStored, jlong number) { fo_drop_stored(number); }
+
+METHOD(void, withdrawBatches, jlong owner) { fo_batches_withdraw(owner); }
+
+METHOD(void, exportBatch, jbyteArray ticket, jlong address) {
+    char *bytes = from_java(env, ticket);
+    if (!bytes) return;
+    size_t size = (size_t)(*env)->GetArrayLength(env, ticket);
+    fo_shared *batch;
+    fo_report report = {0};
+    int status = fo_batch_open((const uint8_t *)bytes, size, &batch, &report);
+    if (status == FO_OK) {
+        status = fo_batch_to_arrow(batch, from_handle(address), &report);
+        fo_batch_close(batch);
+    }
+    free(bytes);
+    finish(env, status, &report);
+}
 
 METHOD(jbyteArray, trim) {
     fo_report report = {0};

@@ -64,16 +64,9 @@ void fo_stored_discard(fo_stored *output) {
     fo_region_release(output->region);
 }
 
-static void finish_work(fo_stream *stream) {
-    fo_region *scratch = fo_region_new(stream);
-    uint8_t byte;
-    fo_stream_download(stream, &byte, FO_ZEROS(scratch, uint8_t, 1), 1);
-    fo_region_release(scratch);
-}
-
 int64_t fo_store_publish(fo_stored *output) {
     fo_stream *stream = fo_region_stream(output->region);
-    finish_work(stream);
+    fo_stream_finish(stream);
     if (stream->error.status != FO_OK) {
         fo_stored_discard(output);
         return 0;

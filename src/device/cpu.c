@@ -23,6 +23,7 @@ static fo_status open_queue(fo_device *device, fo_queue **out, fo_error *err) {
 }
 
 static void close_queue(fo_queue *queue) {}
+static fo_status finish(fo_queue *queue, fo_error *err) { return FO_OK; }
 
 static fo_status set(fo_queue *queue, void *to, uint8_t byte, size_t size, fo_error *err) {
     memset(to, byte, size);
@@ -87,6 +88,7 @@ static const fo_device_ops ops = {
     .set = set,
     .copy = copy,
     .upload = upload,
+    .finish = finish,
     .download = copy,
     .toolchain = fo_cpu_toolchain,
     .compile = fo_cpu_compile,

@@ -137,6 +137,7 @@ fo_status fo_cuda_open(fo_device **out, fo_error *err) {
     int card, driver = 0;
     FO_TRY(fo_cu_driver_load(&cuda->cu, err));
     FO_TRY(choose_card(cuda, &card, err));
+    cuda->device.card = card;
     char model[80] = "";
     cuda->cu.cuDeviceGetName(model, sizeof model - 1, card);
     cuda->capability = 10 * attribute(cuda, card, FO_CU_COMPUTE_CAPABILITY_MAJOR) +

@@ -21,12 +21,23 @@ enum {
     FO_CU_ALLOCATION_PINNED = 1,
     FO_CU_LOCATION_DEVICE = 1,
     FO_CU_POOL_RELEASE_THRESHOLD = 4,
+    FO_CU_HANDLE_FILE = 1,
+    FO_CU_READ_WRITE = 3,
 };
 
 typedef struct fo_cu_pool_properties { /* CUmemPoolProps */
     int allocation_type, handle_types, location_type, location_id;
     unsigned char unused[72];
 } fo_cu_pool_properties;
+
+typedef struct fo_cu_allocation_properties { /* CUmemAllocationProp */
+    int allocation_type, handle_types, location_type, location_id;
+    void *unused[2];
+} fo_cu_allocation_properties;
+
+typedef struct fo_cu_access { /* CUmemAccessDesc */
+    int location_type, location_id, flags;
+} fo_cu_access;
 
 /*    name, the suffix of its symbol, parameters */
 #define FO_CU_FUNCTIONS(F)                                                                         \
@@ -39,6 +50,21 @@ typedef struct fo_cu_pool_properties { /* CUmemPoolProps */
     F(cuDeviceGetAttribute, "", (int *, int, int))                                                 \
     F(cuDevicePrimaryCtxRetain, "", (void **, int))                                                \
     F(cuCtxSetCurrent, "", (void *))                                                               \
+    F(cuCtxPushCurrent, "_v2", (void *))                                                           \
+    F(cuCtxPopCurrent, "_v2", (void **))                                                           \
+    F(cuCtxSynchronize, "", (void))                                                                \
+    F(cuMemGetAllocationGranularity, "", (size_t *, const fo_cu_allocation_properties *, int))     \
+    F(cuMemCreate, "", (uint64_t *, size_t, const fo_cu_allocation_properties *, uint64_t))        \
+    F(cuMemRelease, "", (uint64_t))                                                                \
+    F(cuMemExportToShareableHandle, "", (int *, uint64_t, int, uint64_t))                          \
+    F(cuMemImportFromShareableHandle, "", (uint64_t *, intptr_t, int))                             \
+    F(cuMemGetAllocationPropertiesFromHandle, "", (fo_cu_allocation_properties *, uint64_t))       \
+    F(cuMemAddressReserve, "", (void **, size_t, size_t, void *, uint64_t))                        \
+    F(cuMemAddressFree, "", (void *, size_t))                                                      \
+    F(cuMemMap, "", (void *, size_t, size_t, uint64_t, uint64_t))                                  \
+    F(cuMemUnmap, "", (void *, size_t))                                                            \
+    F(cuMemSetAccess, "", (void *, size_t, const fo_cu_access *, size_t))                          \
+    F(cuMemcpyDtoH, "_v2", (void *, const void *, size_t))                                         \
     F(cuMemGetInfo, "_v2", (size_t *, size_t *))                                                   \
     F(cuMemPoolCreate, "", (void **, const fo_cu_pool_properties *))                               \
     F(cuMemPoolSetAttribute, "", (void *, int, void *))                                            \

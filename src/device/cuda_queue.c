@@ -152,6 +152,7 @@ void fo_cuda_add_queue_ops(fo_device_ops *ops) {
     ops->set = set;
     ops->copy = copy;
     ops->upload = upload;
+    ops->finish = finish;
     ops->download = download;
     ops->launch = launch;
 }

@@ -30,6 +30,7 @@ typedef struct fo_device_ops {
     fo_status (*copy)(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err);
     fo_status (*upload)(fo_queue *queue, void *to, size_t size, fo_fill *fill, void *context,
                         fo_error *err);
+    fo_status (*finish)(fo_queue *queue, fo_error *err); /* waits for all its work */
     /* Returns when the bytes have arrived. */
     fo_status (*download)(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err);
 
@@ -50,6 +51,7 @@ struct fo_device { /* the first member of each device's state */
     const fo_device_ops *ops;
     char name[160];
     bool is_gpu;
+    int card;                 /* its number, for the driver */
     int warp, block;          /* FO_WARP and FO_BLOCK, as its kernels see them */
     int64_t resident_threads; /* how many it runs at once; no launch gets more */
     int64_t largest_stack;    /* the scratch that a thread's stack may hold: FO_LARGEST_STACK */

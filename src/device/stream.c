@@ -112,6 +112,11 @@ fo_status fo_stream_fill(fo_stream *stream, void *to, size_t size, fo_fill *fill
     return status;
 }
 
+void fo_stream_finish(fo_stream *stream) {
+    if (stream->error.status == FO_OK)
+        (void)stream->device->ops->finish(stream->queue, &stream->error);
+}
+
 void fo_stream_download(fo_stream *stream, void *to, const void *from, size_t size) {
     if (size == 0 || !to) return;
     RUN(stream, download, to, from, size);

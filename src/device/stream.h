@@ -38,7 +38,8 @@ void fo_stream_upload(fo_stream *stream, void *to, const void *from, size_t size
  * card's pinned ring, in order. A failure of `fill` is returned, and does not fail the stream. */
 fo_status fo_stream_fill(fo_stream *stream, void *to, size_t size, fo_fill *fill, void *context,
                          fo_error *err);
-/* Waits for all earlier work. */
+/* Both wait for all earlier work. */
+void fo_stream_finish(fo_stream *stream);
 void fo_stream_download(fo_stream *stream, void *to, const void *from, size_t size);
 
 void fo_stream_launch(fo_stream *stream, void *kernel, int64_t threads, const void *args);

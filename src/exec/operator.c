@@ -14,6 +14,7 @@
     K(join) \
     K(expand) K(generate) \
     K(window) K(group_limit) \
+    K(share) \
     K(sample) K(partition) K(unpack) K(fetch)
 // clang-format on
 

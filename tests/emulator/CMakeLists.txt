@@ -13,7 +13,7 @@ target_compile_definitions(emulated_nvrtc PRIVATE "EMU_COMMAND=\"${command}\"")
 target_link_libraries(emulated_nvrtc PRIVATE dl pthread)
 set_target_properties(emulated_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 13)
 
-add_library(emulated_cuda SHARED device.c grid.c memory.c stream.c)
+add_library(emulated_cuda SHARED device.c grid.c memory.c sharing.c stream.c)
 target_link_libraries(emulated_cuda PRIVATE dl pthread)
 set_target_properties(emulated_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 # The scheduler moves between stacks, and is most of the emulator's own time.

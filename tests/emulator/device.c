@@ -80,6 +80,20 @@ EMU_API cuCtxSetCurrent(void *context) {
     return has_context || !context ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CONTEXT;
 }
 
+/* The stack is one deep. */
+static _Thread_local bool had_context;
+
+EMU_API cuCtxPushCurrent_v2(void *context) {
+    had_context = has_context;
+    return cuCtxSetCurrent(context);
+}
+
+EMU_API cuCtxPopCurrent_v2(void **context) {
+    *context = &lock;
+    has_context = had_context;
+    return CUDA_SUCCESS;
+}
+
 /* The file stays open while the module is loaded, since dlopen knows a library by its path. */
 typedef struct module {
     int fd;

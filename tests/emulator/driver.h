@@ -43,6 +43,8 @@ void emu_memory_open(bool open);
 bool emu_memory_holds(const void *at, size_t size);
 bool emu_memory_is_pinned(const void *at, size_t size);
 void emu_memory_free(void *at);
+bool emu_memory_add_mapped(void *at, size_t size);
+size_t emu_memory_remove_mapped(const void *at);
 
 /* stream.c. Does the work that is waiting in one stream, or with NULL in all of them. */
 CUresult emu_finish(const void *stream);

@@ -18,8 +18,8 @@ typedef struct span {
 } span;
 
 static char *card;
-static size_t card_used, card_reach; /* in use, and the most that was ever opened */
-static span *allocated, *pinned;     /* the first is in order of address */
+static size_t card_used, card_reach;         /* in use, and the most that was ever opened */
+static span *allocated, *pinned, *mapped_in; /* the first is in order of address */
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 static size_t footprint(size_t size) { return round_up(size, ALIGNMENT) + GAP; }
@@ -51,7 +51,11 @@ static size_t take_out(span **link, const void *start) {
     return size;
 }
 
-bool emu_memory_holds(const void *at, size_t size) { return covers(allocated, at, size); }
+bool emu_memory_holds(const void *at, size_t size) {
+    return covers(allocated, at, size) || covers(mapped_in, at, size);
+}
+bool emu_memory_add_mapped(void *at, size_t size) { return insert(&mapped_in, at, size); }
+size_t emu_memory_remove_mapped(const void *at) { return take_out(&mapped_in, at); }
 bool emu_memory_is_pinned(const void *at, size_t size) { return covers(pinned, at, size); }
 
 void emu_memory_open(bool open) {

@@ -1,10 +1,12 @@
 package dev.flashover
 
 import org.apache.spark.sql.Dataset
+import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.bridge.Library
+import dev.flashover.exec.FlashoverExec
 import dev.flashover.plan.{Explanation, FlashoverColumnarRule, Planner}
 
 /** Answers questions about a query, before or after it has run. Neither method runs it. */
@@ -22,22 +24,28 @@ object Flashover {
 
   /** The IR and the C of each segment. */
   def show(frame: Dataset[_]): String = unlessOff(frame) {
-    val plan = Shim.executedPlan(frame) match {
-      case adaptive: AdaptiveSparkPlanExec if !Shim.isFinal(adaptive) =>
-        new Planner(adaptive.initialPlan).query
-      case converted => converted
-    }
-    val segments = Explanation.descriptions(plan).filter(_.startsWith("(segment "))
+    val segments = Explanation.descriptions(converted(frame)).filter(_.startsWith("(segment "))
     if (segments.isEmpty) "Flashover runs no segment of this query."
     else segments.map(Library.show).mkString("\n")
   }
 
-  private def unlessOff(frame: Dataset[_])(answer: => String): String = SQLPlugin.obstacle
-    .orElse {
-      if (!Shim.columnarRules(frame).contains(FlashoverColumnarRule)) {
-        Some(s"spark.plugins does not name ${classOf[SQLPlugin].getName}")
-      } else if (!Settings(Shim.conf(frame)).enabled) Some("spark.flashover.enabled is false")
-      else None
-    }
-    .fold(answer)(why => s"Spark runs everything: $why.")
+  private[flashover] def endsInBatches(frame: Dataset[_]): Boolean =
+    !Settings(Shim.conf(frame)).explainOnly && converted(frame).isInstanceOf[FlashoverExec]
+
+  private def converted(frame: Dataset[_]): SparkPlan = Shim.executedPlan(frame) match {
+    case adaptive: AdaptiveSparkPlanExec if !Shim.isFinal(adaptive) =>
+      new Planner(adaptive.initialPlan).query
+    case plan => plan
+  }
+
+  /** Why Flashover plans nothing of this query. */
+  private[flashover] def obstacle(frame: Dataset[_]): Option[String] = SQLPlugin.obstacle.orElse {
+    if (!Shim.columnarRules(frame).contains(FlashoverColumnarRule)) {
+      Some(s"spark.plugins does not name ${classOf[SQLPlugin].getName}")
+    } else if (!Settings(Shim.conf(frame)).enabled) Some("spark.flashover.enabled is false")
+    else None
+  }
+
+  private def unlessOff(frame: Dataset[_])(answer: => String): String =
+    obstacle(frame).fold(answer)(why => s"Spark runs everything: $why.")
 }

@@ -38,6 +38,10 @@ object Library {
 
   def dropStored(number: Long): Unit = native.dropStored(number)
 
+  def withdrawBatches(owner: Long): Unit = native.withdrawBatches(owner)
+
+  def exportBatch(ticket: Array[Byte], address: Long): Unit = native.exportBatch(ticket, address)
+
   /** Frees idle memory, and reports each device's peak. */
   def trim(): String = decode(native.trim())
 

@@ -13,6 +13,8 @@ private[bridge] final class Native {
   @native def probe(device: Array[Byte]): Array[Byte]
   @native def warmUp(device: Array[Byte], tasks: Int): Unit
   @native def dropStored(number: Long): Unit
+  @native def withdrawBatches(owner: Long): Unit
+  @native def exportBatch(ticket: Array[Byte], address: Long): Unit
   @native def trim(): Array[Byte]
   @native def check(description: Array[Byte]): Unit
   @native def show(description: Array[Byte]): Array[Byte]

@@ -1,5 +1,6 @@
 package dev.flashover.exec
 
+import org.apache.spark.{Partition, TaskContext}
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, SortOrder}
@@ -8,6 +9,8 @@ import org.apache.spark.sql.execution._
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
+
+import dev.flashover.bridge.OperatorContext
 
 /** A border between Spark's rows and our batches. */
 sealed trait TransitionExec extends FlashoverExec with UnaryExecNode {
@@ -40,13 +43,23 @@ final case class FlashoverColumnarToRowExec(child: SparkPlan)
   override def descriptions: Seq[String] =
     Pipeline.of(child).descriptions :+ Rows.toRowsDescription(types)
 
-  override protected def doExecute(): RDD[InternalRow] = {
-    val (context, columnTypes) = (operatorContext, types)
-    Shim.mapPartitions[ColumnarBatch, InternalRow](Pipeline.of(child).run(this))(
-      Rows.fromBatches(context, columnTypes, _)
-    )
-  }
+  override protected def doExecute(): RDD[InternalRow] =
+    new RowsOfBatches(Pipeline.of(child).run(this), operatorContext, types)
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)
+}
+
+/** A class of its own, so that a reader that wants the batches can find them behind the rows. */
+private[flashover] final class RowsOfBatches(
+    batches: RDD[ColumnarBatch],
+    val operators: OperatorContext,
+    types: Seq[DataType]
+) extends RDD[InternalRow](batches) {
+  def source: RDD[ColumnarBatch] = firstParent[ColumnarBatch]
+
+  override protected def getPartitions: Array[Partition] = source.partitions
+
+  override def compute(split: Partition, task: TaskContext): Iterator[InternalRow] =
+    Rows.fromBatches(operators, types, source.iterator(split, task))
 }

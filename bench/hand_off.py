@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Times the way from Parquet files of 16 floats to one PyTorch tensor.
+
+Stock Spark goes by toPandas() with Arrow. On a GPU both sides end with the tensor on the card.
+"first" is the first run in a new process, and "warm" the best of the later ones.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from flashover import ml
+from sessions import in_new_process, start
+
+COLUMNS = [f"x{n}" for n in range(16)]
+FILE_ROWS = 1_000_000
+
+
+def write_files(folder: Path, millions: int) -> None:
+    random = np.random.default_rng(1)
+    for number in range(millions):
+        table = pa.table({name: random.random(FILE_ROWS, np.float32) for name in COLUMNS})
+        pq.write_table(table, folder / f"{number:04}.parquet", use_dictionary=False)
+
+
+def measure(side: str, folder: Path, options: argparse.Namespace) -> tuple[list[float], int]:
+    import torch
+
+    device = "cuda" if options.device == "gpu" else "cpu"
+    torch.zeros(1, device=device)
+    conf = {"spark.sql.execution.arrow.pyspark.enabled": "true", "spark.driver.maxResultSize": "0"}
+
+    def load() -> Any:
+        frame = spark.read.parquet(str(folder))
+        if side != "stock":
+            return ml.to_torch(frame, COLUMNS)
+        return torch.from_numpy(frame.toPandas().to_numpy()).to(device)
+
+    times = []
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        start(side, options.memory, scratch, conf) as spark,
+    ):
+        for _ in range(1 + options.runs):
+            began = time.perf_counter()
+            tensor = load()
+            tensor[-1, -1].item()  # waits for the card
+            times.append(time.perf_counter() - began)
+            assert tensor.device.type == device
+            checksum = int(tensor.view(torch.int32).sum())
+            del tensor
+    return times, checksum
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("millions", type=int, help="of rows")
+    parser.add_argument("--device", default="cpu", choices=["cpu", "gpu"])
+    parser.add_argument("--runs", type=int, default=2, help="warm runs after the first")
+    parser.add_argument("--memory", default="8g", help="the JVM's heap")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), options.millions)
+        sides = ("stock", options.device)
+        results = [in_new_process(measure, side, Path(folder), options) for side in sides]
+    for side, ((first, *warm), _) in zip(sides, results, strict=True):
+        print(f"{side:6} first {first:6.2f} s  warm {min(warm, default=first):6.2f} s")
+    if len({checksum for _, checksum in results}) > 1:
+        print("The tensors differ.")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,32 @@
+/* arrow.h: lays columns out as Arrow does, with the types that Spark gives them there. */
+#ifndef FO_SHARE_ARROW_H
+#define FO_SHARE_ARROW_H
+
+#include "column/batch.h"
+#include "front/sql/type.h"
+#include "share/ticket.h"
+
+/* Device memory that is to be copied to `offset`. */
+typedef struct fo_piece {
+    const void *from;
+    int64_t offset, size;
+} fo_piece;
+
+/* The pieces lie in `region`, or in the columns that were added. */
+typedef struct fo_arrow_layout {
+    fo_region *region;
+    fo_buf nodes, pieces; /* of fo_array_node and fo_piece */
+    int64_t size;
+} fo_arrow_layout;
+
+/* Whether this type, and all within it, can be laid out. */
+fo_status fo_arrow_check(const fo_node *type, fo_error *err);
+
+/* An array with no nulls or values of its own: a struct, or a list of a fixed size. */
+void fo_arrow_add_parent(fo_arrow_layout *layout, int64_t rows, int64_t child_count);
+/* A null float is NaN as well, for readers that know no nulls. */
+void fo_arrow_add_values(fo_arrow_layout *layout, fo_column column, int64_t rows);
+void fo_arrow_add(fo_arrow_layout *layout, const fo_node *type, fo_column column, int64_t rows);
+void fo_arrow_layout_release(fo_arrow_layout *layout);
+
+#endif
