@@ -17,7 +17,6 @@ enum { FO_LONGEST_JSON_STRING = 40000, FO_LONGEST_JSON_NUMBER = 500, FO_DEEPEST_
 typedef struct fo_json {
     fo_row *row;
     fo_scanner s;
-    bool is_strict; /* a raw control character in a string is malformed */
 } fo_json;
 
 /* What is between a string's quotes. */
@@ -27,7 +26,7 @@ typedef struct fo_json_string {
 } fo_json_string;
 
 FO_INLINE fo_json fo_json_start(fo_row *row, fo_text text) {
-    fo_json json = {row, {fo_require_utf8(row, text), 0}, false};
+    fo_json json = {row, {fo_require_utf8(row, text), 0}};
     return json;
 }
 
@@ -59,12 +58,6 @@ FO_INLINE int32_t fo_json_escape(fo_row *row, fo_scanner *s) {
     return fo_scan_escape(row, s, "\"\\/'", true);
 }
 
-FO_INLINE bool fo_has_controls(fo_text text) {
-    bool found = false;
-    for (int32_t at = 0; at < text.size; at++) found |= text.data[at] < ' ';
-    return found;
-}
-
 FO_ROUTINE fo_json_string fo_json_read_string(fo_json *json) {
     fo_json_string string = {fo_no_text(), false};
     int32_t quote = fo_json_peek(json), start = json->s.at + 1;
@@ -80,7 +73,6 @@ FO_ROUTINE fo_json_string fo_json_read_string(fo_json *json) {
         if (s.text.data[s.at - 1] == quote) {
             if (s.at - start > FO_LONGEST_JSON_STRING) fo_row_defer(json->row);
             string.spelling = fo_slice(s.text, start, s.at - 1);
-            if (json->is_strict) fo_json_require(json, !fo_has_controls(string.spelling));
             json->s = s;
             break;
         }

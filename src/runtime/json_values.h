@@ -1,14 +1,11 @@
-/* json_values.h: converts between JSON and values of a known type.
+/* json_values.h: reads the members of a JSON object as strings, and writes values as JSON.
  *
- * A container is read into a draft (runtime/nested.h) of its members' spellings, with a null view
- * for JSON's null. A spelling has been checked, and the routine for its type then reads it. */
+ * An object is read into a draft (runtime/nested.h) of its members' spellings, with a null view
+ * for JSON's null. */
 #ifndef FO_RUNTIME_JSON_VALUES_H
 #define FO_RUNTIME_JSON_VALUES_H
 
 #include "runtime/json.h"
-#include "runtime/parse_decimal.h"
-#include "runtime/parse_float.h"
-#include "runtime/parse_integer.h"
 #include "runtime/parts.h"
 #include "runtime/time_pattern.h"
 
@@ -24,20 +21,14 @@ FO_INLINE fo_text fo_json_read_spelling(fo_json *json) {
     return is_null ? fo_null_view() : fo_slice(json->s.text, start, json->s.at);
 }
 
-FO_INLINE fo_json fo_json_open(fo_row *row, fo_text text, int32_t bracket, bool is_strict) {
-    fo_json json = fo_json_start(row, text);
-    json.is_strict = is_strict;
-    fo_json_require(&json, fo_json_mark(&json, bracket));
-    return json;
-}
-
 /* An object's members with these `names`, a draft of texts that all differ. They usually come in
  * that order, so each search starts after the last find. */
-FO_ROUTINE fo_text fo_json_fields(fo_row *row, fo_text text, fo_text names, bool is_strict) {
+FO_ROUTINE fo_text fo_json_fields(fo_row *row, fo_text text, fo_text names) {
     fo_text fields = fo_draft_start(row, names.size);
     if (!fields.data) return fo_no_text();
     for (int32_t i = 0; i < names.size; i++) fo_draft_set(fields, i, false, fo_no_text());
-    fo_json json = fo_json_open(row, text, '{', is_strict);
+    fo_json json = fo_json_start(row, text);
+    fo_json_require(&json, fo_json_mark(&json, '{'));
     for (int32_t seen = 0, next = 0; fo_json_has_member(&json, true, seen == 0); seen++) {
         fo_text name = fo_json_text(row, fo_json_read_name(&json)),
                 value = fo_json_read_spelling(&json);
@@ -53,51 +44,19 @@ FO_ROUTINE fo_text fo_json_fields(fo_row *row, fo_text text, fo_text names, bool
     return fields;
 }
 
-/* An array's items, or an object's values. */
-FO_ROUTINE fo_text fo_json_members(fo_row *row, fo_text text, bool is_object) {
-    fo_json json = fo_json_open(row, text, is_object ? '{' : '[', true);
-    fo_parts members = fo_no_parts();
-    while (fo_json_has_member(&json, is_object, members.draft.size == 0)) {
-        if (is_object) fo_json_read_name(&json);
-        fo_parts_add(row, &members, true, fo_json_read_spelling(&json));
-    }
-    return members.draft;
-}
-
 /* Only a string's own characters. */
 FO_ROUTINE fo_text fo_json_unquote(fo_row *row, fo_text spelling) {
-    fo_json json = {row, {spelling, 0}, false};
+    fo_json json = {row, {spelling, 0}};
     return fo_json_text(row, fo_json_read_string(&json));
 }
 
 /* Any other value is written out again. */
 FO_ROUTINE fo_text fo_json_to_string(fo_row *row, fo_text spelling) {
     if (fo_json_is_quote(spelling.data[0])) return fo_json_unquote(row, spelling);
-    fo_json json = {row, {spelling, 0}, false};
+    fo_json json = {row, {spelling, 0}};
     fo_builder out = fo_builder_of(row);
     fo_json_copy(&json, &out);
     return fo_built(&out);
-}
-
-FO_INLINE bool fo_json_to_boolean(fo_row *row, fo_text spelling) {
-    if (!fo_is_one_of(spelling.data[0], "tf")) fo_row_fail(row);
-    return spelling.data[0] == 't';
-}
-
-FO_INLINE double fo_json_to_real(fo_row *row, fo_text spelling, int32_t bits) {
-    double x = fo_parse_float(row, spelling, bits);
-    if (x == 0 && spelling.size == 2) fo_row_defer(row); /* Jackson's versions differ on -0 */
-    return x;
-}
-
-FO_INLINE int64_t fo_json_to_date(fo_row *row, fo_text spelling) {
-    fo_text text = fo_json_unquote(row, spelling);
-    return row->verdict == FO_ROW_KEPT ? fo_parse_date(row, text) : 0;
-}
-
-FO_INLINE int64_t fo_json_to_timestamp(fo_row *row, fo_text spelling, fo_text zone) {
-    fo_text text = fo_json_unquote(row, spelling);
-    return row->verdict == FO_ROW_KEPT ? fo_parse_timestamp(row, text, zone) : 0;
 }
 
 /* The other way. */

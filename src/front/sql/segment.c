@@ -1,6 +1,6 @@
 #include "front/sql/segment.h"
 
-#include "front/sql/lower.h"
+#include "front/sql/records/record.h"
 
 static void lower_outputs(fo_sql_lowering *sql, const fo_node *list, size_t input_count,
                           fo_segment_plan *plan) {
@@ -29,15 +29,20 @@ fo_status fo_sql_lower_segment(const fo_node *description, fo_arena *arena, fo_s
     *out = (fo_segment_plan){.ir = {.arena = arena},
                              .outputs = FO_NEW(arena, fo_segment_output, fo_node_arity(outputs))};
     fo_ir *ir = &out->ir;
-    fo_sql_lowering sql = {
-        .ir = ir,
-        .columns = FO_NEW(arena, fo_sql_value, fo_node_arity(types) + description->count)};
+    size_t most_columns = fo_node_arity(types) + description->count;
+    FO_EACH_NODE (step, description)
+        if (fo_node_is(step, "read")) most_columns += fo_node_arity(fo_node_at(step, 2));
+    fo_sql_lowering sql = {.ir = ir, .columns = FO_NEW(arena, fo_sql_value, most_columns)};
     if (!out->outputs || !sql.columns) return fo_fail(err, FO_NO_MEMORY, "no memory for a segment");
     FO_EACH_NODE (type, types)
         FO_TRY(fo_sql_type_parse(type, &sql.columns[sql.column_count++].type, err));
 
     fo_label drop = fo_ir_label(ir);
     FO_EACH_NODE (step, description) {
+        if (fo_node_is(step, "read")) {
+            fo_sql_lower_read(&sql, step, drop);
+            out->computes = true;
+        }
         if (!fo_node_is(step, "keep") && !fo_node_is(step, "let")) continue;
         fo_sql_value value = fo_sql_lower(&sql, fo_node_at(step, 1));
         if (fo_node_is(step, "keep"))

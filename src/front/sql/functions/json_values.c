@@ -1,6 +1,5 @@
-/* json_values.c: from_json, to_json and json_tuple, whose code follows the type. A document that is
- * malformed, or does not fit the type, defers: Spark has many rules for what is left of it. */
-#include "front/sql/items.h"
+/* json_values.c: from_json, to_json and json_tuple, whose code follows the type. */
+#include "front/sql/records/record.h"
 
 #include "runtime/decimal.h"
 #include "runtime/json.h"
@@ -9,20 +8,11 @@
 
 #define FILE_NAME "runtime/json_values.h"
 #define MAKE(routine, ...) FO_SQL_MAKE(call->sql, FILE_NAME, routine, __VA_ARGS__)
-#define READ(routine, ...)                                                                         \
-    fo_ir_call(call->ir, (fo_routine){FILE_NAME, #routine, FO_ALLOCATES}, fo_sql_type_rep(type),   \
-               0, FO_REGS(__VA_ARGS__))
 
 static const fo_sql_type string = {.kind = FO_SQL_STRING};
 
 static fo_reg number(const fo_sql_call *call, int64_t value) {
     return fo_ir_const(call->ir, FO_I32, value);
-}
-static fo_reg truth(const fo_sql_call *call, bool value) {
-    return fo_ir_const(call->ir, FO_BOOL, value);
-}
-static fo_reg bits_of(const fo_sql_call *call, fo_sql_type type) {
-    return number(call, 8LL * fo_rep_width(fo_sql_type_rep(type)));
 }
 static fo_reg digits_of(const fo_sql_call *call, fo_sql_type type) {
     return number(call, FO_DECIMAL_TYPE(type.precision, type.scale));
@@ -46,75 +36,25 @@ static bool has_defaults(const fo_sql_call *call) {
     return call->ir->error.status == FO_OK;
 }
 
-static fo_reg read_value(const fo_sql_call *call, fo_sql_type type, fo_reg spelling);
-
-static fo_sql_value read_member(const fo_sql_call *call, fo_sql_type type, fo_reg draft,
-                                fo_reg index) {
-    fo_reg spelling = FO_SQL_CALL(call->sql, FILE_NAME, fo_spelling_at, FO_TEXT, draft, index);
-    fo_reg valid = FO_SQL_CALL(call->sql, FILE_NAME, fo_is_spelled, FO_BOOL, spelling);
-    fo_reg value = fo_ir_const(call->ir, fo_sql_type_rep(type), 0);
-    fo_label end = fo_ir_label(call->ir);
-    fo_ir_jump_unless(call->ir, valid, end);
-    fo_ir_move(call->ir, value, read_value(call, type, spelling));
-    fo_ir_place(call->ir, end);
-    return (fo_sql_value){type, value, valid};
-}
-
-static fo_reg read_fields(const fo_sql_call *call, fo_sql_type type, fo_reg draft) {
-    size_t count = fo_sql_member_count(type);
-    fo_sql_value *fields = fo_sql_alloc(call, (count + 1) * sizeof *fields);
-    for (size_t i = 0; fields && i < count; i++)
-        fields[i] = read_member(call, fo_sql_member_of(call->sql, type, i).type, draft,
-                                number(call, (int64_t)i));
-    return fields ? fo_sql_struct_of(call->sql, count, fields) : 0;
-}
-
-static fo_reg read_struct(const fo_sql_call *call, fo_sql_type type, fo_reg spelling) {
-    size_t count = fo_sql_member_count(type);
-    fo_sql_draft names = fo_sql_draft_start(call->sql, string, number(call, (int64_t)count));
-    for (size_t i = 0; i < count; i++) {
-        fo_sql_value name = {string, text_of(call, fo_sql_member_of(call->sql, type, i).name), 0};
-        fo_sql_draft_set(call->sql, names, number(call, (int64_t)i), name);
-    }
-    return read_fields(call, type, MAKE(fo_json_fields, spelling, names.bytes, truth(call, true)));
-}
-
-static fo_reg read_items(const fo_sql_call *call, fo_sql_type item, fo_reg spelling,
-                         bool of_object) {
-    fo_reg draft = MAKE(fo_json_members, spelling, truth(call, of_object));
-    fo_reg count = FO_SQL_CALL(call->sql, FILE_NAME, fo_text_size, FO_I32, draft);
-    fo_sql_mapping each = fo_sql_mapping_start(call->sql, item, count);
-    return fo_sql_mapping_end(call->sql, each, read_member(call, item, draft, each.loop.index))
-        .array;
-}
-
-static fo_reg read_nested(const fo_sql_call *call, fo_sql_type type, fo_reg spelling) {
-    if (fo_sql_shape_of(type) == FO_STRUCT) return read_struct(call, type, spelling);
-    fo_sql_type first = fo_sql_member_of(call->sql, type, 0).type;
-    if (fo_sql_shape_of(type) == FO_ARRAY) return read_items(call, first, spelling, false);
-    if (first.kind != FO_SQL_STRING) return refuse_type(call, first);
-    fo_reg values = read_items(call, fo_sql_member_of(call->sql, type, 1).type, spelling, true);
-    fo_reg keys = FO_SQL_MAKE(call->sql, "runtime/json_path.h", fo_json_object_keys, spelling);
-    return MAKE(fo_map_of, keys, values);
-}
-
-static fo_reg read_value(const fo_sql_call *call, fo_sql_type type, fo_reg spelling) {
-    if (1U << type.kind & T_INTEGRAL) return READ(fo_parse_integer, spelling, bits_of(call, type));
-    if (1U << type.kind & T_REAL) return READ(fo_json_to_real, spelling, bits_of(call, type));
-    switch (type.kind) {
-    case FO_SQL_BOOLEAN: return READ(fo_json_to_boolean, spelling);
-    case FO_SQL_DECIMAL: return READ(fo_parse_decimal, spelling, digits_of(call, type));
-    case FO_SQL_STRING: return READ(fo_json_to_string, spelling);
-    case FO_SQL_DATE: return READ(fo_json_to_date, spelling);
-    case FO_SQL_TIMESTAMP: return READ(fo_json_to_timestamp, spelling, fo_sql_zone(call));
-    case FO_SQL_NESTED: return read_nested(call, type, spelling);
-    default: return refuse_type(call, type);
-    }
-}
-
 static fo_sql_value lower_from_json(const fo_sql_call *call) {
-    fo_reg value = has_defaults(call) ? read_value(call, call->type, call->values[0].value) : 0;
-    return (fo_sql_value){call->type, value, 0};
+    fo_sql_reader reader = {call->sql, fo_node_find(call->options, "reading"), 0};
+    return (fo_sql_value){call->type,
+                          fo_sql_read_document(&reader, call->type, call->values[0].value), 0};
+}
+
+static fo_reg read_strings(const fo_sql_call *call, size_t count, fo_reg draft) {
+    fo_sql_value *fields = fo_sql_alloc(call, (count + 1) * sizeof *fields);
+    for (size_t i = 0; fields && i < count; i++) {
+        fo_reg spelling = FO_SQL_CALL(call->sql, FILE_NAME, fo_spelling_at, FO_TEXT, draft,
+                                      number(call, (int64_t)i));
+        fo_reg valid = FO_SQL_CALL(call->sql, FILE_NAME, fo_is_spelled, FO_BOOL, spelling);
+        fields[i] = (fo_sql_value){string, fo_ir_const(call->ir, FO_TEXT, 0), valid};
+        fo_label end = fo_ir_label(call->ir);
+        fo_ir_jump_unless(call->ir, valid, end);
+        fo_ir_move(call->ir, fields[i].value, MAKE(fo_json_to_string, spelling));
+        fo_ir_place(call->ir, end);
+    }
+    return fields ? fo_sql_struct_of(call->sql, count, fields) : 0;
 }
 
 /* The result is an array of one struct, or null for a document that is no object. */
@@ -132,10 +72,9 @@ static fo_sql_value lower_json_tuple(const fo_sql_call *call) {
     }
     fo_sql_value result = fo_sql_variable(sql, call->type);
     fo_label end = fo_ir_label(call->ir);
-    fo_reg is_strict = truth(call, false);
-    fo_reg draft = fo_ir_call(call->ir, (fo_routine){FILE_NAME, "fo_json_fields", FO_ALLOCATES},
-                              FO_TEXT, end, FO_REGS(call->values[0].value, names.bytes, is_strict));
-    fo_sql_value fields = {row, read_fields(call, row, draft), 0};
+    fo_reg draft = FO_SQL_TRY(sql, FILE_NAME, fo_json_fields, FO_TEXT, end, call->values[0].value,
+                              names.bytes);
+    fo_sql_value fields = {row, read_strings(call, call->arg_count - 1, draft), 0};
     fo_sql_assign(sql, result, fo_sql_as_array(call, fo_sql_list(sql, row, &fields, 1, 1)));
     fo_ir_place(call->ir, end);
     return result;
@@ -223,7 +162,7 @@ static fo_reg write_text(const fo_sql_call *call, fo_sql_type type, fo_reg value
 
 static fo_reg write_value(const fo_sql_call *call, fo_sql_type type, fo_reg value) {
     if (1U << type.kind & T_INTEGRAL) return MAKE(fo_print_integer, value);
-    if (1U << type.kind & T_REAL) return MAKE(fo_json_of_real, value, bits_of(call, type));
+    if (1U << type.kind & T_REAL) return MAKE(fo_json_of_real, value, fo_sql_bits_of(call->sql, type));
     switch (type.kind) {
     case FO_SQL_BOOLEAN: return MAKE(fo_print_boolean, value);
     case FO_SQL_DECIMAL: return MAKE(fo_print_decimal_legacy, value, digits_of(call, type));
@@ -239,7 +178,7 @@ static fo_sql_value lower_to_json(const fo_sql_call *call) {
 
 // clang-format off
 static const fo_sql_function functions[] = {
-    FO_LOWERS("JsonToStructs", "from_json",  T_NESTED, (T_STRING),           lower_from_json,  FO_STRICT,                     "Of numbers, strings, booleans, dates, timestamps and nested types, with no option but the mode. Spark answers for a document that is malformed or does not fit."),
+    FO_LOWERS("JsonToStructs", "from_json",  T_NESTED, (T_STRING),           lower_from_json,  FO_STRICT,                     "Of numbers, strings, booleans, dates, timestamps and nested types, with the options of JSON files. Spark answers for a document that is not standard JSON."),
     FO_LOWERS("StructsToJson", "to_json",    T_STRING, (T_NESTED),           lower_to_json,    FO_STRICT,                     "Of those types and binaries, with no option but ignoreNullFields."),
     FO_LOWERS("JsonTuple",     "json_tuple", T_ARRAY,  (T_STRING, T_STRING), lower_json_tuple, FO_STRICT_FIRST | FO_VARIADIC, "The names are constants."),
 };

@@ -1,6 +1,7 @@
 /* time_pattern.c: compiles a constant pattern of java.time for runtime/time_pattern.h. */
-#include "front/sql/function.h"
+#include "front/sql/functions/time_pattern.h"
 
+#include "front/sql/function.h"
 #include "runtime/time_pattern.h"
 
 #include <ctype.h>
@@ -91,12 +92,18 @@ static bool parses_plainly(const step *steps, size_t count) {
     return !(seen['H'] && seen['h']) && !(seen['a'] && !seen['h']) && !(seen['Z'] && seen['X']);
 }
 
+fo_bytes fo_sql_time_pattern(fo_arena *arena, fo_str pattern, bool parsing) {
+    step *steps = FO_NEW(arena, step, pattern.len + 1);
+    size_t count = steps ? compile(pattern, parsing, steps) : 0;
+    if (parsing && !parses_plainly(steps, count)) count = 0;
+    return (fo_bytes){(const uint8_t *)steps, count * sizeof *steps};
+}
+
 static fo_sql_value lower_with_pattern(const fo_sql_call *call, bool parsing) {
     const fo_node *pattern = fo_sql_constant_arg(call, 1, "pattern");
-    step *steps = pattern ? fo_sql_alloc(call, (pattern->atom.len + 1) * sizeof *steps) : NULL;
-    if (!steps) return fo_sql_variable(call->sql, call->type);
-    size_t count = compile(pattern->atom, parsing, steps);
-    if (count == 0 || (parsing && !parses_plainly(steps, count)))
+    if (!pattern) return fo_sql_variable(call->sql, call->type);
+    fo_bytes compiled = fo_sql_time_pattern(call->ir->arena, pattern->atom, parsing);
+    if (compiled.len == 0)
         fo_sql_refuse(call->sql, "%s does not support the pattern %s", call->sql_name,
                       pattern->atom.data);
 
@@ -108,7 +115,6 @@ static fo_sql_value lower_with_pattern(const fo_sql_call *call, bool parsing) {
         fo_sql_refuse(call->sql,
                       "%s is not supported while spark.sql.legacy.timeParserPolicy is LEGACY",
                       call->sql_name);
-    fo_bytes compiled = {(const uint8_t *)steps, count * sizeof *steps};
     return fo_sql_apply_routine_to(&adjusted, 0, FO_REGS(fo_ir_text_param(call->ir, compiled)));
 }
 

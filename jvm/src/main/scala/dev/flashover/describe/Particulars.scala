@@ -19,11 +19,7 @@ private[describe] object Particulars {
       Seq(list("truncates", SQLConf.get.getConf(SQLConf.LEGACY_TRUNCATE_FOR_EMPTY_REGEX_SPLIT)))
     case _: UTCTimestamp | _: ConvertTimezone | _: MakeTimestamp => namedZones(expression)
     case cast: Cast => fields(cast.dataType).orElse(fields(cast.child.dataType))
-    case JsonToStructs(schema, options, _, _) =>
-      val onlyMode = options.forall { case (name, value) =>
-        name == "mode" && Seq("permissive", "failfast").exists(value.equalsIgnoreCase)
-      }
-      jsonDefaults(schema).filter(_ => onlyMode)
+    case json: JsonToStructs => Some(ReadOptions.ofFromJson(json))
     case StructsToJson(options, value, _) =>
       val ignoresNulls = options.toSeq match {
         case Seq() => Some(SQLConf.get.jsonGeneratorIgnoreNullFields)
@@ -34,16 +30,13 @@ private[describe] object Particulars {
     case _ => Nil
   }
 
-  /** Says that no setting and no field asks for JSON to be read or written in another way. */
+  /** Says that no setting and no field asks for JSON to be written in another way. */
   private def jsonDefaults(schema: DataType): Option[String] = {
     def isPlain(dataType: DataType): Boolean = dataType match {
       case ArrayType(item, _) => isPlain(item)
       case MapType(_, value, _) => isPlain(value)
       case StructType(fields) =>
-        fields.map(_.name).distinct.length == fields.length && fields.forall { field =>
-          field.name != SQLConf.get.columnNameOfCorruptRecord &&
-          !field.metadata.contains("EXISTS_DEFAULT") && isPlain(field.dataType)
-        }
+        fields.forall(field => !field.metadata.contains("EXISTS_DEFAULT") && isPlain(field.dataType))
       case DateType | TimestampType => SQLConf.get.legacyTimeParserPolicy.toString != "LEGACY"
       case _ => true
     }

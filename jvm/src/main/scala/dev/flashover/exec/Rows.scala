@@ -101,7 +101,7 @@ private final class HeldError {
 }
 
 /** Reads rows as C writes them: each behind its size. */
-private final class RowReader(bytes: Array[Byte], private var left: Long, columns: Int)
+private[flashover] final class RowReader(bytes: Array[Byte], private var left: Long, columns: Int)
     extends Iterator[UnsafeRow] {
   private val row = new UnsafeRow(columns)
   private var at: Long = Platform.BYTE_ARRAY_OFFSET
@@ -119,7 +119,7 @@ private final class RowReader(bytes: Array[Byte], private var left: Long, column
 }
 
 /** Gathers rows in the same form. */
-private final class RowWriter {
+private[flashover] final class RowWriter {
   private var bytes = new Array[Byte](4096)
   var size = 0
   var count = 0
@@ -146,7 +146,7 @@ private final class RowWriter {
   }
 }
 
-private object RowWriter {
+private[flashover] object RowWriter {
 
   /** An answer without values: a null of each type, and then true. */
   def flaggedNulls(types: Seq[DataType]): UnsafeRow = {

@@ -1,0 +1,127 @@
+package dev.flashover.describe
+
+import java.time.ZoneId
+import java.util.Locale
+
+import scala.util.control.NonFatal
+
+import org.apache.spark.sql.catalyst.csv.CSVOptions
+import org.apache.spark.sql.catalyst.expressions.{ExprUtils, JsonToStructs}
+import org.apache.spark.sql.catalyst.json.JSONOptions
+import org.apache.spark.sql.catalyst.util._
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns.EXISTS_DEFAULT_COLUMN_METADATA_KEY
+import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.types._
+
+import dev.flashover.describe.Describe.{list, quote}
+
+/**
+ * Describes how Spark turns the fields of CSV and JSON into values; see docs/text.md. Throws
+ * [[Unsupported]] for what C does not do in the same way.
+ */
+object ReadOptions {
+  private val JsonLimits = Seq("maxNestingDepth", "maxNumLen", "maxStringLen")
+
+  /** A pattern, and whether Spark tries a cast on a text that does not match it. */
+  private final case class Format(pattern: Option[String], orCast: Option[Boolean])
+
+  def requireThat(holds: Boolean, reason: => String): Unit =
+    if (!holds) throw new Unsupported(reason)
+
+  /** Leaves it to Spark to say what is wrong with options. */
+  def valid[T](parse: => T): T =
+    try parse
+    catch { case NonFatal(cause) => throw new Unsupported(s"Spark rejects its options ($cause)") }
+
+  def ofCsv(schema: StructType, options: CSVOptions, conf: SQLConf): Seq[String] = {
+    val orCast = options.enableDateTimeParsingFallback.orElse(conf.csvEnableDateTimeParsingFallback)
+    val datePattern = if (orCast.contains(false)) options.dateFormatInRead else options.dateFormatOption
+    val formats = Map[DataType, Format](
+      DateType -> Format(datePattern, orCast),
+      TimestampType -> Format(options.timestampFormatInRead, orCast),
+      TimestampNTZType -> Format(options.timestampNTZFormatInRead, None)
+    )
+    requireThat(options.singleVariantColumn.isEmpty, "singleVariantColumn is not supported")
+    malformed(schema, Some(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
+      values(schema, formats, options.zoneId, options.locale, conf)
+  }
+
+  def ofJson(schema: DataType, options: JSONOptions, conf: SQLConf): Seq[String] = {
+    val orCast = options.enableDateTimeParsingFallback.orElse(conf.jsonEnableDateTimeParsingFallback)
+    val formats = Map[DataType, Format](
+      DateType -> Format(options.dateFormatInRead, orCast),
+      TimestampType -> Format(options.timestampFormatInRead, orCast),
+      TimestampNTZType -> Format(options.timestampNTZFormatInRead, None)
+    )
+    for (limit <- JsonLimits :+ "singleVariantColumn") {
+      requireThat(!options.parameters.contains(limit), s"the option $limit is not supported")
+    }
+    for (StructType(fields) <- NestedOptions.within(schema)) {
+      requireThat(fields.distinctBy(_.name).length == fields.length, "two fields have one name")
+    }
+    val isUsual =
+      conf.jsonEnablePartialResults && !conf.getConf(SQLConf.LEGACY_ALLOW_EMPTY_STRING_IN_JSON)
+    malformed(schema, Option.when(isUsual)(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
+      values(schema, formats, options.zoneId, options.locale, conf)
+  }
+
+  private[describe] def ofFromJson(call: JsonToStructs): String = {
+    val conf = SQLConf.get
+    val options = valid(new JSONOptions(call.options, call.timeZoneId.get, conf.columnNameOfCorruptRecord))
+    requireThat(options.parseMode != DropMalformedMode, "from_json cannot drop a record")
+    list("reading", ofJson(call.dataType, options, conf))
+  }
+
+  /** Spark answers for a malformed record, unless that is just dropped or has nulls. */
+  private def malformed(
+      schema: DataType,
+      mode: Option[ParseMode],
+      corruptName: String,
+      conf: SQLConf
+  ): Seq[String] = {
+    val corrupt = Some(schema).collect { case record: StructType =>
+      valid(ExprUtils.verifyColumnNameOfCorruptRecord(record, corruptName))
+      record.fieldNames.indexOf(corruptName)
+    }.filter(_ >= 0)
+    val mayRaise = hasTimes(schema) && timeParserPolicy(conf) != "CORRECTED"
+    val action = mode.filterNot(_ => mayRaise).collect {
+      case PermissiveMode if corrupt.isEmpty => "null"
+      case DropMalformedMode => "drop"
+    }
+    list("malformed", action.getOrElse("defer")) +: corrupt.map(list("corrupt", _)).toSeq
+  }
+
+  private def values(
+      schema: DataType,
+      formats: Map[DataType, Format],
+      zone: ZoneId,
+      locale: Locale,
+      conf: SQLConf
+  ): Seq[String] = {
+    val types = NestedOptions.within(schema).distinct
+    types.foreach {
+      case StructType(fields) =>
+        val hasDefault = fields.exists(_.metadata.contains(EXISTS_DEFAULT_COLUMN_METADATA_KEY))
+        requireThat(!hasDefault, "a column has a default value")
+        requireThat(fields.forall(_.nullable), "a column may not be null")
+      case _: UserDefinedType[_] => throw new Unsupported("a column has a user-defined type")
+      case _ =>
+    }
+    requireThat(
+      locale == Locale.US || !hasTimes(schema) && !types.exists(_.isInstanceOf[DecimalType]),
+      s"the locale ${locale.toLanguageTag} is not supported"
+    )
+    requireThat(
+      !hasTimes(schema) || timeParserPolicy(conf) != "LEGACY",
+      s"${SQLConf.LEGACY_TIME_PARSER_POLICY.key} is LEGACY"
+    )
+    val patterns = for (time <- types; format <- formats.get(time); pattern <- format.pattern)
+      yield list(time.catalogString, quote(pattern), Option.when(format.orCast.contains(true))("or-cast"))
+    patterns ++ Option.when(types.contains(TimestampType))(Zones.describe(zone))
+  }
+
+  private def hasTimes(schema: DataType): Boolean =
+    Describe.holds(schema)(Set[DataType](DateType, TimestampType, TimestampNTZType))
+
+  private def timeParserPolicy(conf: SQLConf): String = conf.legacyTimeParserPolicy.toString
+}

@@ -1,0 +1,90 @@
+package dev.flashover.scan.text
+
+import java.nio.charset.StandardCharsets.{ISO_8859_1, US_ASCII, UTF_8}
+
+import com.univocity.parsers.csv.UnescapedQuoteHandling
+import org.apache.spark.sql.catalyst.csv.CSVOptions
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap
+import org.apache.spark.sql.types.StructType
+
+import dev.flashover.describe.Describe.{list, quote}
+import dev.flashover.describe.ReadOptions
+import dev.flashover.describe.ReadOptions.{requireThat, valid}
+import dev.flashover.scan.FileRequest
+
+object CsvFormat extends LineFormat("csv") {
+  private val Charsets = Map(UTF_8.name -> Nil, ISO_8859_1.name -> Seq("latin1"), US_ASCII.name -> Seq("ascii"))
+
+  override private[text] def reading(request: FileRequest): Reading = {
+    val conf = request.spark.sessionState.conf
+    def optionsWith(changes: Map[String, String]) = valid(
+      new CSVOptions(CaseInsensitiveMap(request.options) ++ changes, conf.csvColumnPruning, conf.sessionLocalTimeZone, conf.columnNameOfCorruptRecord)
+    )
+    val options = optionsWith(Map.empty)
+    val corrupt = options.columnNameOfCorruptRecord
+    Reading.checkCorruptColumn(request, corrupt)
+    val schema = request.requiredSchema
+    val filters = request.filters.filterNot(_.references.contains(corrupt))
+    val scan = CsvScan(Reading.without(corrupt, request.dataSchema), schema, options, filters)
+    val described = ReadOptions.ofCsv(schema, options, conf) ++ dialect(options) ++
+      words(options) ++ layout(scan.stored, schema, options)
+    if (options.multiLine) {
+      requireThat(options.quote != 0, "multiLine is not supported without a quote")
+      requireThat(!options.ignoreCorruptFiles, "multiLine is not supported with ignoreCorruptFiles")
+      MultiLineCsvReading(scan, scan.copy(options = optionsWith(MultiLineCsvReading.ForOneRecord)), described)
+    } else new CsvReading(scan, described)
+  }
+
+  private def isAscii(text: String): Boolean = text != null && text.forall(_ < 128)
+
+  private def dialect(options: CSVOptions): Seq[String] = {
+    import options.{quote => _, _}
+    val trims = Option.when(ignoreLeadingWhiteSpaceInRead)("trims-leading") ++
+      Option.when(ignoreTrailingWhiteSpaceInRead)("trims-trailing")
+    val marks = Seq(options.quote, escape).distinct.filter(_ != 0) ++ Option.when(isCommentSet)(comment)
+    requireThat(Charsets.contains(charset), s"the encoding $charset is not supported")
+    requireThat(
+      marks.forall(mark => mark > ' ' && mark < 128) && marks.distinct == marks,
+      "its quote, escape and comment are not distinct ASCII characters"
+    )
+    requireThat(
+      !delimiter.exists((marks ++ "\r\n\u0000").contains) && (isAscii(delimiter) || charset == UTF_8.name) &&
+        (delimiter.length == 1 || trims.isEmpty && delimiter.headOption.exists(_ > ' ')),
+      "its separator is not supported with its other options"
+    )
+    requireThat(charToEscapeQuoteEscaping.forall(_ == escape && escape != options.quote), "charToEscapeQuoteEscaping is not supported")
+    requireThat(lineSeparator.forall(end => isAscii(end) && (!multiLine || end == "\n")), "its lineSep is not supported")
+    val hasFeeds = multiLine || lineSeparator.exists(_ != "\n")
+    Seq(
+      list("separator", quote(delimiter)),
+      list("quote", options.quote.toInt),
+      list("escape", escape.toInt),
+      list("comment", if (isCommentSet) comment.toInt else 0),
+      list("most", maxColumns, Option.when(maxCharsPerColumn != -1)(maxCharsPerColumn))
+    ) ++ trims ++ Charsets(charset) ++ Option.when(multiLine)("multi-line") ++
+      Option.when(hasFeeds)("has-feeds") ++
+      Option.when(hasFeeds || unescapedQuoteHandling != UnescapedQuoteHandling.STOP_AT_DELIMITER)("cuts-all")
+  }
+
+  /** The texts that stand for special values. */
+  private def words(options: CSVOptions): Seq[String] = Seq(
+    "nullValue" -> options.nullValue,
+    "emptyValue" -> options.emptyValueInRead,
+    "nanValue" -> options.nanValue,
+    "negativeInf" -> options.negativeInf,
+    "positiveInf" -> options.positiveInf
+  ).map { case (option, word) =>
+    requireThat(isAscii(word) || word != null && options.charset == UTF_8.name, s"its $option is not supported")
+    list(option, quote(word))
+  }
+
+  /** Spark counts a record's fields only if it prunes none of them. */
+  private def layout(stored: StructType, schema: StructType, options: CSVOptions): Seq[String] = {
+    val positions = schema.map(stored.indexOf)
+    val read = Reading.without(options.columnNameOfCorruptRecord, schema)
+    val prunes = options.isColumnPruningEnabled(schema) && (read.isEmpty || read.size < stored.size)
+    requireThat(!(prunes && options.multiLine), "columnPruning is not supported with multiLine")
+    requireThat(stored.size < options.maxColumns, "it has more columns than maxColumns")
+    list("positions", positions) +: Option.unless(prunes)(list("expects", stored.size)).toSeq
+  }
+}

@@ -1,0 +1,74 @@
+package dev.flashover.scan.text
+
+import java.io.{BufferedInputStream, Closeable, InputStream}
+
+import org.apache.commons.io.IOUtils
+import org.apache.hadoop.mapreduce.lib.input.LineRecordReader
+import org.apache.spark.sql.execution.datasources.CodecStreams
+import org.apache.spark.sql.flashover.TextShim
+
+import dev.flashover.bridge.Operator
+import dev.flashover.describe.Describe.list
+import dev.flashover.describe.ReadOptions.requireThat
+import dev.flashover.scan.NativeFormat
+
+/**
+ * The bytes of one split: from a local file, which C reads itself, or from Hadoop's file systems and
+ * codecs. Throws `Unsupported` if only Hadoop's reader can find its lines.
+ */
+private final class LineSource(split: Split) extends Closeable {
+  import split.{conf, file}
+
+  private val codec = TextShim.codecOf(file.toPath, conf)
+  private val isWhole = file.start == 0 && file.length >= file.fileSize
+  requireThat(codec.isEmpty || isWhole, "it is a part of a compressed file")
+  requireThat(conf.get(LineRecordReader.MAX_LINE_LENGTH) == null, "long lines are to be skipped")
+
+  /** How many lines come before damage depends on the sizes of reads, so those are Hadoop's. */
+  private val readSize = conf.getInt("io.file.buffer.size", 64 << 10).max(2)
+  private val local =
+    if (codec.nonEmpty || split.ignoresDamage) Nil else NativeFormat.localPaths(file, conf)
+
+  private var opened: Option[InputStream] = None
+  private var buffer = Array.emptyByteArray
+
+  def isLocal: Boolean = local.nonEmpty
+
+  /** For the `lines` operator. */
+  def description: Seq[String] =
+    local ++ Option.when(codec.isEmpty)(list("split", file.start, file.start + file.length))
+
+  /** The first bytes, which are read again. */
+  def peek(size: Int): Array[Byte] = {
+    val head = new Array[Byte](size)
+    stream.mark(size)
+    try head.take(IOUtils.read(stream, head))
+    finally stream.reset()
+  }
+
+  /** Gives the next bytes: fewer than `size` only at the end of the file. */
+  def give(operator: Operator, size: Int): Unit = {
+    if (buffer.length < size) buffer = new Array[Byte](size)
+    var filled, last = 0
+    while (filled < size && last >= 0) {
+      // A read as large as the stream's buffer would bypass it.
+      last = stream.read(buffer, filled, (size - filled).min(readSize - 1))
+      filled += last.max(0)
+    }
+    operator.giveBytes(buffer, filled, 0)
+  }
+
+  override def close(): Unit = opened.foreach(_.close())
+
+  private def stream: InputStream = opened.getOrElse {
+    val bytes = if (codec.nonEmpty) CodecStreams.createInputStream(conf, file.toPath)
+    else {
+      val raw = file.toPath.getFileSystem(conf).open(file.toPath)
+      opened = Some(raw)
+      raw.seek(file.start)
+      raw
+    }
+    opened = Some(new BufferedInputStream(bytes, readSize))
+    opened.get
+  }
+}

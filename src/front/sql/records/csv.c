@@ -1,0 +1,137 @@
+/* csv.c: a CSV record is cut up first, and then its fields are read: a malformed field must not
+ * drop a record of which Spark makes something else. */
+#include "front/sql/records/record.h"
+
+#include "runtime/csv.h"
+
+#define FILE_NAME "runtime/csv.h"
+#define CALL(routine, result, ...) FO_SQL_CALL(sql, FILE_NAME, routine, result, __VA_ARGS__)
+#define TRY(routine, result, ...) FO_SQL_TRY(sql, FILE_NAME, routine, result, 0, __VA_ARGS__)
+
+typedef struct csv {
+    const fo_sql_reader *reader;
+    fo_reg line, dialect;
+    fo_reg for_null, for_empty, for_nan, for_least, for_most;
+} csv;
+
+typedef struct span {
+    fo_reg start, end;
+} span;
+
+static int64_t number(const fo_node *options, const char *name) {
+    return fo_node_int(fo_node_value(options, name), 0);
+}
+
+static fo_str text_of(const fo_node *options, const char *name) {
+    const fo_node *value = fo_node_value(options, name);
+    return value ? value->atom : (fo_str){0};
+}
+
+static fo_reg text_param(const fo_sql_reader *reader, const char *name) {
+    fo_str text = text_of(reader->options, name);
+    return fo_ir_text_param(reader->sql->ir, (fo_bytes){(const uint8_t *)text.data, text.len});
+}
+
+static fo_csv_dialect dialect_of(const fo_sql_reader *reader) {
+    static const char *const flags[] = {"trims-leading", "trims-trailing", "multi-line", "has-feeds",
+                                        "crlf",          "latin1",         "ascii"};
+    const fo_node *options = reader->options;
+    fo_str separator = text_of(options, "separator");
+    uint8_t parts[sizeof(fo_csv_dialect)] = {
+        [FO_CSV_SEPARATOR_SIZE] = (uint8_t)separator.len,
+        [FO_CSV_QUOTE] = (uint8_t)number(options, "quote"),
+        [FO_CSV_ESCAPE] = (uint8_t)number(options, "escape"),
+        [FO_CSV_COMMENT] = (uint8_t)number(options, "comment"),
+    };
+    if (separator.len < 1 || separator.len > FO_CSV_SEPARATOR_SIZE)
+        fo_sql_refuse(reader->sql, "its separator is longer than %d bytes", FO_CSV_SEPARATOR_SIZE);
+    else
+        fo_copy(parts, (const uint8_t *)separator.data, (int64_t)separator.len);
+    for (size_t i = 0; i < FO_COUNT(flags); i++)
+        if (fo_node_find(options, flags[i])) parts[FO_CSV_FLAGS] |= 1U << i;
+    return (fo_csv_dialect)fo_load64(parts);
+}
+
+static fo_reg skip(const csv *self, fo_reg start, int64_t count) {
+    fo_sql_lowering *sql = self->reader->sql;
+    if (count <= 0) return start;
+    bool is_pruned = !fo_node_find(self->reader->options, "expects");
+    return TRY(fo_csv_skip, FO_I32, self->line, start, fo_ir_const(sql->ir, FO_I32, count),
+               fo_ir_const(sql->ir, FO_BOOL, is_pruned), self->dialect);
+}
+
+/* Gives whether the record has as many fields as it should, or 0 if that does not matter. */
+static fo_reg cut(const csv *self, size_t count, span *spans) {
+    fo_sql_lowering *sql = self->reader->sql;
+    const fo_node *options = self->reader->options, *positions = fo_node_find(options, "positions");
+    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0), is_whole = 0;
+    int64_t passed = 0, expected = number(options, "expects");
+    for (size_t i = 0; i < count; i++) {
+        if (fo_sql_is_corrupt_column(self->reader, i)) continue;
+        int64_t position = fo_node_int(fo_node_at(positions, i + 1), -1);
+        if (position < passed) fo_sql_refuse(sql, "its columns are not in the file's order");
+        start = skip(self, start, position - passed);
+        spans[i] = (span){start, TRY(fo_csv_end, FO_I32, self->line, start, self->dialect)};
+        start = CALL(fo_csv_after, FO_I32, spans[i].end, self->dialect);
+        passed = position + 1;
+    }
+    if (fo_node_find(options, "expects") &&
+        !fo_node_is(fo_node_value(options, "malformed"), "null")) {
+        start = skip(self, start, expected - passed);
+        is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
+    }
+    if (fo_node_find(options, "cuts-all")) skip(self, start, INT32_MAX);
+    return is_whole;
+}
+
+static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label failed) {
+    fo_sql_lowering *sql = self->reader->sql;
+    if (type.kind == FO_SQL_STRING) return TRY(fo_csv_string, FO_TEXT, text, self->dialect);
+    if (!(1U << type.kind & T_REAL)) return fo_sql_read_field(self->reader, type, text, failed);
+    return FO_SQL_TRY(sql, FILE_NAME, fo_csv_real, fo_sql_type_rep(type), failed, text,
+                      fo_sql_bits_of(sql, type), self->for_nan, self->for_least, self->for_most);
+}
+
+static void read_field(const csv *self, span where, fo_sql_value field) {
+    fo_sql_lowering *sql = self->reader->sql;
+    fo_label end = fo_ir_label(sql->ir);
+    fo_reg text = TRY(fo_csv_text, FO_TEXT, self->line, where.start, where.end, self->for_null,
+                      self->for_empty, self->dialect);
+    fo_ir_jump_unless(sql->ir, CALL(fo_csv_has_text, FO_BOOL, text), end);
+    fo_reg value = convert(self, field.type, text, fo_sql_on_malformed(self->reader, end));
+    fo_sql_assign(sql, field, (fo_sql_value){field.type, value, 0});
+    fo_ir_place(sql->ir, end);
+}
+
+void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
+                     fo_sql_value *fields) {
+    fo_sql_lowering *sql = reader->sql;
+    size_t count = fo_sql_member_count(type);
+    span *spans = FO_NEW(sql->ir->arena, span, count + 1);
+    if (!spans) {
+        fo_sql_refuse(sql, "there is no memory to compile it");
+        return;
+    }
+    csv self = {reader,
+                line,
+                fo_ir_const(sql->ir, FO_I64, dialect_of(reader)),
+                text_param(reader, "nullValue"),
+                text_param(reader, "emptyValue"),
+                text_param(reader, "nanValue"),
+                text_param(reader, "negativeInf"),
+                text_param(reader, "positiveInf")};
+    fo_ir_jump_unless(sql->ir, TRY(fo_csv_is_record, FO_BOOL, line, self.dialect), reader->drop);
+    const fo_node *most = fo_node_find(reader->options, "most");
+    TRY(fo_csv_fits, FO_BOOL, line,
+        fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 1), INT32_MAX)),
+        fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 2), INT32_MAX)), self.dialect);
+
+    fo_reg is_whole = cut(&self, count, spans);
+    fo_label ragged = fo_sql_on_malformed(reader, 0);
+    if (is_whole && ragged) fo_ir_jump_unless(sql->ir, is_whole, ragged);
+    if (is_whole && !ragged) fo_sql_defer_unless(sql, is_whole);
+    for (size_t i = 0; i < count; i++) {
+        fields[i] = fo_sql_variable(sql, fo_sql_member_of(sql, type, i).type);
+        if (spans[i].start) read_field(&self, spans[i], fields[i]);
+    }
+}
