@@ -54,7 +54,7 @@ static void check(fo_stream *stream, const char *description, const record_case 
 static void reads_csv(void **state) {
     static const record_case cases[] = {
         {"1,skipped,plain,2.5,1970-01-02,1970-01-01T00:00:01.5Z,\"1,234.565\",TRUE",
-         "1,'plain',2.5,1,1500000,123457,true;"},
+         "1,'plain',2.5,1,1500000,123457,1;"},
         {"-12345678901,\"a,b\",\"say \\\"hi\\\", \\\\ \\n\"",
          "-12345678901,'say \"hi\", \\ \\n',null,null,null,null,null;"},
         {"1.0,,NA,x,1970-02-30,soon,-,maybe,more", "null,null,null,null,null,null,null;"},
