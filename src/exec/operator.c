@@ -6,7 +6,7 @@
 
 // clang-format off
 #define KINDS(K) \
-    K(parquet) K(constants) K(from_rows) K(to_rows) \
+    K(parquet) K(lines) K(constants) K(from_rows) K(to_rows) \
     K(segment) K(ask) K(series) \
     K(range) K(number) K(limit) K(draw) K(row_keys) \
     K(aggregate) \

@@ -94,7 +94,8 @@ FO_INLINE int32_t fo_csv_pass_quoted(fo_row *row, fo_text record, int32_t at, fo
 FO_INLINE bool fo_csv_separates(fo_text record, int32_t at, fo_csv_dialect d) {
     int32_t size = fo_csv_part(d, FO_CSV_SEPARATOR_SIZE);
     if (size == 1) return record.data[at] == fo_csv_part(d, FO_CSV_SEPARATOR);
-    return size <= record.size - at && fo_load_upto64(record.data + at, size) == (uint32_t)(d & 0xffffff);
+    return size <= record.size - at &&
+           fo_load_upto64(record.data + at, size) == (uint32_t)(d & 0xffffff);
 }
 
 FO_INLINE int32_t fo_csv_after(int32_t end, fo_csv_dialect d) {
@@ -127,8 +128,8 @@ FO_INLINE bool fo_csv_overshoots(fo_text record, int32_t end, fo_csv_dialect d) 
     int32_t at = fo_find_byte(record, end, quote);
     while (at < record.size && record.data[at - 1] == escape)
         at = fo_find_byte(record, at + 1, quote);
-    return at + 1 < record.size && (record.data[at + 1] == fo_csv_part(d, FO_CSV_SEPARATOR) ||
-                                    record.data[at + 1] == '\n');
+    return at + 1 < record.size &&
+           (record.data[at + 1] == fo_csv_part(d, FO_CSV_SEPARATOR) || record.data[at + 1] == '\n');
 }
 
 /* Where the field starts that is `count` further on. */

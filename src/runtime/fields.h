@@ -1,5 +1,6 @@
 /* fields.h: the text of a field as a value, by the rules of Spark's CSV and JSON readers. Those are
- * Java's own, and stricter than a cast's. A row fails only where Spark surely finds it malformed. */
+ * Java's own, and stricter than a cast's. A row fails only where Spark surely finds it malformed.
+ */
 #ifndef FO_RUNTIME_FIELDS_H
 #define FO_RUNTIME_FIELDS_H
 
@@ -185,7 +186,8 @@ FO_INLINE bool fo_read_plain_time(fo_text text, fo_reading *r) {
 FO_ROUTINE int64_t fo_field_timestamp(fo_row *row, fo_text text, fo_text zone) {
     fo_reading r = fo_reading_start();
     bool is_plain = fo_read_plain_time(text, &r);
-    int64_t time = is_plain ? fo_reading_finish(row, &r, zone) : fo_parse_timestamp(row, text, zone);
+    int64_t time =
+        is_plain ? fo_reading_finish(row, &r, zone) : fo_parse_timestamp(row, text, zone);
     if (zone.size == 0) {
         int32_t clock = fo_find_byte(text, 0, ':');
         if (fo_find_any(text, clock, 'Z', '+', '-') < text.size || fo_has_byte(text, 'U'))

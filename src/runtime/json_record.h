@@ -68,7 +68,8 @@ FO_INLINE int32_t fo_json_pass_plain(fo_text text, int32_t at) {
 #ifdef FO_CHUNK
     for (; at < text.size; at += FO_CHUNK) {
         fo_chunk bytes = *(const fo_chunk *)(text.data + at);
-        uint32_t stops = fo_chunk_bits((fo_chunk)((bytes == '"') | (bytes == '\\') | (bytes < ' ')));
+        uint32_t stops =
+            fo_chunk_bits((fo_chunk)((bytes == '"') | (bytes == '\\') | (bytes < ' ')));
         if (stops) return at + fo_trailing_zeros(stops);
     }
 #else
@@ -128,7 +129,8 @@ FO_INLINE int32_t fo_json_pass_leaf(fo_row *row, fo_text text, int32_t at, uint8
     if (first == '"') return fo_json_pass_string(row, text, at);
     if (first < 'a') return fo_json_pass_number(text, at);
     uint64_t word = fo_word_at(text, at);
-    if ((uint32_t)word == 0x65757274 || (uint32_t)word == 0x6c6c756e) return at + 4; /* true, null */
+    if ((uint32_t)word == 0x65757274 || (uint32_t)word == 0x6c6c756e)
+        return at + 4; /* true, null */
     return (word & 0xffffffffffULL) == 0x65736c6166ULL ? at + 5 : -1;
 }
 
@@ -199,9 +201,12 @@ FO_INLINE fo_text fo_json_malformed(fo_row *row) {
 /* After the opening bracket. The row fails for any other value. */
 FO_INLINE int32_t fo_json_enter(fo_row *row, fo_text text, uint8_t bracket) {
     int32_t at = 0;
-    if (text.size > FO_LONGEST_RECORD) fo_row_defer(row);
-    else if (fo_json_next(text, &at) == bracket) return at + 1;
-    else fo_row_fail(row);
+    if (text.size > FO_LONGEST_RECORD)
+        fo_row_defer(row);
+    else if (fo_json_next(text, &at) == bracket)
+        return at + 1;
+    else
+        fo_row_fail(row);
     return -1;
 }
 

@@ -4,7 +4,8 @@
 
 static void finds_the_lines_of_any_split(void **state) {
     static const char *const ends[] = {"", "", "\n", "\r\n", "ab\r"};
-    static const char alphabet[] = "\n\r\"\\abaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
+    static const char alphabet[] =
+        "\n\r\"\\abaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
     uint64_t seed = 1;
     for (int turn = 0; turn < 120; turn++) {
         uint8_t bytes[300];

@@ -38,8 +38,10 @@ static void check(fo_stream *stream, const char *description, const record_case 
         fo_stream_download(stream, &verdict, done.verdicts + i, 1);
         fo_buf got = {0};
         fo_batch *row = fo_batch_slice(stream, done.outputs, (int64_t)i, 1);
-        if (verdict == FO_ROW_KEPT) print_batch(stream, row, &got);
-        else fo_buf_printf(&got, verdict == FO_ROW_DROPPED ? "dropped" : "deferred");
+        if (verdict == FO_ROW_KEPT)
+            print_batch(stream, row, &got);
+        else
+            fo_buf_printf(&got, verdict == FO_ROW_DROPPED ? "dropped" : "deferred");
         if (strcmp(got.data, cases[i].row) != 0) fail_msg("%s gives %s", cases[i].line, got.data);
         fo_batch_release(row);
         fo_buf_release(&got);
@@ -77,9 +79,11 @@ static void reads_csv(void **state) {
 
 static void reads_json(void **state) {
     static const record_case cases[] = {
-        {"{\"o\": {\"a\": [[1, null], []], \"x\": 1.5, \"i\": 9}, \"i\": -3, \"s\": \"\\u00e9\\\"\"}",
+        {"{\"o\": {\"a\": [[1, null], []], \"x\": 1.5, \"i\": 9}, \"i\": -3, \"s\": "
+         "\"\\u00e9\\\"\"}",
          "-3,'\xc3\xa9\"','{\"x\":1.5,\"a\":[[1,null],[]]}';"},
-        {"{\"other\":[{\"i\":1},[],true,-0.5e+3,\"}\"],\"s\":[1.50, {}],\"o\":{\"m\":{\"k\":2}}} more",
+        {"{\"other\":[{\"i\":1},[],true,-0.5e+3,\"}\"],\"s\":[1.50, {}],\"o\":{\"m\":{\"k\":2}}} "
+         "more",
          "null,'[1.50, {}]','{\"m\":{\"k\":2}}';"},
         {"{\"i\":1.5,\"\\u0073\":\"named with an escape\",\"o\":{\"x\":\"text\",\"a\":3}}",
          "null,'named with an escape','{}';"},

@@ -22,12 +22,15 @@ static bool is_kept(const fo_row *row) { return row->verdict == FO_ROW_KEPT; }
 
 static void read_csv(fo_text record, uint8_t choice) {
     uint8_t parts[] = {',', ';', 0, 1, '"', choice & 1 ? '"' : '\\', '#', choice >> 1};
-    if (choice >> 1 == FO_CSV_ASCII) parts[FO_CSV_SEPARATOR_SIZE]++;
-    else parts[1] = 0;
+    if (choice >> 1 == FO_CSV_ASCII)
+        parts[FO_CSV_SEPARATOR_SIZE]++;
+    else
+        parts[1] = 0;
     fo_csv_dialect d = (fo_csv_dialect)fo_load64(parts);
     fo_row row = new_row();
     int32_t start = 0, count = 0;
-    for (bool goes_on = fo_csv_is_record(&row, record, d); goes_on && start <= record.size; count++) {
+    for (bool goes_on = fo_csv_is_record(&row, record, d); goes_on && start <= record.size;
+         count++) {
         int32_t end = fo_csv_end(&row, record, start, d);
         if (!is_kept(&row)) return;
         require(start <= end && end <= record.size);

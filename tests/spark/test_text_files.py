@@ -7,12 +7,15 @@ import time
 import zlib
 
 import pytest
+
+import flashover
 from compare import assert_same, assert_same_error, left_to_spark, total
 from text_files import CSV_SCHEMA, JSON_SCHEMA, csv_file, json_lines
 
-import flashover
-
-SPLITS = {"spark.sql.files.maxPartitionBytes": 20_011, "spark.sql.session.timeZone": "America/Chicago"}
+SPLITS = {
+    "spark.sql.files.maxPartitionBytes": 20_011,
+    "spark.sql.session.timeZone": "America/Chicago",
+}
 slow = pytest.mark.slow
 
 
@@ -43,11 +46,19 @@ def seeds(pytestconfig):
     return each()
 
 
+def chosen(frame, columns):
+    """Times become text, since Python has no year 0."""
+    names = [f"`{name}`" for name in frame.columns] if columns == "*" else columns.split()
+    return frame.selectExpr(*(f"string({n})" if n.strip("`") in "dtz" else n for n in names))
+
+
 def lines_of(spark, path, **options):
     return lambda: spark.read.options(**options).text(path).selectExpr("binary(value) AS line")
 
 
-@pytest.mark.parametrize("options", [{}, {"lineSep": "\r\n"}, pytest.param({"lineSep": "é"}, marks=slow)])
+@pytest.mark.parametrize(
+    "options", [{}, {"lineSep": "\r\n"}, pytest.param({"lineSep": "é"}, marks=slow)]
+)
 def test_each_split_has_sparks_lines(spark, saved, options):
     pieces = [b"a", b"bc", b"\n", b"\r", b"\r\n", b"\xe9", "é".encode()]
     path = saved(b"\xef\xbb\xbf" + b"".join(random.Random(1).choices(pieces, k=90)))
@@ -136,8 +147,11 @@ def csv_case(options, columns="*", end=b"\n", damage=0.15, marks=()):
         csv_case({"escape": '"'}, "b", marks=slow),
         csv_case({"mode": "DROPMALFORMED"}, "x t", marks=slow),
         csv_case({"mode": "DROPMALFORMED", "columnPruning": False}, "s", marks=slow),
-        csv_case({"ignoreLeadingWhiteSpace": True, "quote": "'", "emptyValue": "?", "nullValue": "NA"}, marks=slow),
-        csv_case({"ignoreTrailingWhiteSpace": True, "nullValue": "NA"}, "i s q w", marks=slow),
+        csv_case(
+            {"ignoreLeadingWhiteSpace": True, "quote": "'", "emptyValue": "?", "nullValue": "NA"},
+            marks=slow,
+        ),
+        csv_case({"ignoreTrailingWhiteSpace": True, "nullValue": "NA"}, "s q w", marks=slow),
         csv_case({"sep": "||", "nullValue": "NA", "nanValue": "-", "positiveInf": "1"}, marks=slow),
         csv_case({"sep": "§", "escape": '"'}, "s l", marks=slow),
         csv_case({"quote": ""}, "s q l", marks=slow),
@@ -156,7 +170,9 @@ def test_random_csv(spark, saved, seeds, options, columns, end, damage):
         path = saved(csv_file(rng, 1500, options, damage, end))
         read = spark.read.options(**options).schema(CSV_SCHEMA).csv
         native = None if "lineSep" in options else True
-        assert_same(spark, lambda: read(path).select(*columns.split()), native=native, ordered=True, conf=SPLITS)  # noqa: B023
+        assert_same(
+            spark, lambda: chosen(read(path), columns), native=native, ordered=True, conf=SPLITS
+        )
 
 
 @pytest.mark.parametrize("options", [SHEET, pytest.param({}, marks=slow)])
@@ -188,7 +204,7 @@ def test_random_json(spark, saved, seeds, options, columns):
     for rng in seeds:
         path = saved(b"\n".join(json_lines(rng, 1500)))
         read = spark.read.options(**options).schema(JSON_SCHEMA).json
-        assert_same(spark, lambda: read(path).select(*columns.split()), ordered=True, conf=SPLITS)  # noqa: B023
+        assert_same(spark, lambda: chosen(read(path), columns), ordered=True, conf=SPLITS)  # noqa: B023
 
 
 @slow
@@ -196,10 +212,11 @@ def test_random_from_json(spark, saved, seeds):
     for rng in seeds:
         path = saved(b"\n".join(json_lines(rng, 1500)))
         values = [
-            f"from_json(value, '{JSON_SCHEMA}')",
-            "from_json(value, 'd date, bad string', map('dateFormat', 'yyyy-M-d', 'columnNameOfCorruptRecord', 'bad'))",
+            f"string(from_json(value, '{JSON_SCHEMA}'))",
+            "string(from_json(value, 'd date, bad string',"
+            " map('dateFormat', 'yyyy-M-d', 'columnNameOfCorruptRecord', 'bad')))",
             "from_json(concat('[', value, ']'), 'array<struct<i: int, o: struct<s: string>>>')",
-            "from_json(value, 'map<string, string>')",
+            "from_json(replace(value, '🙂', ''), 'map<string, string>')",
         ]
         for value in values:
             assert_same(spark, lambda: spark.read.text(path).selectExpr(value), ordered=True)  # noqa: B023

@@ -39,7 +39,11 @@ fo_lines fo_lines_find(fo_stream *stream, const fo_piece *piece, const fo_line_r
     if (piece->size == 0) return lines;
     fo_region *scratch = fo_region_new(stream);
     int64_t stretches = (piece->size + FO_STRETCH - 1) / FO_STRETCH;
-    fo_mark_args marked = {piece->bytes, piece->size, stretches, piece->is_last, *rule,
+    fo_mark_args marked = {piece->bytes,
+                           piece->size,
+                           stretches,
+                           piece->is_last,
+                           *rule,
                            .marks = FO_ALLOC(scratch, uint64_t, stretches),
                            .counts = FO_ALLOC(scratch, int64_t, stretches + 1)};
     mark_ends(stream, scratch, marked);

@@ -162,7 +162,8 @@ static fo_reg write_text(const fo_sql_call *call, fo_sql_type type, fo_reg value
 
 static fo_reg write_value(const fo_sql_call *call, fo_sql_type type, fo_reg value) {
     if (1U << type.kind & T_INTEGRAL) return MAKE(fo_print_integer, value);
-    if (1U << type.kind & T_REAL) return MAKE(fo_json_of_real, value, fo_sql_bits_of(call->sql, type));
+    if (1U << type.kind & T_REAL)
+        return MAKE(fo_json_of_real, value, fo_sql_bits_of(call->sql, type));
     switch (type.kind) {
     case FO_SQL_BOOLEAN: return MAKE(fo_print_boolean, value);
     case FO_SQL_DECIMAL: return MAKE(fo_print_decimal_legacy, value, digits_of(call, type));

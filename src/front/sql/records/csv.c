@@ -33,8 +33,8 @@ static fo_reg text_param(const fo_sql_reader *reader, const char *name) {
 }
 
 static fo_csv_dialect dialect_of(const fo_sql_reader *reader) {
-    static const char *const flags[] = {"trims-leading", "trims-trailing", "multi-line", "has-feeds",
-                                        "crlf",          "latin1",         "ascii"};
+    static const char *const flags[] = {
+        "trims-leading", "trims-trailing", "multi-line", "has-feeds", "crlf", "latin1", "ascii"};
     const fo_node *options = reader->options;
     fo_str separator = text_of(options, "separator");
     uint8_t parts[sizeof(fo_csv_dialect)] = {

@@ -176,7 +176,9 @@ static fo_reg read_value(const fo_sql_reader *reader, fo_sql_type type, fo_reg s
     case FO_SQL_TINYINT: failed = 0; break; /* Jackson takes up to 255 */
     case FO_SQL_DECIMAL: spelling = TRY(fo_json_content, FO_TEXT, 0, spelling); break;
     case FO_SQL_DATE:
-    case FO_SQL_TIMESTAMP_NTZ: spelling = TRY(fo_json_only_string, FO_TEXT, failed, spelling); break;
+    case FO_SQL_TIMESTAMP_NTZ:
+        spelling = TRY(fo_json_only_string, FO_TEXT, failed, spelling);
+        break;
     default: break;
     }
     return fo_sql_read_field(reader, type, spelling, failed);

@@ -40,8 +40,8 @@ static fo_reg read_time(const fo_sql_reader *reader, fo_sql_type type, fo_reg te
     fo_str spelled = fo_node_at(format, 1)->atom;
     fo_bytes compiled = fo_sql_time_pattern(ir->arena, spelled, true);
     if (!compiled.len || (type.kind == FO_SQL_TIMESTAMP_NTZ && reads_offset(compiled)))
-        fo_sql_refuse(reader->sql, "the %s format %s is not supported",
-                      fo_sql_kind_name(type.kind), spelled.data);
+        fo_sql_refuse(reader->sql, "the %s format %s is not supported", fo_sql_kind_name(type.kind),
+                      spelled.data);
     if (fo_node_is(fo_node_at(format, 2), "or-cast")) failed = 0;
     fo_reg pattern = fo_ir_text_param(ir, compiled);
     return type.kind == FO_SQL_DATE ? READ(fo_field_date_by_pattern, text, pattern)

@@ -6,7 +6,10 @@ import org.apache.spark.{SparkException, TaskKilledException}
 import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.datasources.{FileFormat, PartitionedFile}
+import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat
+import org.apache.spark.sql.execution.datasources.json.JsonFileFormat
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat
+import org.apache.spark.sql.execution.datasources.text.TextFileFormat
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.vectorized.ColumnarBatch
@@ -14,6 +17,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 import dev.flashover.bridge.OperatorContext
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.scan.parquet.ParquetFormat
+import dev.flashover.scan.text.{CsvFormat, JsonFormat, TextFormat}
 
 /** What a scan wants from the inside of its files. `format` is Spark's V1 source for them. */
 final case class FileRequest(
@@ -61,6 +65,9 @@ object NativeFormat {
   /** A subclass of one of Spark's formats may read in any way, so classes must match exactly. */
   def of(format: FileFormat): Option[NativeFormat] = Option(format.getClass).collect {
     case kind if kind == classOf[ParquetFileFormat] => ParquetFormat
+    case kind if kind == classOf[TextFileFormat] => TextFormat
+    case kind if kind == classOf[CSVFileFormat] => CsvFormat
+    case kind if kind == classOf[JsonFileFormat] => JsonFormat
   }
 
   /** The items that tell an operator where the file is. Empty unless C can read it itself. */

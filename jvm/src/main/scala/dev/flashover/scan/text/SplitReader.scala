@@ -27,6 +27,7 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
     with Closeable {
   private val types = reading.schema.map(_.dataType)
   private val opened = mutable.Stack.empty[Closeable]
+  private var fitted = reading
   private var isOnSpark = false
   private var batches: Iterator[ColumnarBatch] = Iterator(()).flatMap(_ => ours())
 
@@ -63,7 +64,7 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
 
   private def ours(): Iterator[ColumnarBatch] = {
     val source = HandOver.ifUnreadable(0)(own(new LineSource(split)))
-    val fitted = HandOver.ifUnreadable(0)(reading.fitted(source))
+    fitted = HandOver.ifUnreadable(0)(reading.fitted(source))
     val parser = own(fitted.sparkParser(split))
     val segment = fitted.segment
     val columns = if (segment.nonEmpty) Seq("line", "place") else types.map(_ => "line")
@@ -74,7 +75,7 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
   }
 
   private def sparks(place: Long): Iterator[ColumnarBatch] = {
-    val rows = own(reading.sparkParser(split)).rowsFrom(place)
+    val rows = own(fitted.sparkParser(split)).rowsFrom(place)
     Rows.toBatches(context, types, rows).tapEach(batch => context.metrics.add(ReplayedRows, batch.numRows))
   }
 
@@ -125,7 +126,7 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
 
     private def answer(line: Array[Byte]): Option[UnsafeRow] = Try {
       parser.rowsOf(line, lastPlace).flatMap { rows =>
-        Some(rows.nextOption().fold(dropped)(kept)).filterNot(_ => rows.hasNext)
+        Some(rows.nextOption().fold(dropped)(kept(_))).filterNot(_ => rows.hasNext)
       }
     }.toOption.flatten
   }

@@ -92,7 +92,11 @@ def csv_file(rng, count, options, damage=0.15, end=b"\n"):
         fields = map(field, _values(rng, 0.02).values())
         line = separator.join(fields).encode(encoding, errors="replace")
         if rng.random() < damage:
-            line = _mutated(rng, line, pieces) if not spans_lines or damage > 0.1 else line + rng.choice(pieces)
+            line = (
+                _mutated(rng, line, pieces)
+                if not spans_lines or damage > 0.1
+                else line + rng.choice(pieces)
+            )
         lines.append(rng.choice([b"", b"  ", b"# a note"]) if rng.random() < 0.02 else line)
     return end.join(lines) + rng.choice([b"", end])
 
@@ -108,13 +112,26 @@ def _dumped(rng, value):
     if isinstance(value, list):
         return f"[{space}" + f",{space}".join(_dumped(rng, item) for item in value) + "]"
     if isinstance(value, dict):
-        members = (f"{_dumped(rng, name)}{space}:{space}{_dumped(rng, value[name])}" for name in value)
+        members = (
+            f"{_dumped(rng, name)}{space}:{space}{_dumped(rng, value[name])}" for name in value
+        )
         return "{" + f"{space},".join(members) + f"{space}}}"
     return json.dumps(value, ensure_ascii=rng.random() < 0.3)
 
 
 def _anything(rng, depth):
-    leaves = [None, True, 12, -0.0, 1.5e300, _Spelled("1.50"), "", "NaN", "7", _text(rng, 'a"\\/\né')]
+    leaves = [
+        None,
+        True,
+        12,
+        -0.0,
+        1.5e300,
+        _Spelled("1.50"),
+        "",
+        "NaN",
+        "7",
+        _text(rng, 'a"\\/\né'),
+    ]
     if depth == 0 or rng.random() < 0.6:
         return rng.choice(leaves)
     items = [_anything(rng, depth - 1) for _ in range(rng.randint(0, 3))]
@@ -143,14 +160,35 @@ def _document(rng):
             "a": several(lambda: rng.choice([None, rng.getrandbits(20)])),
             "m": {_text(rng, 'ké"', 3): several(rng.random) for _ in range(rng.randint(0, 2))},
             "o": some({"i": rng.getrandbits(15), "s": texts["q"], "o": inner}),
-            "r": several(lambda: some({"i": 3, "m": {"k": texts["s"]}, "other": _anything(rng, 2)})),
+            "r": several(
+                lambda: some({"i": 3, "m": {"k": texts["s"]}, "other": _anything(rng, 2)})
+            ),
         }
     )
 
 
 def json_lines(rng, count, damage=0.1):
-    pieces = [b"\xe9", b"\0", b"\\ud83d", b"/**/", b"NaN", b'"i":1,', *map(str.encode, "{}[],:\"'\\ 0.-e\t")]
-    odd = [b"", b" \t", b"null", b"[]", b'[{"i":1}]', b"{}", b"{} and more", b"{'i':1}", b"text", b"3"]
+    pieces = [
+        b"\xe9",
+        b"\0",
+        b"\\ud83d",
+        b"/**/",
+        b"NaN",
+        b'"i":1,',
+        *map(str.encode, "{}[],:\"'\\ 0.-e\t"),
+    ]
+    odd = [
+        b"",
+        b" \t",
+        b"null",
+        b"[]",
+        b'[{"i":1}]',
+        b"{}",
+        b"{} and more",
+        b"{'i':1}",
+        b"text",
+        b"3",
+    ]
     odd += [b'\xef\xbb\xbf{"i":1}', b'{"i":null,"i":2}', b'{"q":' + b"[" * 70 + b"]" * 70 + b"}"]
     for _ in range(count):
         line = _dumped(rng, _document(rng)).encode()
