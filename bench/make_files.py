@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the files of file_jobs.py: access logs, trips as CSV, and events as nested JSON Lines.
 
-Each is made of parts of a million rows. Only the first few differ; the rest are hard links to those.
+Each is made of parts of a million rows. Only the first few differ; the rest are hard links.
 """
 
 import argparse

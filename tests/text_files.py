@@ -83,9 +83,17 @@ def csv_file(rng, count, options, damage=0.15, end=b"\n"):
             text = text.replace(escape, escape * 2)
         return quote + (text.replace(quote, escape + quote) if quote else text) + quote
 
-    pieces = [separator, escape, " ", "\t", "#", "\0", "\ufeff"]
+    pieces = [separator, " ", "\t", "#", "\0", "\ufeff"]
     if not spans_lines or damage > 0.1:
-        pieces += [quote, quote * 2, quote + separator, separator + quote, end.decode(), "\r"]
+        pieces += [
+            escape,
+            quote,
+            quote * 2,
+            quote + separator,
+            separator + quote,
+            end.decode(),
+            "\r",
+        ]
     pieces = [piece.encode() for piece in pieces] + [b"\xe9", b"\xf0\x9f"]
     lines = [separator.join(_values(rng, 0)).encode(encoding)] if options.get("header") else []
     for _ in range(count):

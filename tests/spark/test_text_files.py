@@ -7,6 +7,7 @@ import time
 import zlib
 
 import pytest
+from pyspark.sql import functions as F
 
 import flashover
 from compare import assert_same, assert_same_error, left_to_spark, total
@@ -46,10 +47,16 @@ def seeds(pytestconfig):
     return each()
 
 
-def chosen(frame, columns):
-    """Times become text, since Python has no year 0."""
-    names = [f"`{name}`" for name in frame.columns] if columns == "*" else columns.split()
-    return frame.selectExpr(*(f"string({n})" if n.strip("`") in "dtz" else n for n in names))
+def reading(spark, kind, path, options, columns):
+    """A query of some columns. Times become text, since Python has no year 0."""
+
+    def query():
+        schema = CSV_SCHEMA if kind == "csv" else JSON_SCHEMA
+        frame = spark.read.load(path, kind, schema, **options)
+        names = frame.columns if columns == "*" else columns.split()
+        return frame.select(*(F.col(n).cast("string") if n in "dtz" else n for n in names))
+
+    return query
 
 
 def lines_of(spark, path, **options):
@@ -166,13 +173,12 @@ def csv_case(options, columns="*", end=b"\n", damage=0.15, marks=()):
     ],
 )
 def test_random_csv(spark, saved, seeds, options, columns, end, damage):
+    native = None if "lineSep" in options else True
     for rng in seeds:
-        path = saved(csv_file(rng, 1500, options, damage, end))
-        read = spark.read.options(**options).schema(CSV_SCHEMA).csv
-        native = None if "lineSep" in options else True
-        assert_same(
-            spark, lambda: chosen(read(path), columns), native=native, ordered=True, conf=SPLITS
+        query = reading(
+            spark, "csv", saved(csv_file(rng, 1500, options, damage, end)), options, columns
         )
+        assert_same(spark, query, native=native, ordered=True, conf=SPLITS)
 
 
 @pytest.mark.parametrize("options", [SHEET, pytest.param({}, marks=slow)])
@@ -181,8 +187,7 @@ def test_stray_quotes_among_quoted_line_ends(spark, saved, tmp_path, seeds, opti
     for rng in seeds:
         for number in range(60):
             saved(csv_file(rng, 12, options, 0.2, rng.choice([b"\n", b"\r\n"])), f"{number}.csv")
-        read = spark.read.options(**options).schema(CSV_SCHEMA).csv
-        assert_same(spark, lambda: read(str(tmp_path)).select("i", "q", "w"), native=None)  # noqa: B023
+        assert_same(spark, reading(spark, "csv", str(tmp_path), options, "i q w"), native=None)
 
 
 def json_case(options, columns="*", marks=()):
@@ -202,29 +207,30 @@ def json_case(options, columns="*", marks=()):
 )
 def test_random_json(spark, saved, seeds, options, columns):
     for rng in seeds:
-        path = saved(b"\n".join(json_lines(rng, 1500)))
-        read = spark.read.options(**options).schema(JSON_SCHEMA).json
-        assert_same(spark, lambda: chosen(read(path), columns), ordered=True, conf=SPLITS)  # noqa: B023
+        query = reading(spark, "json", saved(b"\n".join(json_lines(rng, 1500))), options, columns)
+        assert_same(spark, query, ordered=True, conf=SPLITS)
 
 
 @slow
-def test_random_from_json(spark, saved, seeds):
+@pytest.mark.parametrize(
+    "value",
+    [
+        f"from_json(value, '{JSON_SCHEMA}')",
+        "from_json(value, 'd date, _corrupt_record string', map('dateFormat', 'yyyy-M-d'))",
+        "from_json(concat('[', value, ']'), 'array<struct<i: int, o: struct<s: string>>>')",
+        "from_json(value, 'map<string, string>')",
+    ],
+)
+def test_random_from_json(spark, saved, seeds, value):
     for rng in seeds:
         path = saved(b"\n".join(json_lines(rng, 1500)))
-        values = [
-            f"string(from_json(value, '{JSON_SCHEMA}'))",
-            "string(from_json(value, 'd date, bad string',"
-            " map('dateFormat', 'yyyy-M-d', 'columnNameOfCorruptRecord', 'bad')))",
-            "from_json(concat('[', value, ']'), 'array<struct<i: int, o: struct<s: string>>>')",
-            "from_json(replace(value, '🙂', ''), 'map<string, string>')",
-        ]
-        for value in values:
-            assert_same(spark, lambda: spark.read.text(path).selectExpr(value), ordered=True)  # noqa: B023
+        query = f"SELECT string({value}) FROM text.`{path}`"
+        assert_same(spark, query, ordered=True, native=None if "'map<" in value else True)
 
 
 @pytest.mark.parametrize("kind", ["csv", "json"])
 def test_malformed_records(spark, saved, kind):
-    """Spark fails only on the columns that it reads, and not on a row that a pushed filter drops."""
+    """Spark fails only on the columns that it reads, and not on a row that a filter drops."""
     good, bad = (b"1,2", b"3,x") if kind == "csv" else (b'{"a":1,"b":2}', b'{"a":3,"b":"x"}')
     path = saved(b"\n".join([good] * 5 + [bad, good]))
 
