@@ -15,7 +15,8 @@
     K(expand) K(generate) \
     K(window) K(group_limit) \
     K(share) \
-    K(sample) K(partition) K(unpack) K(fetch)
+    K(sample) K(partition) K(unpack) K(fetch) \
+    K(write_parquet)
 // clang-format on
 
 #define DECLARE(name) extern const fo_operator_kind fo_##name##_operator;

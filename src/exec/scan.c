@@ -50,6 +50,24 @@ static void scan_close(fo_operator *op) {
     fo_local_file_close(&self->file);
 }
 
+static fo_status narrow_chunk(fo_chunk *chunk, const fo_node *part, fo_error *err) {
+    int64_t numbers[5], end = chunk->position + chunk->size;
+    for (size_t i = 0; i < FO_COUNT(numbers); i++)
+        numbers[i] = fo_node_int(fo_node_at(part, i + 1), -1);
+    int64_t data = numbers[0], from = numbers[1], to = numbers[2], skipped = numbers[3],
+            rows = numbers[4];
+    if (data < chunk->position || from < data || to <= from || to > end || skipped < 0 ||
+        rows < chunk->rows || skipped > rows - chunk->rows)
+        return fo_fail(err, FO_CORRUPT, "the offset index does not match its column");
+    chunk->is_part = true;
+    chunk->gap_start = data;
+    chunk->gap_size = from - data;
+    chunk->size = to - chunk->position - chunk->gap_size;
+    chunk->skipped_rows = skipped;
+    chunk->rows = rows;
+    return FO_OK;
+}
+
 static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
     self->group_rows = fo_node_int(fo_node_at(group, 1), 0);
     if (self->group_rows < 1 || fo_node_arity(group) <= self->chunk_count)
@@ -62,6 +80,7 @@ static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
             .position = fo_node_int(fo_node_at(node, 1), -1),
             .size = fo_node_int(fo_node_at(node, 2), 0),
             .entries = fo_node_int(fo_node_at(node, 3), self->group_rows),
+            .rows = self->group_rows,
             .file = self->path ? &self->file : NULL,
         };
         FO_TRY(fo_codec_parse(fo_node_name(node), &chunk->codec, err));
@@ -69,13 +88,15 @@ static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
             return fo_fail(err, FO_CORRUPT, "a column has too few values");
         if (chunk->position < 0 || chunk->size < 1 || chunk->size > INT64_MAX / 2 - chunk->position)
             return fo_fail(err, FO_CORRUPT, "a column lies outside the file");
+        const fo_node *part = fo_node_find(node, "part");
+        if (part) FO_TRY(narrow_chunk(chunk, part, err));
     }
     self->chunks_fetched = self->path ? self->chunk_count : 0;
     return FO_OK;
 }
 
 static int64_t next_read_size(const fo_chunk *chunk) {
-    return FO_MIN(chunk->size - (int64_t)chunk->fetched.len, READ_BYTES);
+    return FO_MIN(fo_chunk_extent(chunk, (int64_t)chunk->fetched.len).size, READ_BYTES);
 }
 
 static fo_status take_read(scan *self, fo_bytes bytes, fo_error *err) {
@@ -91,7 +112,7 @@ static fo_status take_read(scan *self, fo_bytes bytes, fo_error *err) {
 
 static fo_status ask_to_read(scan *self, fo_event *event) {
     const fo_chunk *chunk = &self->chunks[self->chunks_fetched];
-    self->op.out.tag = chunk->position + (int64_t)chunk->fetched.len;
+    self->op.out.tag = fo_chunk_extent(chunk, (int64_t)chunk->fetched.len).position;
     self->op.out.count = next_read_size(chunk);
     *event = FO_EVENT_READ;
     return FO_OK;

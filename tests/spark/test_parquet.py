@@ -71,7 +71,7 @@ def test_spark_files(spark, tmp_path, codec, version, dictionary, timestamps, le
         "spark.sql.parquet.outputTimestampType": timestamps,
         "spark.sql.parquet.writeLegacyFormat": legacy,
     }
-    with settings(spark, conf):
+    with settings(spark, {**conf, "spark.flashover.enabled": False}):
         every_type(spark).write.options(**options).parquet(str(tmp_path / "t"))
     assert_native(spark, reader(spark, tmp_path / "t"), ordered=True)
 
@@ -230,17 +230,62 @@ def test_buckets(spark):
         spark.sql("DROP TABLE parquet_buckets")
 
 
-@pytest.mark.parametrize("year", [1000, 1990])
-def test_the_hybrid_calendar(spark, tmp_path, year):
+@pytest.mark.parametrize("first_day", [-719_000, -800_000], ids=["common-era", "earlier"])
+def test_the_hybrid_calendar(spark, tmp_path, first_day):
     conf = {
-        f"spark.sql.parquet.{kind}RebaseModeInWrite": "LEGACY" for kind in ("datetime", "int96")
+        "spark.sql.session.timeZone": "America/Los_Angeles",
+        "spark.sql.parquet.datetimeRebaseModeInWrite": "LEGACY",
+        "spark.sql.parquet.int96RebaseModeInWrite": "LEGACY",
     }
-    with settings(spark, conf):
-        columns = [f"DATE'{year}-02-03' AS day", f"TIMESTAMP'{year}-02-03 04:05' AS moment"]
-        spark.range(3).selectExpr(*columns).write.parquet(str(tmp_path / "t"))
-    check = assert_handed_over if year < 1582 else assert_native
-    for column in ("day", "moment"):
-        check(spark, lambda c=column: spark.read.parquet(str(tmp_path / "t")).select(c))
+    days = spark.range(first_day, 9000, 97, 1).selectExpr("if(id % 50 = 0, NULL, id) AS id")
+    columns = ["date_from_unix_date(int(id)) AS day", "timestamp_seconds(id * 86401) AS moment"]
+    for kind in ("INT96", "TIMESTAMP_MILLIS"):
+        with settings(spark, {**conf, "spark.sql.parquet.outputTimestampType": kind}):
+            days.selectExpr(*columns, "array(day, NULL) AS days").write.parquet(
+                str(tmp_path), mode="append"
+            )
+
+    def query():
+        numbers = ["unix_date(day)", "unix_micros(moment)", "unix_date(days[0])", "days[1]"]
+        return spark.read.parquet(str(tmp_path)).selectExpr(*numbers)
+
+    (assert_handed_over if first_day == -800_000 else assert_native)(spark, query)
+
+
+def test_evolved_structs_and_defaults(spark, tmp_path):
+    saved(tmp_path, {"s": [{"old": [1]}, None, {"old": None}], "l": [[{"old": 1}, None], [], None]})
+    default = {"EXISTS_DEFAULT": "'unknown'", "CURRENT_DEFAULT": "'unknown'"}
+    schema = StructType.fromDDL("s struct<new: int>, l array<struct<new: string>>")
+    assert_native(spark, reader(spark, tmp_path, schema.add("t", "string", metadata=default)))
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_pages_are_skipped_by_their_index(spark, tmp_path, remote):
+    rows = spark.range(0, 30_000, 1, 1).selectExpr(
+        "id",
+        "if(id % 7 = 0, NULL, repeat(string(id % 90), int(id % 5))) AS text",
+        "if(id % 11 = 0, NULL, sequence(id, id + id % 9)) AS numbers",
+    )
+    with settings(spark, {"spark.flashover.enabled": False}):
+        rows.write.option("parquet.page.size", 2000).parquet(str(tmp_path / "t"))
+    mount = {"fs.viewfs.mounttable.paged.link./t": (tmp_path / "t").as_uri()}
+
+    def query():
+        frame = reader(spark, "viewfs://paged/t" if remote else tmp_path / "t")()
+        wanted = "id < 3 OR id BETWEEN 9000 AND 9900 OR id = 29999"
+        return frame.where(wanted).select("*", "_metadata.row_index")
+
+    assert rows_scanned(assert_native(spark, query, conf=mount, ordered=True)) < 2500
+
+
+def test_orc_is_taken_over_from_sparks_batches(spark, tmp_path):
+    every_type(spark).drop("period").write.orc(str(tmp_path / "t"))
+    frame = assert_same(
+        spark, lambda: spark.read.orc(str(tmp_path / "t")).where("id % 9 > 0"), native=False
+    )
+    assert {"FlashoverVectorsToColumnar", "FlashoverFilter"} <= {
+        n.nodeName() for n in operators(frame)
+    }
 
 
 @pytest.mark.parametrize("condition", ["true", "n >= 33000 AND n % 100 = 0"])

@@ -6,7 +6,14 @@
 enum { USUAL_HEADER_BYTES = 1 << 10, MAX_HEADER_BYTES = 1 << 24 };
 
 static const uint8_t *fetched_at(const fo_chunk *chunk, int64_t position) {
-    return (const uint8_t *)chunk->fetched.data + (position - chunk->position);
+    int64_t gap = position >= chunk->gap_start ? chunk->gap_size : 0;
+    return (const uint8_t *)chunk->fetched.data + (position - chunk->position - gap);
+}
+
+fo_extent fo_chunk_extent(const fo_chunk *chunk, int64_t offset) {
+    int64_t position = chunk->position + offset;
+    if (position < chunk->gap_start) return (fo_extent){position, chunk->gap_start - position};
+    return (fo_extent){position + chunk->gap_size, chunk->size - offset};
 }
 
 fo_status fo_chunk_read(const fo_chunk *chunk, int64_t position, void *to, size_t size,
@@ -41,9 +48,9 @@ static bool is_plausible(const fo_chunk *chunk, const fo_page_header *page) {
     return page->size <= page->stored_size * fo_codec_best_ratio(chunk->codec);
 }
 
-static fo_status read_header(const fo_chunk *chunk, int64_t position, fo_buf *spare,
+static fo_status read_header(const fo_chunk *chunk, fo_extent rest, fo_buf *spare,
                              fo_page_header *out, fo_error *err) {
-    int64_t end = chunk->position + chunk->size;
+    int64_t position = rest.position, end = position + rest.size;
     for (int64_t tried = USUAL_HEADER_BYTES;; tried *= 4) {
         fo_bytes bytes = {.len = (size_t)FO_MIN(tried, end - position)};
         FO_TRY(view(chunk, position, bytes.len, true, spare, &bytes.data, err));
@@ -79,6 +86,8 @@ static fo_status check_page(const fo_chunk *chunk, const fo_page_header *page, f
             return fo_fail(err, FO_CORRUPT, "a dictionary is out of place or too short");
         return FO_OK;
     }
+    if (page->position < chunk->gap_start)
+        return fo_fail(err, FO_CORRUPT, "the offset index leaves out a page");
     if (page->entries == 0) return fo_fail(err, FO_UNSUPPORTED, "a page is empty");
     if (chunk->field->level > 0 && !page->rle_levels)
         return fo_fail(err, FO_UNSUPPORTED, "a page's levels are not in the RLE encoding");
@@ -88,22 +97,24 @@ static fo_status check_page(const fo_chunk *chunk, const fo_page_header *page, f
 }
 
 static fo_status list_pages(fo_chunk *chunk, fo_arena *arena, fo_buf *spare, fo_error *err) {
-    int64_t left = chunk->entries;
-    for (int64_t position = chunk->position; left > 0;) {
+    int64_t entries = 0;
+    for (int64_t offset = 0; chunk->is_part ? offset < chunk->size : entries < chunk->entries;) {
         fo_page_header page;
-        FO_TRY(read_header(chunk, position, spare, &page, err));
+        FO_TRY(read_header(chunk, fo_chunk_extent(chunk, offset), spare, &page, err));
         FO_TRY(check_page(chunk, &page, err));
         chunk->pages = fo_arena_grow(arena, chunk->pages, chunk->page_count, sizeof page);
         if (!chunk->pages) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of pages");
         chunk->pages[chunk->page_count++] = page;
-        if (page.kind != FO_PAGE_DICTIONARY) left -= page.entries;
-        position = fo_page_end(&page);
+        if (page.kind != FO_PAGE_DICTIONARY) entries += page.entries;
+        offset += fo_page_end(&page) - page.position;
     }
-    return left ? fo_fail(err, FO_CORRUPT, "a column has more values than the footer says") : FO_OK;
+    if (chunk->is_part) chunk->entries = entries;
+    if (entries == chunk->entries && entries >= chunk->rows) return FO_OK;
+    return fo_fail(err, FO_CORRUPT, "a column does not have the values that the footer says");
 }
 
 fo_status fo_chunk_list_pages(fo_chunk *chunk, fo_arena *arena, fo_error *err) {
-    if (chunk->file && chunk->position + chunk->size > chunk->file->size)
+    if (chunk->file && chunk->position + chunk->gap_size + chunk->size > chunk->file->size)
         return fo_fail(err, FO_CORRUPT, "a column goes beyond the end of the file");
     fo_buf spare = {0};
     fo_status status = list_pages(chunk, arena, &spare, err);

@@ -10,7 +10,11 @@
 typedef struct fo_chunk {
     const fo_field *field;
     fo_codec codec;
-    int64_t position, size, entries;
+    int64_t position, size, entries, rows;
+    /* A part of a chunk has its dictionary, a gap that `size` leaves out, and some pages. Its
+     * `entries` are known once those are listed. */
+    bool is_part;
+    int64_t gap_start, gap_size, skipped_rows;
     fo_local_file *file; /* NULL if the chunk's bytes are in `fetched` */
     fo_buf fetched;
 
@@ -18,6 +22,13 @@ typedef struct fo_chunk {
     fo_page_header *pages;
     size_t page_count;
 } fo_chunk;
+
+typedef struct fo_extent {
+    int64_t position, size;
+} fo_extent;
+
+/* Where the chunk's bytes from `offset` on lie in the file, as far as they are adjacent. */
+fo_extent fo_chunk_extent(const fo_chunk *chunk, int64_t offset);
 
 /* Reads every page's header, and checks that the pages suit the field and have its entries. */
 fo_status fo_chunk_list_pages(fo_chunk *chunk, fo_arena *arena, fo_error *err);

@@ -9,6 +9,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+enum { GZIP_FRAMING = 16 };
+
 static bool from_none(fo_bytes stored, uint8_t *to, size_t size) {
     if (stored.len == size) memcpy(to, stored.data, size);
     return stored.len == size;
@@ -16,7 +18,6 @@ static bool from_none(fo_bytes stored, uint8_t *to, size_t size) {
 
 /* A page may be several gzip members. */
 static bool from_gzip(fo_bytes stored, uint8_t *to, size_t size) {
-    enum { GZIP_FRAMING = 16 };
     z_stream stream = {.next_in = stored.data, .avail_in = (uInt)stored.len};
     stream.next_out = to;
     stream.avail_out = (uInt)size;
@@ -84,17 +85,44 @@ static bool from_lz4_hadoop(fo_bytes stored, uint8_t *to, size_t size) {
     return true;
 }
 
+/* These give the size that they wrote, or 0 if they had no memory. */
+
+static size_t to_zstd(fo_compressor *self, fo_bytes page, uint8_t *to, size_t room) {
+    if (!self->zstd && !(self->zstd = ZSTD_createCCtx())) return 0;
+    size_t size = ZSTD_compressCCtx(self->zstd, to, room, page.data, page.len, self->level);
+    return ZSTD_isError(size) ? 0 : size;
+}
+
+static size_t to_gzip(fo_compressor *self, fo_bytes page, uint8_t *to, size_t room) {
+    enum { USUAL_MEMORY_LEVEL = 8 };
+    z_stream stream = {.next_in = page.data, .avail_in = (uInt)page.len};
+    stream.next_out = to;
+    stream.avail_out = (uInt)room;
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_FRAMING + MAX_WBITS,
+                     USUAL_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        return 0;
+    bool whole = deflate(&stream, Z_FINISH) == Z_STREAM_END;
+    deflateEnd(&stream);
+    return whole ? stream.total_out : 0;
+}
+
+static size_t to_lz4_raw(fo_compressor *self, fo_bytes page, uint8_t *to, size_t room) {
+    return (size_t)LZ4_compress_default((const char *)page.data, (char *)to, (int)page.len,
+                                        (int)room);
+}
+
 static const struct {
     const char *name;
     int64_t best_ratio;
     bool (*decompress)(fo_bytes stored, uint8_t *to, size_t size);
+    size_t (*compress)(fo_compressor *self, fo_bytes page, uint8_t *to, size_t room);
 } codecs[] = {
-    [FO_CODEC_NONE] = {"UNCOMPRESSED", 1, from_none},
-    [FO_CODEC_SNAPPY] = {"SNAPPY", 22, fo_snappy_decompress_on_host},
-    [FO_CODEC_GZIP] = {"GZIP", 1032, from_gzip},
-    [FO_CODEC_ZSTD] = {"ZSTD", 32768, from_zstd},
-    [FO_CODEC_LZ4_RAW] = {"LZ4_RAW", 255, from_lz4_raw},
-    [FO_CODEC_LZ4_HADOOP] = {"LZ4", 255, from_lz4_hadoop},
+    [FO_CODEC_NONE] = {"UNCOMPRESSED", 1, from_none, NULL},
+    [FO_CODEC_SNAPPY] = {"SNAPPY", 22, fo_snappy_decompress_on_host, NULL},
+    [FO_CODEC_GZIP] = {"GZIP", 1032, from_gzip, to_gzip},
+    [FO_CODEC_ZSTD] = {"ZSTD", 32768, from_zstd, to_zstd},
+    [FO_CODEC_LZ4_RAW] = {"LZ4_RAW", 255, from_lz4_raw, to_lz4_raw},
+    [FO_CODEC_LZ4_HADOOP] = {"LZ4", 255, from_lz4_hadoop, NULL},
 };
 
 fo_status fo_codec_parse(const char *name, fo_codec *out, fo_error *err) {
@@ -112,4 +140,27 @@ fo_status fo_codec_decompress(fo_codec codec, fo_bytes stored, uint8_t *to, size
                               fo_error *err) {
     if (codecs[codec].decompress(stored, to, size)) return FO_OK;
     return fo_fail(err, FO_CORRUPT, "a page's %s data is damaged", codecs[codec].name);
+}
+
+fo_status fo_compressor_open(fo_compressor *compressor, const char *codec, int level,
+                             fo_error *err) {
+    *compressor = (fo_compressor){.level = level};
+    FO_TRY(fo_codec_parse(codec, &compressor->codec, err));
+    if (compressor->codec != FO_CODEC_LZ4_HADOOP) return FO_OK;
+    return fo_fail(err, FO_UNSUPPORTED, "Hadoop's LZ4 is not written; use lz4_raw");
+}
+
+void fo_compressor_release(fo_compressor *compressor) { ZSTD_freeCCtx(compressor->zstd); }
+
+void fo_codec_compress(fo_compressor *compressor, fo_bytes page, fo_buf *out) {
+    if (!codecs[compressor->codec].compress) {
+        fo_buf_append(out, page.data, page.len);
+        return;
+    }
+    size_t room = page.len + page.len / 64 + 1024; /* more than any of them needs */
+    uint8_t *to = fo_buf_extend(out, room);
+    if (!to) return;
+    size_t size = codecs[compressor->codec].compress(compressor, page, to, room);
+    out->len -= room - size;
+    out->failed = size == 0;
 }

@@ -77,6 +77,8 @@ static fo_status parse_childless(const fo_node *node, fo_field *field, fo_error 
     bool sound = field->kind == FO_FIELD_NULL;
     if (field->kind == FO_FIELD_STORED) {
         field->how.is_unsigned = fo_node_find(node, "unsigned") != NULL;
+        const fo_node *shifts = fo_node_value(node, "shifts");
+        if (shifts) field->shifts = shifts->atom;
         sound = parse_stored_type(detail, &field->how) && parse_arithmetic(node, type, &field->how);
     } else if (field->kind == FO_FIELD_CONSTANT && detail && detail->atom.data) {
         field->constant = detail->atom;
@@ -114,6 +116,7 @@ static fo_status parse_field(const fo_node *node, fo_field *field, fo_field_tree
     if (field->kind <= FO_FIELD_STORED) return parse_childless(node, field, err);
 
     FO_TRY(parse_children(fo_node_find(node, "columns"), field, tree, arena, err));
+    field->child_count -= fo_node_find(node, "witness") != NULL;
     field->how.rep = FO_TEXT;
     field->leaf = tree->leaf_count - 1;
     bool fits = field->kind == FO_FIELD_STRUCT ||

@@ -21,6 +21,7 @@ typedef struct fo_field {
     fo_field_kind kind;
     fo_conversion how; /* only `rep` is set, unless the field is stored */
     fo_str constant;
+    fo_str shifts; /* pairs of int64_t: from each value on, the amount to add */
     struct fo_field *children;
     size_t child_count;
 

@@ -9,6 +9,7 @@ enum { OUTSIDE_GATE_WEIGHT = 3 };
 typedef struct fo_leaf_reader {
     const fo_chunk *chunk;
     size_t next_page;
+    int64_t rows_left; /* in its pages, which may go on beyond the group */
     fo_span dictionary;
 
     fo_span decoded;
@@ -33,6 +34,7 @@ fo_status fo_group_open(fo_group *group, fo_stream *stream, const fo_chunk *chun
     for (size_t i = 0; i < count; i++) {
         fo_leaf_reader *reader = &group->readers[i];
         reader->chunk = &chunks[i];
+        reader->rows_left = chunks[i].rows;
         reader->next_page = chunks[i].pages->kind == FO_PAGE_DICTIONARY;
         reader->dictionary = (fo_span){
             .chunk = &chunks[i], .headers = chunks[i].pages, .page_count = reader->next_page};
@@ -68,7 +70,7 @@ static int64_t plan_page(const fo_group *group, fo_leaf_reader *reader) {
     const fo_chunk *chunk = reader->chunk;
     const fo_page_header *page = &chunk->pages[reader->next_page++];
     reader->next.page_count++;
-    reader->planned += page->entries * ((double)group->rows / (double)chunk->entries);
+    reader->planned += page->entries * ((double)chunk->rows / (double)chunk->entries);
     bool waits = device->is_gpu && fo_span_arrives_whole(device, chunk);
     return (int64_t)FO_MAX(page->size, page->stored_size) * (waits ? OUTSIDE_GATE_WEIGHT : 1) +
            (int64_t)page->entries * fo_rep_width(chunk->field->how.rep);
@@ -124,12 +126,28 @@ static void move_unread(fo_stream *stream, fo_leaf_reader *reader) {
     fo_region_hold(reader->earlier, old->region);
 }
 
+/* The entry at which the unread rows after the first `rows` start. */
+static int64_t end_of_rows(fo_stream *stream, fo_leaf_reader *reader, int64_t rows) {
+    if (rows == reader->unread_rows) return reader->decoded.entries;
+    if (!reader->decoded.repeats) return reader->first_unread + rows;
+    uint32_t start;
+    fo_stream_download(stream, &start, reader->row_starts += rows, sizeof start);
+    return start;
+}
+
+static void pass_rows(fo_stream *stream, fo_leaf_reader *reader, int64_t rows) {
+    reader->first_unread = end_of_rows(stream, reader, rows);
+    reader->unread_rows -= rows;
+    reader->rows_left -= rows;
+}
+
 /* Makes the next span the current one, with the unread entries at its front. */
 static fo_status move_on(fo_group *group, fo_leaf_reader *reader, fo_error *err) {
     fo_span *next = &reader->next;
     reader->unread_rows += next->rows;
-    if (reader->unread_rows == 0 || reader->unread_rows > group->rows_left ||
-        (!has_pages(reader) && reader->unread_rows < group->rows_left))
+    int64_t skipped = reader->decoded.chunk ? 0 : reader->chunk->skipped_rows;
+    if (reader->unread_rows <= skipped || reader->unread_rows > reader->rows_left ||
+        (!has_pages(reader) && reader->unread_rows < reader->rows_left))
         return fo_fail(err, FO_CORRUPT, "a column does not have its row group's number of rows");
     if (next->entries > FO_BATCH_MAX_ROWS)
         return fo_fail(err, FO_UNSUPPORTED, "a row has too many values");
@@ -142,6 +160,7 @@ static fo_status move_on(fo_group *group, fo_leaf_reader *reader, fo_error *err)
     reader->decoded = *next;
     reader->first_unread = 0;
     next->region = NULL;
+    if (skipped && group->stream->error.status == FO_OK) pass_rows(group->stream, reader, skipped);
     return fo_stream_check(group->stream, err);
 }
 
@@ -163,20 +182,10 @@ static fo_status decode_more(fo_group *group, int64_t *rows, fo_error *err) {
     return FO_OK;
 }
 
-/* The entry at which the unread rows after the first `rows` start. */
-static int64_t end_of_rows(fo_stream *stream, fo_leaf_reader *reader, int64_t rows) {
-    if (rows == reader->unread_rows) return reader->decoded.entries;
-    if (!reader->decoded.repeats) return reader->first_unread + rows;
-    uint32_t start;
-    fo_stream_download(stream, &start, reader->row_starts += rows, sizeof start);
-    return start;
-}
-
 static fo_leaf take_rows(fo_stream *stream, fo_leaf_reader *reader, fo_batch *batch) {
     fo_span *span = &reader->decoded;
     int64_t first = reader->first_unread;
-    reader->first_unread = end_of_rows(stream, reader, batch->rows);
-    reader->unread_rows -= batch->rows;
+    pass_rows(stream, reader, batch->rows);
     fo_leaf leaf = {fo_column_from(span->column, first),
                     span->repeats ? span->repeats + first : NULL, reader->first_unread - first};
     if (!span->has_nulls) leaf.column.valid = NULL;

@@ -8,6 +8,7 @@
 
 #include "formats/parquet/packing_kernels.h"
 #include "formats/parquet/page_layout_kernels.h"
+#include "runtime/cell.h"
 
 #if FO_GPU
 
@@ -232,6 +233,23 @@ FO_INLINE fo_page_result fo_decode_page(const fo_page *page) {
     fo_warp_sync();
     if (result.has_nulls && !result.failed && !result.text_wanted) fo_spread_values(page, count);
     return result;
+}
+
+typedef struct fo_shift_values_args {
+    fo_column column;
+    int64_t count;
+    const int64_t *shifts; /* see fo_field */
+    int64_t pairs;
+} fo_shift_values_args;
+
+/* From the Julian calendar to Spark's. The last shift is 0, and nulls are after it. */
+FO_KERNEL(fo_shift_values) {
+    FO_EACH (i, args.count) {
+        int64_t value = fo_cell_integer(&args.column, i), pair = args.pairs - 1;
+        while (pair > 0 && value < args.shifts[2 * pair]) pair--;
+        if (pair < args.pairs - 1)
+            fo_cell_set_bits(&args.column, i, (uint64_t)(value + args.shifts[2 * pair + 1]));
+    }
 }
 
 typedef struct fo_decode_pages_args {

@@ -1,6 +1,7 @@
 #include "formats/parquet/snappy.h"
 
 #include "formats/parquet/snappy_kernels.h"
+#include "formats/parquet/squeeze_kernels.h"
 
 void fo_snappy_decompress(fo_stream *stream, const fo_snappy_job *jobs, size_t count,
                           bool *damaged) {
@@ -30,4 +31,35 @@ void fo_snappy_decompress(fo_stream *stream, const fo_snappy_job *jobs, size_t c
                   .fragments = fragments, .count = (int64_t)fragment_count);
     }
     fo_region_release(scratch);
+}
+
+size_t fo_snappy_piece_count(int32_t size) {
+    return (size_t)FO_MAX(size - 1, 0) / FO_SQUEEZE_PIECE + 1;
+}
+
+fo_text *fo_snappy_compress(fo_region *region, const fo_text *inputs, size_t count,
+                            size_t *piece_count) {
+    int64_t room = 0;
+    *piece_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t pieces = fo_snappy_piece_count(inputs[i].size);
+        *piece_count += pieces;
+        room += fo_squeeze_room(inputs[i].size) + (int64_t)pieces * fo_squeeze_room(0);
+    }
+    fo_squeeze_job *jobs = fo_region_host(region, *piece_count * sizeof *jobs), *job = jobs;
+    fo_text *pieces = FO_ALLOC(region, fo_text, *piece_count);
+    uint8_t *out = FO_ALLOC(region, uint8_t, room);
+    if (!out) return NULL;
+    for (const fo_text *input = inputs; input < inputs + count; input++) {
+        for (int32_t at = 0; at == 0 || at < input->size; at += FO_SQUEEZE_PIECE) {
+            *job =
+                (fo_squeeze_job){input->data + at, out, FO_MIN(input->size - at, FO_SQUEEZE_PIECE),
+                                 at ? -1 : input->size};
+            out += fo_squeeze_room(job++->size);
+        }
+    }
+    FO_LAUNCH(fo_region_stream(region), fo_squeeze, (int64_t)*piece_count * FO_GPU_WARP,
+              fo_region_upload(region, jobs, *piece_count * sizeof *jobs), (int64_t)*piece_count,
+              pieces);
+    return pieces;
 }

@@ -79,8 +79,7 @@ static fo_status run_decoder(decoding *self, fo_error *err) {
     for (size_t i = 0; i < self->page_count; i++)
         if (self->results[i].failed)
             return fo_fail(err, FO_CORRUPT,
-                           "a page is damaged, or has a value that only Spark converts, such as "
-                           "a date in the Julian calendar");
+                           "a page is damaged, or has a value that only Spark converts");
     return FO_OK;
 }
 
@@ -98,6 +97,15 @@ static fo_status grant_text(decoding *self, bool *granted, fo_error *err) {
     }
     *granted = total > 0;
     return FO_OK;
+}
+
+static void shift_calendar(const decoding *self, const fo_span *span) {
+    fo_str shifts = span->chunk->field->shifts;
+    if (shifts.len == 0 || span->headers->kind == FO_PAGE_DICTIONARY) return;
+    int64_t count = span->entries - span->first_entry;
+    FO_LAUNCH(self->stream, fo_shift_values, count, fo_column_from(span->column, span->first_entry),
+              count, fo_region_upload(self->scratch, shifts.data, shifts.len),
+              (int64_t)(shifts.len / (2 * sizeof(int64_t))));
 }
 
 static fo_status decode(decoding *self, fo_error *err) {
@@ -118,6 +126,7 @@ static fo_status decode(decoding *self, fo_error *err) {
             self->spans[i]->has_nulls |= self->results[page].has_nulls;
             self->spans[i]->rows += self->results[page].rows;
         }
+        shift_calendar(self, self->spans[i]);
     }
     return FO_OK;
 }

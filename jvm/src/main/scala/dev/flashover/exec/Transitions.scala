@@ -35,6 +35,21 @@ final case class FlashoverRowToColumnarExec(child: SparkPlan)
     copy(child = newChild)
 }
 
+/** `child` gives Spark's own columnar batches, as its readers of ORC do. */
+final case class FlashoverVectorsToColumnarExec(child: SparkPlan)
+    extends TransitionExec
+    with RowToColumnarTransition {
+  override def descriptions: Seq[String] = Seq(Vectors.description(types))
+
+  override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
+    val (context, columnTypes) = (operatorContext, types)
+    Shim.mapPartitions(child.executeColumnar())(Vectors.toBatches(context, columnTypes, _))
+  }
+
+  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
+    copy(child = newChild)
+}
+
 final case class FlashoverColumnarToRowExec(child: SparkPlan)
     extends TransitionExec
     with ColumnarToRowTransition {

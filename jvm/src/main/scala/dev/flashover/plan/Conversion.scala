@@ -28,7 +28,7 @@ private object Conversion {
     !SPARK_CACHE_SERIALIZER.defaultValue.contains(plan.conf.getConf(SPARK_CACHE_SERIALIZER))
 
   private def asRows(node: Placed, observed: Observed): SparkPlan =
-    if (node.givesBatches && !node.isBroadcast) FlashoverColumnarToRowExec(build(node, observed))
+    if (node.givesBatches && !node.isBroadcast && !node.isWrite) FlashoverColumnarToRowExec(build(node, observed))
     else build(node, observed)
 
   /** Spark does not look below a transition, so its own are added here. */
@@ -36,8 +36,11 @@ private object Conversion {
     if (node.givesBatches) build(node, observed)
     else {
       val addTransitions = ApplyColumnarRulesAndInsertTransitions(Nil, outputsColumnar = false)
-      val rows = addTransitions(build(node, observed))
-      if (node.isBroadcast) rows else FlashoverRowToColumnarExec(rows)
+      addTransitions(build(node, observed)) match {
+        case rows if node.isBroadcast => rows
+        case ColumnarToRowExec(vectors) => FlashoverVectorsToColumnarExec(vectors)
+        case rows => FlashoverRowToColumnarExec(rows)
+      }
     }
 
   private def build(node: Placed, observed: Observed): SparkPlan = {

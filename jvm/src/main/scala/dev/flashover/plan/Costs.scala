@@ -5,6 +5,7 @@ import scala.util.Try
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
+import org.apache.spark.sql.execution.datasources.WriteFilesExec
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec
 import org.apache.spark.sql.execution.exchange.Exchange
 import org.apache.spark.sql.execution.joins.BaseJoinExec
@@ -41,6 +42,7 @@ private object Costs {
   private val Join     = Rate(Cost(  60,   15,   0,  0.5))
   private val Sort     = Rate(Cost( 250,   80,   0,  2  ))
   private val Window   = Rate(Cost( 200,   40,   0,  1  ))
+  private val Write    = Rate(Cost(  50,    0,   0,  0  ), Cost(8.0, 2.0, 0.6,  0.1 ))
   private val Other    = Rate(Cost(   1,    1,   0,  0  ))
 
   // For each call in an expression.
@@ -68,11 +70,13 @@ private object Costs {
       case _: BaseJoinExec => Join
       case _: SortExec => Sort
       case _: WindowExecBase => Window
+      case _: WriteFilesExec => Write
       case _ => Other
     }
     val calls = if (plan.children.isEmpty) Nil else plan.expressions.flatMap(_.map(ofCall))
+    val shaped = if (rate eq Write) plan.children.head else plan
     val asked = plan.getTagValue(Place.AskedTag).fold(0)(_.size)
-    calls.foldLeft(rate.of(Volumes.width(plan)) + LeftToSpark * asked)(_ + _)
+    calls.foldLeft(rate.of(Volumes.width(shaped)) + LeftToSpark * asked)(_ + _)
   }
 
   def fromRows(plan: SparkPlan): Cost = FromRows.of(Volumes.width(plan))

@@ -4,7 +4,8 @@ import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
-import org.apache.spark.sql.execution.command.ExecutedCommandExec
+import org.apache.spark.sql.execution.command.{DataWritingCommandExec, ExecutedCommandExec}
+import org.apache.spark.sql.execution.datasources.WriteFilesExecBase
 import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, LeafV2CommandExec}
 import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange, ReusedExchangeExec}
 import org.apache.spark.sql.flashover.Shim
@@ -41,6 +42,9 @@ private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Pla
     case reused: ReusedExchangeExec => reused.child.isInstanceOf[BroadcastExchangeLike]
     case _ => plan.isInstanceOf[BroadcastExchangeLike] || plan.isInstanceOf[BroadcastQueryStageExec]
   }
+
+  /** Its command asks it to write, and takes neither rows nor batches. */
+  def isWrite: Boolean = plan.isInstanceOf[WriteFilesExecBase]
 
   def nodes: Seq[Placed] = {
     val all = Vector.newBuilder[Placed]
@@ -98,6 +102,7 @@ private object Placement {
     case _: AdaptiveSparkPlanExec | _: QueryStageExec => true
     case _: CollectLimitExec | _: CollectTailExec => true
     case _: ExecutedCommandExec | _: LeafV2CommandExec | _: CommandResultExec => true
+    case command: DataWritingCommandExec => command.child.isInstanceOf[WriteFilesExecBase]
     case _ => Shim.isEmptiedByAqe(plan) || Shim.suppliesRows(plan)
   }
 

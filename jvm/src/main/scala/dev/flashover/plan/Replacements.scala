@@ -21,7 +21,8 @@ private object Replacements {
     GeneratorRule,
     WindowRule,
     ExchangeRule,
-    SourceRule
+    SourceRule,
+    WriteRule
   )
 
   /** Why `plan` cannot be replaced, whatever happens to its neighbours. */

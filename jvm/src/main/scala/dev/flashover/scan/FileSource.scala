@@ -25,7 +25,6 @@ import dev.flashover.bridge.OperatorContext
 /** One of Spark's own V2 file sources, which reads a file as its V1 twin does. */
 private final class FileSource(scan: FileScan, format: NativeFormat, request: FileRequest)
     extends NativeSource {
-  override def name: String = format.name
   override def descriptions: Seq[String] = format.descriptions(request)
 
   override def refusal: Option[String] = scan match {

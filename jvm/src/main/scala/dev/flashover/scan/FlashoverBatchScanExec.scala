@@ -13,7 +13,6 @@ import dev.flashover.bridge.OperatorContext
 
 /** A V2 source whose files C reads. */
 private[scan] trait NativeSource {
-  def name: String
   def refusal: Option[String]
   def descriptions: Seq[String]
 

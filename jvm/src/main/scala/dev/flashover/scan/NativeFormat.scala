@@ -17,6 +17,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 import dev.flashover.bridge.OperatorContext
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.scan.parquet.ParquetFormat
+import dev.flashover.scan.tables.DeltaFormat
 import dev.flashover.scan.text.{CsvFormat, JsonFormat, TextFormat}
 
 /** What a scan wants from the inside of its files. `format` is Spark's V1 source for them. */
@@ -65,6 +66,7 @@ object NativeFormat {
   /** A subclass of one of Spark's formats may read in any way, so classes must match exactly. */
   def of(format: FileFormat): Option[NativeFormat] = Option(format.getClass).collect {
     case kind if kind == classOf[ParquetFileFormat] => ParquetFormat
+    case kind if kind.getName == DeltaFormat.ClassName => DeltaFormat
     case kind if kind == classOf[TextFileFormat] => TextFormat
     case kind if kind == classOf[CSVFileFormat] => CsvFormat
     case kind if kind == classOf[JsonFileFormat] => JsonFormat

@@ -7,6 +7,7 @@ import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructType}
 
 import dev.flashover.bridge.Library
+import dev.flashover.scan.tables.IcebergSource
 
 /** Gives our node for a scan of files, or the reason that it stays on Spark. */
 object ScanPlanner {
@@ -33,6 +34,7 @@ object ScanPlanner {
 
   private[scan] def sourceOf(scan: BatchScanExec): Option[NativeSource] = scan.scan match {
     case files: FileScan => FileSource.of(files)
+    case other if IcebergSource.reads(other) => Some(new IcebergSource(scan.session, other))
     case _ => None
   }
 

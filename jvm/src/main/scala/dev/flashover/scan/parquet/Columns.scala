@@ -22,14 +22,18 @@ import dev.flashover.scan.Constants
 private final class Columns(request: ScanRequest, file: FileMetaData, conf: Configuration) {
   private val conversions = new Conversions(request, file)
   private val found = mutable.ListBuffer.empty[ParquetColumn]
+  private lazy val defaults = ResolveDefaultColumns.existenceDefaultValues(request.dataSchema)
 
   val descriptions: Seq[String] = {
     val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf)
-    request.dataSchema.zip(root.children).map { case (field, column) =>
-      if (hasDefault(field) && !isInFile(column)) refuse(column, "needs its default value")
-      if (field.name != ScanRequest.RowIndex.name) describe(column, field.dataType, level = 0, depth = 0)
-      else if (isInFile(column) || field.dataType != LongType) refuse(column, "has a reserved name")
-      else list("row-index")
+    request.dataSchema.zip(root.children).zipWithIndex.map {
+      case ((field, column), _) if field.name == ScanRequest.RowIndex.name =>
+        if (isInFile(column) || field.dataType != LongType) refuse(column, "has a reserved name")
+        list("row-index")
+      case ((field, column), index) if hasDefault(field) && !isInFile(column) =>
+        if (column.required || !column.isPrimitive) refuse(column, "needs its default value")
+        Constants.column(field.dataType, defaults(index))
+      case ((field, column), _) => describe(column, field.dataType, level = 0, depth = 0)
     }
   }
 
@@ -50,7 +54,10 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
         found += column
         list("stored", Describe.dataType(wanted), conversions.describe(stored, wanted), optional)
       case (struct: StructType, _: StructType, None) if !column.children.forall(isNull) =>
-        list("struct", children(column, struct.map(_.dataType), repeats = 0), optional)
+        // Where the file has none of the fields, Spark adds one that tells which structs are null.
+        val witness = column.children.drop(struct.size).take(1).map(_.sparkType)
+        val fields = children(column, struct.map(_.dataType) ++ witness, repeats = 0)
+        list("struct", fields, optional, witness.map(_ => "witness"))
       case (array: ArrayType, _: ArrayType, None) if !column.children.exists(isNull) =>
         list("array", children(column, Seq(array.elementType), repeats = 1), optional)
       case (map: MapType, _: MapType, None) if !column.children.exists(isNull) =>
@@ -60,7 +67,7 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
   }
 
   private def children(parent: ParquetColumn, types: Seq[DataType], repeats: Int): String = {
-    if (parent.children.size != types.size) refuse(parent, "has none of the wanted fields")
+    if (parent.children.size != types.size) refuse(parent, "has other parts than are wanted")
     val described = parent.children.zip(types).map { case (child, wanted) =>
       describe(child, wanted, parent.definitionLevel + repeats, parent.repetitionLevel + repeats)
     }

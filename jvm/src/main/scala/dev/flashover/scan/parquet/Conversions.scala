@@ -4,8 +4,6 @@ import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.parquet.schema.{LogicalTypeAnnotation, PrimitiveType}
 import org.apache.parquet.schema.LogicalTypeAnnotation._
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName._
-import org.apache.spark.sql.catalyst.util.RebaseDateTime
-import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 
@@ -46,10 +44,9 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
     case (Unsigned(32), LongType) => Seq("unsigned")
     case (FitsInt(), ByteType | ShortType | IntegerType | LongType | DoubleType) => Nil
     case (FitsInt(), _: YearMonthIntervalType) => Nil
-    case (FitsInt(), DateType) => least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay)
+    case (FitsInt(), DateType) => Calendars.days(datetimeRebase, unit = 1)
     case (_: DateLogicalTypeAnnotation, TimestampNTZType) =>
-      list("times", 864, 8) +:
-        least(datetimeRebase, RebaseDateTime.lastSwitchJulianDay * MicrosPerDay)
+      list("times", 864, 8) +: Calendars.days(datetimeRebase, MicrosPerDay)
     case (Signed(), to: DecimalType) if to.precision - to.scale >= IntDigits =>
       timesTenTo(to.scale)
   }
@@ -66,7 +63,7 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
     case (from: TimestampLogicalTypeAnnotation, to @ (TimestampType | TimestampNTZType))
         if from.getUnit != TimeUnit.NANOS =>
       timesTenTo(if (from.getUnit == TimeUnit.MILLIS) 3 else 0) ++
-        least(datetimeRebase, RebaseDateTime.lastSwitchJulianTs).filter(_ => to == TimestampType)
+        (if (to == TimestampType) Calendars.micros(datetimeRebase) else Nil)
     case (from: TimeLogicalTypeAnnotation, to)
         if Shim.isTime(to) && from.getUnit == TimeUnit.MICROS =>
       timesTenTo(3)
@@ -74,8 +71,7 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
 
   private def fromInt96: Table = {
     case (_, TimestampNTZType) => Nil
-    case (_, TimestampType) if !shiftsInt96 =>
-      least(int96Rebase, RebaseDateTime.lastSwitchJulianTs)
+    case (_, TimestampType) if !shiftsInt96 => Calendars.micros(int96Rebase)
   }
 }
 
@@ -106,10 +102,6 @@ private object Conversions {
 
   private def timesTenTo(exponent: Int): Seq[String] =
     if (exponent == 0) Nil else Seq(list("times", 1, exponent))
-
-  /** The two calendars agree from `switch` on, so only earlier values need Spark. */
-  private def least(rebase: RebaseSpec, switch: => Long): Seq[String] =
-    if (rebase.mode.toString == "CORRECTED") Nil else Seq(list("least", switch))
 
   private object Unsigned {
     def unapply(annotation: LogicalTypeAnnotation): Option[Int] = annotation match {

@@ -5,13 +5,13 @@ import java.io.Closeable
 import scala.util.control.NonFatal
 
 import org.apache.hadoop.conf.Configuration
-import org.apache.spark.TaskKilledException
+import org.apache.parquet.hadoop.util.HadoopInputFile
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.datasources.PartitionedFile
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.Log
-import dev.flashover.bridge.{NativeException, OperatorContext}
+import dev.flashover.bridge.OperatorContext
 import dev.flashover.scan.NativeFormat
 
 /**
@@ -37,11 +37,11 @@ private final class FileReader(
 
   private def nativeHasNext(): Boolean =
     try {
-      if (native.isEmpty) native = Some(NativeFileReader.open(request, file, conf, context))
+      if (native.isEmpty) native = Some(open())
       native.exists(_.hasNext)
     } catch {
       case damage: ShortPageException => throw damage
-      case NonFatal(cause) if isAboutFile(cause) =>
+      case NonFatal(cause) if NativeFileReader.isAboutFile(cause) =>
         Log.info(s"Flashover leaves ${file.urlEncodedPath} to Spark's reader: ${cause.getMessage}")
         close()
         val firstRow = native.fold(0L)(_.nextRowIndex)
@@ -50,10 +50,9 @@ private final class FileReader(
       case NonFatal(cause) => throw NativeFormat.notAboutFile(cause)
     }
 
-  private def isAboutFile(failure: Throwable): Boolean = failure match {
-    case ours: NativeException =>
-      import NativeException._
-      Seq(Unsupported, Corrupt, Io).contains(ours.status)
-    case _ => !failure.isInstanceOf[TaskKilledException]
+  private def open(): NativeFileReader = {
+    val input = HadoopInputFile.fromPath(file.toPath, conf)
+    val local = NativeFormat.localPaths(file, conf)
+    NativeFileReader.open(request, file, input, local, conf, context)(_ => request.filters)
   }
 }

@@ -2,31 +2,26 @@ package dev.flashover.scan.parquet
 
 import java.io.{Closeable, IOException}
 
-import scala.jdk.CollectionConverters._
-
 import org.apache.hadoop.conf.Configuration
-import org.apache.parquet.{HadoopReadOptions, ParquetReadOptions}
-import org.apache.parquet.filter2.compat.{FilterCompat, RowGroupFilter}
-import org.apache.parquet.filter2.compat.RowGroupFilter.FilterLevel
+import org.apache.parquet.HadoopReadOptions
 import org.apache.parquet.hadoop.ParquetFileReader
-import org.apache.parquet.hadoop.metadata.{BlockMetaData, ColumnPath}
+import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.parquet.hadoop.metadata.FileMetaData.EncryptionType
-import org.apache.parquet.hadoop.util.HadoopInputFile
-import org.apache.parquet.io.SeekableInputStream
+import org.apache.parquet.io.{InputFile, SeekableInputStream}
+import org.apache.spark.TaskKilledException
 import org.apache.spark.sql.execution.datasources.PartitionedFile
-import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
 import org.apache.spark.sql.flashover.ScanShim
+import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{Operator, OperatorContext, OperatorIterator, OperatorMetrics}
+import dev.flashover.bridge._
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
-import dev.flashover.scan.NativeFormat
 
 /** Drives a `parquet` operator over the row groups of one split. */
-private final class NativeFileReader(
+private[scan] final class NativeFileReader(
     parquet: Operator,
-    groups: Seq[BlockMetaData],
+    groups: Seq[GroupPart],
     stream: SeekableInputStream,
     isLocal: Boolean
 ) extends OperatorIterator[ColumnarBatch](parquet)
@@ -37,9 +32,9 @@ private final class NativeFileReader(
   /** The index in the file of the first row that has not been given. */
   def nextRowIndex: Long = {
     val done = operator.total(OperatorMetrics.OutputRows)
-    val starts = groups.scanLeft(0L)(_ + _.getRowCount)
+    val starts = groups.scanLeft(0L)(_ + _.rows)
     groups.zip(starts).takeWhile(_._2 < done).lastOption.fold(0L) { case (group, start) =>
-      group.getRowIndexOffset + done - start
+      group.firstInFile + done - start
     }
   }
 
@@ -65,22 +60,27 @@ private final class NativeFileReader(
 }
 
 /** Damage on which Spark's reader would never return. */
-private final class ShortPageException
+private[scan] final class ShortPageException
     extends IOException("A Parquet page is damaged: it has fewer definition levels than rows")
 
-private object NativeFileReader {
+private[scan] object NativeFileReader {
 
-  /** Reads the footer and prunes row groups with parquet-mr, as Spark does. */
+  /**
+   * Reads the footer and prunes row groups with parquet-mr, as Spark does.
+   *
+   * @param local   from `NativeFormat.localPaths`
+   * @param filters those that hold for every row that the query needs, given the file's footer
+   */
   def open(
       request: ScanRequest,
       file: PartitionedFile,
+      input: InputFile,
+      local: Seq[String],
       conf: Configuration,
       context: OperatorContext
-  ): NativeFileReader = {
-    val path = file.toPath
+  )(filters: FileMetaData => Seq[Filter]): NativeFileReader = {
     val options =
-      HadoopReadOptions.builder(conf, path).withRange(file.start, file.start + file.length).build()
-    val input = HadoopInputFile.fromPath(path, conf)
+      HadoopReadOptions.builder(conf, file.toPath).withRange(file.start, file.start + file.length).build()
     val stream = input.newStream()
     try {
       val reader = ParquetFileReader.open(input, options, stream)
@@ -90,14 +90,13 @@ private object NativeFileReader {
       }
       if (options.usePageChecksumVerification) throw new Unsupported("its pages are to be verified")
       val columns = new Columns(request, metadata, conf)
-      val groups = prune(request, reader, options).filter(_.getRowCount != 0)
-      val local = NativeFormat.localPaths(file, conf)
+      val groups = new Pruning(request, reader, options, filters(metadata)).parts(columns.leaves)
       val description = list(
         "parquet",
         local,
         Some("rehearse").filter(_ => request.ignoresCorruptFiles),
         list("columns", columns.descriptions),
-        list("groups", groups.map(describeGroup(_, columns.leaves)))
+        list("groups", groups.map(_.description))
       )
       new NativeFileReader(context.open(description), groups, stream, local.nonEmpty)
     } catch {
@@ -107,34 +106,10 @@ private object NativeFileReader {
     }
   }
 
-  private def prune(
-      request: ScanRequest,
-      reader: ParquetFileReader,
-      options: ParquetReadOptions
-  ): Seq[BlockMetaData] = {
-    val levels = Seq(
-      FilterLevel.STATISTICS -> options.useStatsFilter,
-      FilterLevel.DICTIONARY -> options.useDictionaryFilter,
-      FilterLevel.BLOOMFILTER -> options.useBloomFilter
-    ).collect { case (level, true) => level }
-    val kept = request.predicate(reader.getFileMetaData).fold(reader.getRowGroups) { predicate =>
-      val filter = FilterCompat.get(predicate)
-      RowGroupFilter.filterRowGroups(levels.asJava, filter, reader.getRowGroups, reader)
-    }
-    kept.asScala.toList
-  }
-
-  private def describeGroup(group: BlockMetaData, leaves: Seq[ParquetColumn]): String = {
-    val chunks = group.getColumns.asScala.groupBy(_.getPath)
-    if (group.getRowCount < 0 || group.getRowIndexOffset < 0) {
-      throw new Unsupported("a row group's rows are not known")
-    }
-    val described =
-      leaves.map(leaf => chunks.get(ColumnPath.get(leaf.path: _*)).map(_.toList)).map {
-        case Some(List(chunk)) =>
-          list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize, chunk.getValueCount)
-        case _ => throw new Unsupported("a row group lacks a column")
-      }
-    list("group", group.getRowCount, described, list("first", group.getRowIndexOffset))
+  /** Whether another reader may do better. */
+  def isAboutFile(failure: Throwable): Boolean = failure match {
+    case ours: NativeException =>
+      Seq(NativeException.Unsupported, NativeException.Corrupt, NativeException.Io).contains(ours.status)
+    case _ => !failure.isInstanceOf[TaskKilledException]
   }
 }

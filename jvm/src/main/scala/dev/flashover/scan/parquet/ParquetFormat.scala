@@ -19,11 +19,15 @@ private[scan] object ParquetFormat extends NativeFormat {
     val request =
       new ScanRequest(files.requiredSchema, files.filters, files.options, spark.sessionState.conf)
     val readRows = files.sparkReader(request.withRowIndex)
-    val conf = broadcastIn(readRows).getOrElse(
-      spark.sparkContext.broadcast(new SerializableConfiguration(files.hadoopConf))
-    )
+    val conf = sharedConf(files, readRows)
     file => new FileReader(request, file, conf.value.value, () => readRows(file), context)
   }
+
+  /** The configuration by which `sparkReader`, which was made for `files`, matches columns. */
+  def sharedConf(files: FileRequest, sparkReader: AnyRef): Broadcast[SerializableConfiguration] =
+    broadcastIn(sparkReader).getOrElse(
+      files.spark.sparkContext.broadcast(new SerializableConfiguration(files.hadoopConf))
+    )
 
   /** Spark's reader has just broadcast the configuration, which takes tens of milliseconds. */
   private def broadcastIn(reader: AnyRef): Option[Broadcast[SerializableConfiguration]] =

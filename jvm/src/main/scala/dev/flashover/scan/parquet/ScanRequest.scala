@@ -9,12 +9,14 @@ import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{DataType, LongType, StructField, StructType}
 
-/** What a scan wants from every file, with the settings that it had on the driver. */
-private final class ScanRequest(
+/** What a scan wants from every file, with the settings that it had on the driver. Unless it
+ * `rebases`, what a file says of its calendar is ignored. */
+private[scan] final class ScanRequest(
     val dataSchema: StructType,
-    filters: Seq[Filter],
+    val filters: Seq[Filter],
     options: Map[String, String],
-    conf: SQLConf
+    conf: SQLConf,
+    rebases: Boolean = true
 ) extends Serializable {
   @transient private val parquet = new ParquetOptions(options, conf)
 
@@ -24,7 +26,7 @@ private final class ScanRequest(
   private val convertsInt96 = conf.isParquetINT96TimestampConversion
   private val datetimeRebaseMode = parquet.datetimeRebaseModeInRead
   private val int96RebaseMode = parquet.int96RebaseModeInRead
-  private val pushed = if (conf.parquetFilterPushDown) filters else Nil
+  private val pushesFilters = conf.parquetFilterPushDown
   private val pushesDates = conf.parquetFilterPushDownDate
   private val pushesTimestamps = conf.parquetFilterPushDownTimestamp
   private val pushesDecimals = conf.parquetFilterPushDownDecimal
@@ -39,17 +41,20 @@ private final class ScanRequest(
     else dataSchema.add(ScanRequest.RowIndex)
 
   def datetimeRebase(file: FileMetaData): RebaseSpec =
-    DataSourceUtils.datetimeRebaseSpec(file.getKeyValueMetaData.get, datetimeRebaseMode)
+    DataSourceUtils.datetimeRebaseSpec(properties(file), datetimeRebaseMode)
 
   def int96Rebase(file: FileMetaData): RebaseSpec =
-    DataSourceUtils.int96RebaseSpec(file.getKeyValueMetaData.get, int96RebaseMode)
+    DataSourceUtils.int96RebaseSpec(properties(file), int96RebaseMode)
+
+  private def properties(file: FileMetaData)(key: String): String =
+    if (rebases) file.getKeyValueMetaData.get(key) else null
 
   /** Whether Spark would move the file's INT96 timestamps to another time zone. */
   def shiftsInt96(file: FileMetaData): Boolean =
-    convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
+    rebases && convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
 
   /** What Spark would prune the file's row groups with. */
-  def predicate(file: FileMetaData): Option[FilterPredicate] = pushed.headOption.flatMap { _ =>
+  def predicate(file: FileMetaData, pushed: Seq[Filter]): Option[FilterPredicate] = pushed.headOption.filter(_ => pushesFilters).flatMap { _ =>
     val translator = new ParquetFilters(
       file.getSchema,
       pushesDates,
@@ -64,7 +69,7 @@ private final class ScanRequest(
   }
 }
 
-private object ScanRequest {
+private[scan] object ScanRequest {
 
   /** Spark's reader fills a column of this name with each row's index in its file. */
   val RowIndex: StructField =

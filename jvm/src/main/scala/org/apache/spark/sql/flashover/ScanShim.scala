@@ -5,6 +5,8 @@ import scala.annotation.nowarn
 import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.{FileSystem, RawLocalFileSystem}
 import org.apache.parquet.schema.MessageType
+import org.apache.spark.rdd.InputFileBlockHolder
+import org.apache.spark.sql.catalyst.util.RebaseDateTime
 import org.apache.spark.sql.execution.FileSourceScanExec
 import org.apache.spark.sql.execution.datasources.VariantMetadata
 import org.apache.spark.sql.execution.datasources.parquet._
@@ -23,6 +25,16 @@ object ScanShim {
       ParquetReadSupport.getRequestedSchema(file, wanted, conf, enableVectorizedReader = true)
     new ParquetToSparkSchemaConverter(conf).convertParquetColumn(clipped, Some(wanted))
   }
+
+  /** For each time zone: the instants at which the Julian calendar's lead changes, and that lead. */
+  lazy val julianShifts: collection.Map[String, Seq[(Long, Long)]] =
+    RebaseDateTime.loadRebaseRecords("julian-gregorian-rebase-micros.json").map { case (zone, table) =>
+      zone -> table.switches.toSeq.zip(table.diffs)
+    }
+
+  /** For `input_file_name()` and its like. */
+  def startsReading(file: String, start: Long, length: Long): Unit =
+    InputFileBlockHolder.set(file, start, length)
 
   /** Spark takes a task's input size from these statistics of Hadoop's. */
   @nowarn("cat=deprecation")

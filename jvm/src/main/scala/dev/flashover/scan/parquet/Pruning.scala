@@ -1,0 +1,119 @@
+package dev.flashover.scan.parquet
+
+import scala.collection.mutable
+import scala.jdk.CollectionConverters._
+
+import org.apache.parquet.ParquetReadOptions
+import org.apache.parquet.filter2.compat.{FilterCompat, RowGroupFilter}
+import org.apache.parquet.filter2.compat.RowGroupFilter.FilterLevel
+import org.apache.parquet.hadoop.ParquetFileReader
+import org.apache.parquet.hadoop.metadata.{BlockMetaData, ColumnChunkMetaData, ColumnPath}
+import org.apache.parquet.internal.column.columnindex.{ColumnIndex, OffsetIndex}
+import org.apache.parquet.internal.filter2.columnindex.{ColumnIndexFilter, ColumnIndexStore}
+import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
+import org.apache.spark.sql.sources.{Filter, IsNotNull}
+
+import dev.flashover.describe.Describe.list
+import dev.flashover.describe.Unsupported
+
+/** Adjacent rows of a row group, and the chunks that hold them. */
+private[scan] final case class GroupPart(firstInFile: Long, rows: Long, chunks: Seq[String]) {
+  def description: String = list("group", rows, chunks, list("first", firstInFile))
+}
+
+/** Finds the rows of a split that may pass `filters`. Later operators still test each one. */
+private final class Pruning(
+    request: ScanRequest,
+    reader: ParquetFileReader,
+    options: ParquetReadOptions,
+    filters: Seq[Filter]
+) {
+  import Pruning._
+
+  private val filter = request.predicate(reader.getFileMetaData, filters).map(FilterCompat.get)
+
+  /** Nearly every query tests for nulls, and few pages hold nothing else. */
+  private val pageFilter = filter.filter { _ =>
+    options.useColumnIndexFilter && !request.ignoresCorruptFiles && !filters.forall(_.isInstanceOf[IsNotNull])
+  }
+
+  def parts(leaves: Seq[ParquetColumn]): Seq[GroupPart] = {
+    val paths = leaves.map(leaf => ColumnPath.get(leaf.path: _*))
+    groups.filter(_.getRowCount != 0).flatMap(new Group(_).parts(paths))
+  }
+
+  private def groups: Seq[BlockMetaData] = {
+    val levels = Seq(
+      FilterLevel.STATISTICS -> options.useStatsFilter,
+      FilterLevel.DICTIONARY -> options.useDictionaryFilter,
+      FilterLevel.BLOOMFILTER -> options.useBloomFilter
+    ).collect { case (level, true) => level }
+    val all = reader.getRowGroups
+    filter.fold(all)(RowGroupFilter.filterRowGroups(levels.asJava, _, all, reader)).asScala.toList
+  }
+
+  /** Reads only the indexes that turn out to be needed. */
+  private final class Group(group: BlockMetaData) extends ColumnIndexStore {
+    private val rows = group.getRowCount
+    private val chunks = group.getColumns.asScala.toList.groupBy(_.getPath)
+    private val offsets = mutable.Map.empty[ColumnPath, Option[OffsetIndex]]
+
+    if (rows < 0 || group.getRowIndexOffset < 0) throw new Unsupported("a row group's rows are not known")
+
+    override def getColumnIndex(path: ColumnPath): ColumnIndex = reader.readColumnIndex(chunk(path))
+
+    override def getOffsetIndex(path: ColumnPath): OffsetIndex =
+      offsetsOf(path).getOrElse(throw new ColumnIndexStore.MissingOffsetIndexException(path))
+
+    def parts(paths: Seq[ColumnPath]): Seq[GroupPart] =
+      fewerRows.filter(_.isEmpty || paths.forall(offsetsOf(_).nonEmpty)) match {
+        case Some(ranges) =>
+          for ((from, until) <- ranges) yield {
+            val described = paths.map(path => describe(chunk(path), Some(pages(getOffsetIndex(path), from, until))))
+            GroupPart(group.getRowIndexOffset + from, until - from, described)
+          }
+        case None => Seq(GroupPart(group.getRowIndexOffset, rows, paths.map(path => describe(chunk(path), None))))
+      }
+
+    private def chunk(path: ColumnPath): ColumnChunkMetaData = chunks.get(path) match {
+      case Some(List(only)) => only
+      case _ => throw new Unsupported("a row group lacks a column")
+    }
+
+    private def offsetsOf(path: ColumnPath) =
+      offsets.getOrElseUpdate(path, Option(reader.readOffsetIndex(chunk(path))))
+
+    private def fewerRows: Option[Seq[(Long, Long)]] = pageFilter
+      .map(ColumnIndexFilter.calculateRowRanges(_, this, chunks.keySet.asJava, rows))
+      .map(_.getRanges.asScala.foldLeft(Vector.empty[(Long, Long)]) {
+        case (earlier :+ ((from, until)), next) if next.from - until < rows / MostParts =>
+          earlier :+ (from -> (next.to + 1))
+        case (earlier, next) => earlier :+ (next.from -> (next.to + 1))
+      })
+      .filter(_ != Seq(0L -> rows))
+
+    private def pages(index: OffsetIndex, from: Long, until: Long): String = {
+      val all = 0 until index.getPageCount
+      val first = all.lastIndexWhere(index.getFirstRowIndex(_) <= from)
+      val last = all.lastIndexWhere(index.getFirstRowIndex(_) < until)
+      val firstRow = index.getFirstRowIndex(first)
+      list(
+        "part",
+        index.getOffset(0),
+        index.getOffset(first),
+        index.getOffset(last) + index.getCompressedPageSize(last),
+        from - firstRow,
+        index.getLastRowIndex(last, rows) + 1 - firstRow
+      )
+    }
+  }
+}
+
+private object Pruning {
+
+  /** Each part reads the dictionaries again, so those that are close together are joined. */
+  private val MostParts = 16
+
+  private def describe(chunk: ColumnChunkMetaData, part: Option[String]): String =
+    list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize, chunk.getValueCount, part)
+}
