@@ -19,7 +19,7 @@ _INTERRUPTED = 130
 def _split(
     parser: argparse.ArgumentParser, words: Sequence[str]
 ) -> tuple[list[str], SubmitArguments]:
-    """Our options may stand anywhere among Spark's. The words after the job's name are the job's."""
+    """Our options may stand anywhere among Spark's, before the job's name."""
     actions = {name: action for action in parser._actions for name in action.option_strings}
     ours: list[str] = []
     sparks: list[str] = []
@@ -41,12 +41,12 @@ def _submit(words: Sequence[str]) -> int:
     output.add_options(parser)
     ours, arguments = _split(parser, words or ["--help"])
     options = parser.parse_args(ours)
-    if options.profile:
-        return profile.submit(options, arguments)
-    if ours:
+    if not ours:
+        command = submit_command(arguments)
+        os.execve(command[0], command, spark_environment())
+    if not options.profile:
         raise InsightError(f"{ours[0]} is for the report of --profile")
-    command = submit_command(arguments)
-    os.execve(command[0], command, spark_environment())
+    return profile.submit(options, arguments)
 
 
 def _compare(words: Sequence[str]) -> int:
@@ -84,7 +84,7 @@ def _run(words: Sequence[str]) -> int:
         return 0
     if options.command == "doctor":
         return doctor()
-    return (qualify if options.command == "qualify" else profile).run(options)
+    return qualify.run(options) if options.command == "qualify" else profile.run(options)
 
 
 def main() -> int:

@@ -80,7 +80,7 @@ static period close_stage(const fo_stage *stage, fo_account *account) {
     period ran = period_of(stage->start, stage->end, account);
     account->tasks = stage->tasks;
     account->failed_tasks = stage->failed_tasks;
-    memcpy(account->tallies, stage->tallies, sizeof stage->tallies);
+    for (size_t i = 0; i < FO_TALLY_COUNT; i++) account->tallies[i] += stage->tallies[i];
     account->wall_ms = (double)(ran.end - ran.start);
     double running = task_time(account);
     double overhead = FO_MAX(stage->task_ms - stage->tallies[FO_TALLY_RUN], 0);

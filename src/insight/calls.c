@@ -17,10 +17,10 @@ static const char syntax[] =
 /* What the plugin takes apart or renames before the table sees it, and older spellings. */
 static const char respelled[] =
     "atleastnnulls atleastnnonnulls likeall likeany notlikeall notlikeany ansi_cast try_cast "
-    "bloom_filter_agg pivotfirst product replicaterows get monotonically_increasing_id "
-    "spark_partition_id";
-static const char stateful[] = "rand randn random randstr uniform uuid shuffle input_file_name "
-                               "input_file_block_start input_file_block_length";
+    "bloom_filter_agg regrreplacement pivotfirst product replicaterows get "
+    "monotonically_increasing_id "
+    "spark_partition_id input_file_name input_file_block_start input_file_block_length";
+static const char stateful[] = "rand randn random randstr uniform uuid shuffle";
 /* The rest of Spark's own, so that any other name is a user's. The tables come before this. */
 static const char sparks[] =
     "aes_decrypt aes_encrypt approx_percentile approx_top_k approx_top_k_accumulate "
@@ -32,7 +32,8 @@ static const char sparks[] =
     "theta_sketch_estimate theta_union theta_union_agg to_avro to_csv to_protobuf to_time "
     "to_variant_object to_xml try_reflect try_variant_get variant_explode variant_get xpath "
     "xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short "
-    "xpath_string";
+    "xpath_string applyfunctionexpression collationkey collect_top_k divideinterval hivehash "
+    "mapobjects multiplyinterval stringsplitsql typeof unwrap_udt v2aggregator checkinvariant";
 
 static bool add_words(fo_index *callees, const char *words, fo_callee callee) {
     for (size_t len; (len = strcspn(words += strspn(words, " \n"), " \n")) > 0; words += len)
@@ -74,7 +75,8 @@ static fo_callee look_up(const fo_index *callees, fo_str *name) {
     /* Spark prints Class.method for its own code; Hive's UDFs are HiveSimpleUDF#their.Class. */
     bool is_method = fo_mentions(*name, ".") && !fo_starts_with(*name, "Hive");
     if (fo_mentions(*name, "Evaluator")) return FO_CALLEE_PATTERN;
-    return is_method || fo_starts_with(*name, "kll_") ? FO_CALLEE_SPARKS : FO_CALLEE_USERS;
+    bool is_in_family = fo_starts_with(*name, "kll_") || fo_starts_with(*name, "extractinterval");
+    return is_method || is_in_family ? FO_CALLEE_SPARKS : FO_CALLEE_USERS;
 }
 
 static bool is_id_at(fo_str text, size_t at) {

@@ -132,8 +132,10 @@ static void gather_claims(fo_fragments *self, size_t stage, fo_account *out) {
         size_t node = found / FO_GAUGE_COUNT, head = self->heads[node];
         fo_gauge gauge = (fo_gauge)(found % FO_GAUGE_COUNT);
         self->account->gauges[node][gauge] += update->sum;
-        if (self->account->verdicts[node].place == FO_PLACE_FLASHOVER)
+        if (self->account->verdicts[node].place == FO_PLACE_FLASHOVER) {
             claim_timed(self, stage, node, gauge, update->sum, out);
+            if (gauge == FO_GAUGE_SPILLED_BYTES) out->tallies[FO_TALLY_SPILL] += update->sum;
+        }
         if (gauge == FO_GAUGE_SHUFFLED_IN && head == node) reader = self->readers[node];
         bool is_run_here =
             gauge == FO_GAUGE_SHUFFLED_OUT ||

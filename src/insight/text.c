@@ -1,6 +1,7 @@
 #include "insight/text.h"
 
 #include "base/status.h"
+#include "runtime/platform.h"
 
 #include <ctype.h>
 
@@ -56,7 +57,8 @@ static span password_of_url(fo_str rest) {
 }
 
 static span value_of(fo_str name, fo_str rest) {
-    size_t gap = run_of(rest, " '\"=:->", true);
+    enum { WIDEST_GAP = 8 };
+    size_t gap = run_of((fo_str){rest.data, FO_MIN(rest.len, WIDEST_GAP)}, " '\"=:->", true);
     fo_str between = {rest.data, gap};
     bool is_given = run_of(between, "=:>", false) < gap || (gap && fo_starts_with(name, "--"));
     if (!is_given || !is_secret(name)) return (span){0};

@@ -27,7 +27,7 @@ class Results(NamedTuple):
 def written_digests(
     writes: list[Json], arguments: SubmitArguments, folder: Path
 ) -> list[tuple[str, str | None]]:
-    """Reads back what a run wrote, with stock Spark. An append would include the earlier runs' rows."""
+    """Reads back what a run wrote, with stock Spark. An append would show earlier runs' rows."""
     distinct = list({write["what"]: write for write in writes}.values())
     readable = [write for write in distinct if write.get("format") and write["mode"] != "Append"]
     digests: dict[str, str] = {}
@@ -62,7 +62,10 @@ def _same_line(want: str, got: str) -> bool:
 def _first_difference(want: list[str], got: list[str]) -> str | None:
     for ours, theirs in itertools.zip_longest(want, got, fillvalue="(nothing)"):
         if ours != theirs and not _same_line(ours, theirs):
-            return f"stock Spark printed {redacted(ours)[:200]!r}, and this run {redacted(theirs)[:200]!r}"
+            return (
+                f"stock Spark printed {redacted(ours)[:200]!r}, and this run "
+                f"{redacted(theirs)[:200]!r}"
+            )
     return None
 
 
@@ -90,7 +93,9 @@ def agreement(stock: Results, other: Results) -> Json:
     if len(stock.written) != len(other.written):
         return {
             "agree": False,
-            "evidence": f"it made {len(other.written)} writes, and stock Spark {len(stock.written)}",
+            "evidence": (
+                f"it made {len(other.written)} writes, and stock Spark {len(stock.written)}"
+            ),
         }
     unread = []
     for (what, ours), (_, theirs) in zip(stock.written, other.written, strict=True):

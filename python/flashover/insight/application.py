@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from flashover.insight.formats import duration, kind_name, percent
+from flashover.insight.formats import duration, fraction, kind_name, percent
 from flashover.insight.native import Json
 from flashover.insight.page import Bars, Block, Heading, Note, Plans, Power, Table
 
-_MOST_CHARTED = 30
+_MOST_CHARTED = 20
+ASKED = "a function that does not compile"  # as a cause of replays, in the plugin's words
 
 
 def name_of(application: Json) -> str:
@@ -30,13 +31,23 @@ def operators(application: Json) -> Iterator[tuple[Json, Json]]:
             yield query, operator
 
 
+def replay_time(operator: Json, cause: str) -> float:
+    """An operator's time in replays is divided among its causes by their rows."""
+    rows = operator["replays"].get(cause, 0)
+    return float(
+        operator["time_ms"].get("replaying", 0) * fraction(rows, operator["replayed_rows"])
+    )
+
+
 def fallbacks(application: Json) -> list[Json]:
     """What stays on Spark and why, the longest first."""
     times: dict[tuple[str, str], float] = defaultdict(float)
     for query, operator in operators(application):
         name = " ".join(operator["name"].split()[:2])
         if operator["place"] == "spark":
-            times[name, operator["reason"] or "the log has no reason"] += task_time(operator)
+            times[name, operator["reason"] or "Flashover was off, or did not plan it"] += task_time(
+                operator
+            )
         elif query.get("too_small"):
             times["Whole queries", "their input is under spark.flashover.minInputBytes"] += (
                 task_time(operator)
@@ -48,9 +59,8 @@ def fallbacks(application: Json) -> list[Json]:
                         "estimated_time_ms"
                     ]
         for function, why in operator.get("answered", {}).items():
-            times[name, f"Spark answers {function} ({why})"] += operator["time_ms"].get(
-                "replaying", 0
-            ) / len(operator["answered"])
+            ms = replay_time(operator, ASKED) / len(operator["answered"])
+            times[name, f"Spark answers {function} ({why})"] += ms
     if rdd := application["time_ms"].get("rdd"):
         times["RDD code", "it is not Spark SQL"] = rdd
     found = [

@@ -20,11 +20,12 @@ from flashover.insight.comparison import comparison_report
 from flashover.insight.costs import PRICES, SIDES, add_costs
 from flashover.insight.formats import printable
 from flashover.insight.logs import read_all
-from flashover.insight.native import InsightError, Json, library, redacted
+from flashover.insight.native import InsightError, Json, redacted
 from flashover.insight.profile import profiled
 from flashover.insight.progress import Progress, warn
 from flashover.insight.runs import idle_draw, logging_to, require_client, run_metered
 from flashover.insight.verdicts import four_tests, questions, recommended
+from flashover.library import Library
 from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, extended
 from flashover.submit import submit_command
 
@@ -95,7 +96,8 @@ def _settings(
 def _check(side: str, status: int, notes: list[Json], errors: Path) -> None:
     if refusal := next((note for note in notes if note["event"] == "refused"), None):
         raise InsightError(
-            f"stopped the job before {printable(redacted(refusal['what']))}. It would write in every "
+            f"stopped the job before {printable(redacted(refusal['what']))}. It would write in "
+            "every "
             "run: point it at a scratch place that it may overwrite, and pass --allow-writes."
         )
     if status:
@@ -215,4 +217,4 @@ def _probe_gpu() -> tuple[bool, str]:
 
 
 def _probe_here() -> tuple[bool, str]:
-    return library().probe("gpu")
+    return Library().probe("gpu")

@@ -104,7 +104,10 @@ def _notes(data: Json) -> list[Block]:
     elif len(ours) > 1:
         notes.append(Note("NVML was not found, so the card's energy is missing.", "Note"))
     if len(stock["all_seconds"]) == 1:
-        caveat = "Each side ran once. The first may have read cold files, and Flashover may have compiled kernels; --runs 3 evens that out."
+        caveat = (
+            "Each side ran once. The first may have read cold files, and Flashover may have "
+            "compiled kernels; --runs 3 evens that out."
+        )
         notes.append(Note(caveat, "Note"))
     return [*notes, Note(SIDES.get(data["recommendation"], "no change"), "Recommendation")]
 
@@ -139,7 +142,7 @@ def comparison_report(data: Json) -> Report:
         _meters(data),
         _break_even(data),
         *_charts(data),
-        Table("", ("Questions that only you can answer",), asked, len(asked)),
+        Table("What only you can know", ("Question",), asked, len(asked)),
         Table("Four tests", ("Test", "Verdict", "Evidence"), tests, len(tests)),
     ]
     records = [

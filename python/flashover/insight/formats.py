@@ -33,12 +33,12 @@ def duration(ms: float | None) -> str:
     return f"{ms:.0f} ms"
 
 
-def part(some: float, whole: float) -> float:
+def fraction(some: float, whole: float) -> float:
     return some / whole if whole else 0
 
 
 def percent(some: float, whole: float) -> str:
-    return f"{part(some, whole):.0%}"
+    return f"{fraction(some, whole):.0%}"
 
 
 def size(count: float) -> str:

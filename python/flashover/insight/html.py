@@ -14,12 +14,26 @@ _MOST_ROWS = 1000
 _DEEPEST_INDENT = 30
 _GREY = "#9aa3af"
 _KIND_COLOURS = {
-    "parquet_scan": "#4e79a7", "text_scan": "#a0cbe8", "expressions": "#8cd17d",
-    "patterns": "#59a14f", "python_udf": "#f28e2b", "jvm_udf": "#ffbe7d",
-    "aggregate": "#499894", "join": "#b07aa1", "sort": "#d4a6c8", "window": "#86bcb6",
-    "shuffle": "#f1ce63", "write": "#9d7660", "task_overhead": "#cfd4db",
-    "io_wait": "#ff9d9a", "rdd": "#e15759", "reading": "#2f5d9e", "copying": "#b6992d",
-    "compiling": "#7b52ab", "computing": "#1f9d6b", "waiting_for_gpu": "#d37295",
+    "parquet_scan": "#4e79a7",
+    "text_scan": "#a0cbe8",
+    "expressions": "#8cd17d",
+    "patterns": "#59a14f",
+    "python_udf": "#f28e2b",
+    "jvm_udf": "#ffbe7d",
+    "aggregate": "#499894",
+    "join": "#b07aa1",
+    "sort": "#d4a6c8",
+    "window": "#86bcb6",
+    "shuffle": "#f1ce63",
+    "write": "#9d7660",
+    "task_overhead": "#cfd4db",
+    "io_wait": "#ff9d9a",
+    "rdd": "#e15759",
+    "reading": "#2f5d9e",
+    "copying": "#b6992d",
+    "compiling": "#7b52ab",
+    "computing": "#1f9d6b",
+    "waiting_for_gpu": "#d37295",
     "replaying": "#c8511b",
 }
 _PLACES = {
@@ -77,7 +91,8 @@ def _table(table: Table) -> Iterator[str]:
         yield f'<details class="fold"><summary>{_text(table.title)}</summary>'
     elif table.title:
         yield f"<h3>{_text(table.title)}</h3>"
-    yield f'<div class="scroll"><table><tr>{"".join(f"<th>{_text(c)}</th>" for c in table.columns)}</tr>'
+    heads = "".join(f"<th>{_text(column)}</th>" for column in table.columns)
+    yield f'<div class="scroll"><table><tr>{heads}</tr>'
     for row in table.rows[:_MOST_ROWS]:
         yield f"<tr>{''.join(map(cell, row))}</tr>"
     yield "</table></div>"

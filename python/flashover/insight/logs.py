@@ -41,7 +41,8 @@ def _rolling(folder: Entry, parts: dict[int, Entry]) -> Log:
 
 
 def _in_folder(folder: Entry, seen: set[Path]) -> Iterator[Log]:
-    listed = sorted(folder.iterdir(), key=lambda entry: entry.name)
+    listed: list[Entry] = list(folder.iterdir())
+    listed.sort(key=lambda entry: entry.name)
     entries = [e for e in listed if not e.name.startswith((".", "appstatus_", "__MACOSX"))]
     numbered = {int(n[1]): e for e in entries if (n := _SPARKS_PART.match(e.name)) and e.is_file()}
     dated = [e for e in entries if _DATABRICKS_PART.fullmatch(e.name) and e.is_file()]

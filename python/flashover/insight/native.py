@@ -7,39 +7,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flashover.library import Library, _Report
+from flashover.library import Report, load
 
 Json = dict[str, Any]
+
+_library = functools.cache(load)
 
 
 class InsightError(Exception):
     """Its text is for the user."""
 
 
-class _Insight(Library):
-    def call(self, function: str, *arguments: Any) -> str:
-        report = _Report()
-        status = self._c[function](*arguments, ctypes.byref(report))
-        text = (report.text or b"").decode(errors="replace")
-        self._c.fo_report_release(ctypes.byref(report))
-        if status:
-            raise InsightError(text or "the library ran out of memory")
-        return text
-
-    @contextmanager
-    def opened(self, thing: str, *arguments: Any) -> Iterator[ctypes.c_void_p]:
-        make = self._c[f"fo_{thing}_open"]
-        make.restype = ctypes.c_void_p
-        handle = ctypes.c_void_p(make(*arguments))
-        if not handle:
-            raise MemoryError
-        try:
-            yield handle
-        finally:
-            self._c[f"fo_{thing}_close"](handle)
+def call(function: str, *arguments: Any) -> str:
+    """Calls an entry point that takes a report last, and gives the report's text."""
+    report = Report()
+    status = _library()[function](*arguments, ctypes.byref(report))
+    text = report.take(_library())
+    if status:
+        raise InsightError(text or "the library ran out of memory")
+    return text
 
 
-library = functools.cache(_Insight)
+@contextmanager
+def _opened(thing: str, *arguments: Any) -> Iterator[ctypes.c_void_p]:
+    make, close = (_library()[f"fo_{thing}_{verb}"] for verb in ("open", "close"))
+    make.restype = ctypes.c_void_p
+    handle = ctypes.c_void_p(make(*arguments))
+    if not handle:
+        raise MemoryError
+    try:
+        yield handle
+    finally:
+        close(handle)
 
 
 def encoded(text: str) -> bytes:
@@ -47,7 +46,7 @@ def encoded(text: str) -> bytes:
 
 
 def redacted(text: str) -> str:
-    return library().call("fo_redact", encoded(text))
+    return call("fo_redact", encoded(text))
 
 
 class EventLog:
@@ -57,26 +56,26 @@ class EventLog:
         self._handle = handle
 
     def feed(self, piece: bytes) -> None:
-        library().call("fo_event_log_feed", self._handle, piece, ctypes.c_size_t(len(piece)))
+        call("fo_event_log_feed", self._handle, piece, ctypes.c_size_t(len(piece)))
 
     def end_file(self, name: str) -> None:
-        library().call("fo_event_log_end_file", self._handle, encoded(name.replace("\n", " ")))
+        call("fo_event_log_end_file", self._handle, encoded(name.replace("\n", " ")))
 
     def judge_udf(self, name: str, compiles: bool) -> None:
-        library().call("fo_event_log_judge_udf", self._handle, encoded(name), compiles)
+        call("fo_event_log_judge_udf", self._handle, encoded(name), compiles)
 
     def sum_up(self, *, as_run: bool) -> Json:
-        return dict(json.loads(library().call("fo_event_log_sum_up", self._handle, as_run)))
+        return dict(json.loads(call("fo_event_log_sum_up", self._handle, as_run)))
 
 
 @contextmanager
 def event_log() -> Iterator[EventLog]:
-    with library().opened("event_log") as handle:
+    with _opened("event_log") as handle:
         yield EventLog(handle)
 
 
 def energy_readings(powercap: str = "/sys/class/powercap") -> Iterator[Json]:
     """Each has the totals since the first was asked for. Ask every second or so."""
-    with library().opened("meter", encoded(powercap)) as meter:
+    with _opened("meter", encoded(powercap)) as meter:
         while True:
-            yield json.loads(library().call("fo_meter_read", meter))
+            yield json.loads(call("fo_meter_read", meter))

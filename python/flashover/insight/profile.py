@@ -9,7 +9,7 @@ from pathlib import Path
 from flashover.insight import application as shared
 from flashover.insight import output
 from flashover.insight.advice import advice
-from flashover.insight.formats import duration, joules, kind_name, part, percent, size
+from flashover.insight.formats import duration, fraction, joules, kind_name, percent, size
 from flashover.insight.logs import read_all
 from flashover.insight.native import EventLog, InsightError, Json
 from flashover.insight.page import Block, Heading, Note, Power, Report, Table
@@ -63,18 +63,12 @@ def profiled(log: EventLog) -> Json:
 
 
 def _replays(application: Json) -> list[Json]:
-    """An operator's time in replays is divided among its causes by their rows."""
     rows: Counter[tuple[str, str]] = Counter()
     times: dict[tuple[str, str], float] = defaultdict(float)
     for _, operator in shared.operators(application):
-        if replayed := operator.get("replayed_rows"):
-            for cause, count in (
-                operator["replays"] or {"a cause that the log lacks": replayed}
-            ).items():
-                rows[operator["name"], cause] += count
-                times[operator["name"], cause] += (
-                    operator["time_ms"].get("replaying", 0) * count / replayed
-                )
+        for cause, count in operator.get("replays", {}).items():
+            rows[operator["name"], cause] += count
+            times[operator["name"], cause] += shared.replay_time(operator, cause)
     return [
         {"operator": name, "cause": cause, "rows": count, "time_ms": round(times[name, cause], 3)}
         for (name, cause), count in rows.most_common()
@@ -198,7 +192,8 @@ def _energy_blocks(energy: Json) -> list[Block]:
     if energy["card_busy_seconds"] is not None:
         blocks.append(
             Note(
-                f"busy for {percent(energy['card_busy_seconds'], energy['seconds'])} of the run, by NVML",
+                f"busy for {percent(energy['card_busy_seconds'], energy['seconds'])} of the run, "
+                "by NVML",
                 "Card",
             )
         )
@@ -238,7 +233,7 @@ def _report(data: Json) -> Report:
     if len(applications) == 2:
         data["side_by_side"] = _side_by_side(*applications)
         pairs = [
-            (what, duration(a), duration(b), f"{part(a, b):.2f}x" if a and b else "")
+            (what, duration(a), duration(b), f"{fraction(a, b):.2f}x" if a and b else "")
             for what, a, b in (row.values() for row in data["side_by_side"])
         ]
         blocks += [

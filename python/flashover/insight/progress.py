@@ -11,7 +11,7 @@ _SECONDS_IN_FILE = 10
 
 
 class Progress:
-    """A terminal's line is rewritten, and a file gets a new one now and then. Quick work is silent."""
+    """A terminal's line is rewritten, and a file gets a new one now and then."""
 
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()

@@ -73,14 +73,20 @@ def _notes(application: Json) -> Iterator[str]:
     whole, version = shared.task_time(application), application["spark_version"] or ""
     is_advised = application["recommendation"]["choice"] != "no change"
     if is_advised and not version.startswith(f"{SPARK_LINE}."):
-        yield f"This Flashover needs Spark {SPARK_LINE}, so the job would have to move to that first."
+        yield (
+            f"This Flashover needs Spark {SPARK_LINE}, so the job would have to move to that first."
+        )
     if application["unknown_time_ms"] > whole / 20:
         yield (
-            f"{percent(application['unknown_time_ms'], whole)} of the task time is in UDFs that may "
+            f"{percent(application['unknown_time_ms'], whole)} of the task time is in UDFs that "
+            "may "
             "or may not compile. The estimate counts half of it; --udfs narrows the range."
         )
     if application["recommendation"]["choice"] == "gpu":
-        yield "The GPU's estimate is for a data-centre card to each 16 cores. Measure yours with `flashover compare` before you buy."
+        yield (
+            "The GPU's estimate is for a data-centre card to each 16 cores. Measure yours with "
+            "`flashover compare` before you buy."
+        )
 
 
 def _speedup(part: Json, device: str) -> str:

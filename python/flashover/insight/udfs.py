@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from flashover.insight import native
 from flashover.insight.application import operators
-from flashover.insight.native import InsightError, Json, encoded, library
+from flashover.insight.native import InsightError, Json, encoded
 from flashover.insight.sources import Definition, Source, UnknownError
 
 _TYPES = (
@@ -123,9 +124,12 @@ def _refusal(udf: Definition, types: list[str]) -> str:
         unit = lift(udf.function)
     columns = " ".join(f"(column {at})" for at in range(len(types)))
     options = f"(with {unit.text} (kind {'arrow' if udf.takes_series else 'pickle'}))"
-    segment = f"(segment (types {' '.join(types)}) (output (call PythonUDF {result} {options} {columns})))"
+    segment = (
+        f"(segment (types {' '.join(types)}) (output (call PythonUDF {result} {options} "
+        f"{columns})))"
+    )
     try:
-        library().call("fo_check", encoded(segment))
+        native.call("fo_check", encoded(segment))
     except InsightError as reason:
         return str(reason)
     return ""

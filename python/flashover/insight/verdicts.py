@@ -32,7 +32,10 @@ def _workload(data: Json) -> Verdict:
     best = _best(data)
     native = sum(application["native_time_ms"] for application in best["applications"])
     share = percent(native, sum(map(task_time, best["applications"])))
-    facts = f"{SIDES[best['side']]} ran at {best['speedup']:.2f}x stock Spark's speed, with {share} of its task time native"
+    facts = (
+        f"{SIDES[best['side']]} ran at {best['speedup']:.2f}x stock Spark's speed, with {share} "
+        "of its task time native"
+    )
     if data["results_agree"] is False:
         return False, f"The results differ. {facts}."
     if best["speedup"] < _WORTHWHILE:
@@ -45,7 +48,10 @@ def _workload(data: Json) -> Verdict:
 def _sustainability(data: Json) -> Verdict:
     stock, best = _side(data, "stock"), _best(data)
     saved = stock["joules"] - best["joules"]
-    facts = f"A run took {joules(best['joules'])} with {SIDES[best['side']]}, and {joules(stock['joules'])} on stock Spark."
+    facts = (
+        f"A run took {joules(best['joules'])} with {SIDES[best['side']]}, and "
+        f"{joules(stock['joules'])} on stock Spark."
+    )
     needs_schedule = False
     if best["side"] == "gpu":
         balance = data["break_even"][0]
@@ -75,7 +81,10 @@ def _access(data: Json) -> Verdict:
         False: "other results",
         None: "results that could not be checked",
     }[agree]
-    facts = f"Without a card, the same job ran at {cpu['speedup']:.2f}x stock Spark's speed, with {results}."
+    facts = (
+        f"Without a card, the same job ran at {cpu['speedup']:.2f}x stock Spark's speed, with "
+        f"{results}."
+    )
     return cpu["speedup"] >= _NOISE and agree, facts
 
 
@@ -94,8 +103,10 @@ def _accountability(data: Json) -> Verdict:
     explained = sum(bool(operator["reason"]) for operator in left)
     kernels = {digest for query in queries for digest in query["kernels"]}
     facts = (
-        f"The event logs record the versions, {len(kernels)} kernels and the plans of {recorded} of "
-        f"{len(queries)} queries, with a reason for {explained} of {len(left)} operators that stayed on Spark."
+        f"The event logs record the versions, {len(kernels)} kernels and the plans of {recorded} "
+        "of "
+        f"{len(queries)} queries, with a reason for {explained} of {len(left)} operators that "
+        "stayed on Spark."
     )
     return recorded == len(queries) and explained == len(left), facts
 

@@ -16,7 +16,7 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd
 import org.apache.spark.sql.flashover.EventLogShim
 
-import dev.flashover.{Log, Settings}
+import dev.flashover.Log
 import dev.flashover.bridge.{Devices, Library}
 import dev.flashover.exec.{FlashoverExec, FusedExec}
 import dev.flashover.plan.Decisions
@@ -60,17 +60,14 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
       description <- descriptions(node) if description.startsWith("(segment ")
       source <- Library.show(description).split("\nC:\n", 2).drop(1)
     } yield sha256(source.getBytes(UTF_8)) -> node.nodeName
-    val device = all.collectFirst { case ours: FlashoverExec => describe(ours.operatorContext.device) }
-    QueryRecord(Format, id, device.getOrElse(""), kernels.toMap, ofNode(plan))
+    val gpuBatches = all.flatMap(_.metrics.get("gpuBatches")).map(_.value)
+    val device = if (gpuBatches.exists(_ > 0)) Devices.Gpu else Devices.Cpu
+    QueryRecord(Format, id, if (gpuBatches.isEmpty) "" else describe(device), kernels.toMap, ofNode(plan))
   }
 
-  /** On a cluster each executor chooses, and the driver knows only the setting. */
-  private def describe(setting: String): String =
-    if (!spark.isLocal) setting
-    else {
-      val device = Devices.forTask(setting)
-      s"$device: ${Library.probe(device).merge.linesIterator.mkString(" ")}"
-    }
+  /** Only in local mode are the driver's device and compiler the executor's. */
+  private def describe(device: String): String =
+    if (spark.isLocal) Library.probe(device).merge.linesIterator.mkString(" ") else device
 }
 
 private[flashover] object Auditor {
@@ -84,12 +81,11 @@ private[flashover] object Auditor {
       case ours: FlashoverExec => ours.replayReasons.value
       case _ => Map.empty[String, Long]
     }
-    val isOff = !Settings(node.conf).enabled
     NodeRecord(
       node.nodeName,
       node.simpleString(node.conf.maxToStringFields),
       node.metrics.toSeq.map { case (key, metric) => MetricRecord(metric.name.getOrElse(key), metric.id) },
-      Decisions.reason(node).getOrElse(if (isOff) "spark.flashover.enabled is false" else ""),
+      Decisions.reason(node).getOrElse(""),
       Decisions.answered(node),
       replays.map { case (why, rows) => why -> rows.toString },
       below(node).map(ofNode)

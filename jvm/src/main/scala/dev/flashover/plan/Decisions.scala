@@ -2,12 +2,17 @@ package dev.flashover.plan
 
 import org.apache.spark.sql.execution.SparkPlan
 
+import dev.flashover.exec.FlashoverExec
+
 /** What the planner noted on a node, for those outside it. */
 private[flashover] object Decisions {
 
   /** Why the node stayed on Spark. */
   def reason(node: SparkPlan): Option[String] =
-    node.getTagValue(Place.Tag).collect { case Place.Spark(why) => why }
+    node.getTagValue(Place.Tag).collect {
+      case Place.Spark(why) => why
+      case Place.Ours if !node.isInstanceOf[FlashoverExec] => "spark.flashover.explainOnly is set"
+    }
 
   /** The functions that Spark answers inside one of our nodes, and why. */
   def answered(node: SparkPlan): Map[String, String] =
