@@ -14,9 +14,9 @@
 typedef struct fo_json_field {
     uint64_t head, tail; /* the first and the last eight bytes of the name */
     int32_t name_at, name_size;
-    int32_t parent; /* its position in the table, or -1 */
-    int16_t slot;   /* in the draft of spellings; -1 if this entry is free */
-    int16_t is_struct;
+    int32_t parent;  /* its position in the table, or -1 */
+    int16_t slot;    /* in the draft of spellings; -1 if this entry is free */
+    int16_t bracket; /* that opens it, if it is a struct or an array */
 } fo_json_field;
 
 FO_INLINE fo_json_field fo_json_key(fo_text name, int32_t parent) {
@@ -125,13 +125,16 @@ FO_INLINE int32_t fo_json_pass_number(fo_text text, int32_t start) {
     return at - start > FO_LONGEST_JSON_NUMBER ? -1 : at;
 }
 
-FO_INLINE int32_t fo_json_pass_leaf(fo_row *row, fo_text text, int32_t at, uint8_t first) {
-    if (first == '"') return fo_json_pass_string(row, text, at);
+FO_ROUTINE int32_t fo_json_pass_word(fo_text text, int32_t at, uint8_t first) {
     if (first < 'a') return fo_json_pass_number(text, at);
     uint64_t word = fo_word_at(text, at);
     if ((uint32_t)word == 0x65757274 || (uint32_t)word == 0x6c6c756e)
         return at + 4; /* true, null */
     return (word & 0xffffffffffULL) == 0x65736c6166ULL ? at + 5 : -1;
+}
+
+FO_INLINE int32_t fo_json_pass_leaf(fo_row *row, fo_text text, int32_t at, uint8_t first) {
+    return first == '"' ? fo_json_pass_string(row, text, at) : fo_json_pass_word(text, at, first);
 }
 
 FO_ROUTINE fo_text fo_json_decode(fo_row *row, fo_text spelling) {
@@ -210,9 +213,39 @@ FO_INLINE int32_t fo_json_enter(fo_row *row, fo_text text, uint8_t bracket) {
     return -1;
 }
 
+typedef enum fo_json_part { FO_JSON_ITEMS, FO_JSON_KEYS, FO_JSON_VALUES } fo_json_part;
+
+/* From after an opening bracket. Drafts the spellings of an array's items or an object's values, or
+ * an object's names. */
+FO_ROUTINE int32_t fo_json_pass_members(fo_row *row, fo_text text, int32_t at, int32_t part,
+                                        fo_text *draft) {
+    fo_parts members = fo_no_parts();
+    for (bool is_first = true; row->verdict == FO_ROW_KEPT; is_first = false) {
+        uint8_t c = fo_json_next(text, &at);
+        *draft = members.draft;
+        if (c == (part == FO_JSON_ITEMS ? ']' : '}')) return at + 1;
+        if (!is_first && c != ',') break;
+        at += !is_first;
+        fo_text name = fo_no_text(), spelling;
+        if (part != FO_JSON_ITEMS && (at = fo_json_pass_name(row, text, at, &name)) < 0) break;
+        c = fo_json_next(text, &at);
+        at = fo_json_pass_value(row, text, at, c, &spelling);
+        fo_parts_add(row, &members, true, part == FO_JSON_KEYS ? name : spelling);
+    }
+    return -1;
+}
+
+FO_INLINE fo_text fo_json_list(fo_row *row, fo_text text, int32_t part) {
+    int32_t at = fo_json_enter(row, text, part == FO_JSON_ITEMS ? '[' : '{');
+    fo_text draft = fo_no_text();
+    if (at < 0 || fo_json_pass_members(row, text, at, part, &draft) >= 0) return draft;
+    return fo_json_malformed(row);
+}
+
 enum { FO_JSON_ABSENT = -2 }; /* the size of a spelling that is null, and has not been met */
 
-/* A draft of `count` spellings, in one pass over an object. That of a struct is just its brace.
+/* A draft of `count` spellings, in one pass over an object. That of a struct is just its brace, and
+ * that of an array the draft of its items; either has no bytes if the value is of another kind.
  * Spark ignores what follows the object, and has rules of its own for a name that comes twice. */
 FO_ROUTINE fo_text fo_json_spell(fo_row *row, fo_text text, fo_text fields, int32_t capacity,
                                  int32_t count) {
@@ -233,36 +266,20 @@ FO_ROUTINE fo_text fo_json_spell(fo_row *row, fo_text text, fo_text fields, int3
         if ((at = fo_json_pass_name(row, text, at + !is_first, &name)) < 0) break;
         int32_t found = fo_json_look_up(table, capacity, name, parent);
         c = fo_json_next(text, &at);
-        is_first = found >= 0 && c == '{' && table[found].is_struct;
-        if (is_first)
+        uint8_t bracket = found < 0 ? 0 : (uint8_t)table[found].bracket;
+        is_first = c == '{' && bracket == c;
+        if (is_first) {
             spelling = fo_text_of(text.data + at++, 1), parent = found;
-        else
+        } else if (c == '[' && bracket == c) {
+            at = fo_json_pass_members(row, text, at + 1, FO_JSON_ITEMS, &spelling);
+        } else {
             at = fo_json_pass_value(row, text, at, c, &spelling);
+            if (bracket) spelling.data = NULL;
+        }
+        if (at < 0) break;
         if (found < 0) continue;
         if (slots[table[found].slot].size != FO_JSON_ABSENT) break;
         slots[table[found].slot] = spelling;
-    }
-    return fo_json_malformed(row);
-}
-
-typedef enum fo_json_part { FO_JSON_ITEMS, FO_JSON_KEYS, FO_JSON_VALUES } fo_json_part;
-
-/* A draft of the spellings of an array's items or an object's values, or of an object's names. */
-FO_ROUTINE fo_text fo_json_list(fo_row *row, fo_text text, int32_t part) {
-    uint8_t bracket = part == FO_JSON_ITEMS ? '[' : '{';
-    int32_t at = fo_json_enter(row, text, bracket);
-    if (at < 0) return fo_no_text();
-    fo_parts members = fo_no_parts();
-    for (bool is_first = true; row->verdict == FO_ROW_KEPT; is_first = false) {
-        uint8_t c = fo_json_next(text, &at);
-        if (c == bracket + 2) return members.draft;
-        if (!is_first && c != ',') break;
-        at += !is_first;
-        fo_text name = fo_no_text(), spelling;
-        if (part != FO_JSON_ITEMS && (at = fo_json_pass_name(row, text, at, &name)) < 0) break;
-        c = fo_json_next(text, &at);
-        at = fo_json_pass_value(row, text, at, c, &spelling);
-        fo_parts_add(row, &members, true, part == FO_JSON_KEYS ? name : spelling);
     }
     return fo_json_malformed(row);
 }
@@ -271,8 +288,8 @@ FO_ROUTINE fo_text fo_json_list(fo_row *row, fo_text text, int32_t part) {
 
 FO_INLINE bool fo_json_is_string(fo_text spelling) { return spelling.data[0] == '"'; }
 
-FO_INLINE bool fo_json_to_struct(fo_row *row, fo_text spelling) {
-    if (spelling.data[0] != '{') fo_row_fail(row);
+FO_INLINE bool fo_json_require_fit(fo_row *row, fo_text spelling) {
+    if (!spelling.data && spelling.size > 0) fo_row_fail(row);
     return true;
 }
 

@@ -51,7 +51,7 @@ static fo_text spell(fo_row *row, fo_text text) {
     fo_json_field table[4] = {{.slot = -1}, {.slot = -1}, {.slot = -1}, {.slot = -1}};
     for (int32_t i = 0, parent = -1; i < 2; i++) {
         fo_json_field field = fo_json_key(fo_text_of(names + i, 1), parent);
-        field.slot = (int16_t)i, field.is_struct = i == 0;
+        field.slot = (int16_t)i, field.bracket = i == 0 ? '{' : 0;
         for (parent = fo_json_hash(&field) % 4; table[parent].slot >= 0;) parent = (parent + 1) % 4;
         table[parent] = field;
     }
@@ -75,7 +75,7 @@ static void read_json(fo_text text) {
         /* These count depth from the members. */
         require(!is_kept(&row) || end >= 0 || text.size > 2 * FO_DEEPEST_JSON);
         for (int32_t i = 0; part != FO_JSON_KEYS && is_kept(&row) && i < draft.size; i++)
-            if (fo_is_spelled(fo_spelling_at(draft, i)))
+            if (fo_spelling_at(draft, i).data)
                 require(fo_utf8_is_valid(fo_json_content(&row, fo_spelling_at(draft, i))) ||
                         !is_kept(&row));
     }

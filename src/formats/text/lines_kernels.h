@@ -45,13 +45,9 @@ FO_INLINE uint64_t fo_first_bits(int64_t count) {
 }
 
 FO_INLINE int64_t fo_count_bits(uint64_t bits) {
-#if FO_GPU
+    /* The library cannot count on a CPU's instruction for this, and few lines are very short. */
+    if (!FO_GPU && !(bits & (bits - 1))) return bits != 0;
     return fo_popcount((uint32_t)bits) + fo_popcount((uint32_t)(bits >> 32));
-#else /* the library cannot count on the instruction */
-    bits -= bits >> 1 & FO_EACH_BYTE(0x55);
-    bits = (bits & FO_EACH_BYTE(0x33)) + (bits >> 2 & FO_EACH_BYTE(0x33));
-    return (int64_t)(((bits + (bits >> 4)) & FO_EACH_BYTE(0x0f)) * FO_EACH_BYTE(1) >> 56);
-#endif
 }
 
 typedef struct fo_mark_args {

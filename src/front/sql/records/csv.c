@@ -95,8 +95,10 @@ static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label f
 static void read_field(const csv *self, span where, fo_sql_value field) {
     fo_sql_lowering *sql = self->reader->sql;
     fo_label end = fo_ir_label(sql->ir);
-    fo_reg text = TRY(fo_csv_text, FO_TEXT, self->line, where.start, where.end, self->for_null,
-                      self->for_empty, self->dialect);
+    fo_routine take = {FILE_NAME, "fo_csv_text", FO_ALLOCATES | FO_LENGTHY};
+    fo_reg text = fo_ir_call(sql->ir, take, FO_TEXT, 0,
+                             FO_REGS(self->line, where.start, where.end, self->for_null,
+                                     self->for_empty, self->dialect));
     fo_ir_jump_unless(sql->ir, CALL(fo_csv_has_text, FO_BOOL, text), end);
     fo_reg value = convert(self, field.type, text, fo_sql_on_malformed(self->reader, end));
     fo_sql_assign(sql, field, (fo_sql_value){field.type, value, 0});

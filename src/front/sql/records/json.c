@@ -1,5 +1,5 @@
-/* json.c: one pass finds the fields of an object and of the structs within it. An array or a map is
- * then passed again, for its members. */
+/* json.c: one pass finds the fields of an object and of the structs within it. A map, and what lies
+ * in an array, is then passed again. */
 #include "front/sql/records/record.h"
 
 #include "runtime/json_record.h"
@@ -30,7 +30,8 @@ static int32_t enter(layout *to, fo_sql_member member, int32_t parent) {
     fo_json_field field = fo_json_key(fo_text_of(name, (int32_t)member.name.len), parent);
     field.name_at = to->size;
     field.slot = (int16_t)to->count;
-    field.is_struct = fo_sql_shape_of(member.type) == FO_STRUCT;
+    fo_sql_shape shape = fo_sql_shape_of(member.type);
+    field.bracket = shape == FO_STRUCT ? '{' : shape == FO_ARRAY ? '[' : 0;
     int32_t at = fo_json_hash(&field) & (to->capacity - 1);
     while (to->table[at].slot >= 0) at = (at + 1) & (to->capacity - 1);
     to->table[at] = field;
@@ -72,6 +73,7 @@ static fo_reg read_value(const fo_sql_reader *reader, fo_sql_type type, fo_reg s
                          fo_label failed);
 static fo_reg read_struct(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft,
                           int32_t *slot);
+static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg draft);
 
 /* A field has a `slot`, which moves past its own fields. Spark goes on after a field that does not
  * fit its type, but loses its place after such an item. */
@@ -80,13 +82,16 @@ static fo_sql_value read_member(const fo_sql_reader *reader, fo_sql_type type, f
     fo_sql_lowering *sql = reader->sql;
     fo_sql_value member = {type, fo_ir_const(sql->ir, fo_sql_type_rep(type), 0),
                            fo_ir_const(sql->ir, FO_BOOL, false)};
-    if (type.kind == FO_SQL_VOID) fo_sql_refuse(sql, "a field of type void is not supported");
     fo_label end = fo_ir_label(sql->ir), failed = fo_sql_on_malformed(reader, slot ? end : 0);
-    fo_reg spelling = CALL(fo_spelling_at, FO_TEXT, draft, index), value;
+    fo_routine take = {FILE_NAME, "fo_spelling_at", FO_LENGTHY};
+    fo_reg spelling = fo_ir_call(sql->ir, take, FO_TEXT, 0, FO_REGS(draft, index)), value;
     fo_ir_jump_unless(sql->ir, CALL(fo_is_spelled, FO_BOOL, spelling), end);
-    if (slot && fo_sql_shape_of(type) == FO_STRUCT) {
-        TRY(fo_json_to_struct, FO_BOOL, failed, spelling);
-        value = read_struct(reader, type, draft, slot);
+    fo_sql_shape shape = fo_sql_shape_of(type);
+    if (slot && (shape == FO_STRUCT || shape == FO_ARRAY)) {
+        TRY(fo_json_require_fit, FO_BOOL, failed, spelling);
+        value = shape == FO_STRUCT
+                    ? read_struct(reader, type, draft, slot)
+                    : read_items(reader, fo_sql_member_of(sql, type, 0).type, spelling);
     } else {
         value = read_value(reader, type, spelling, failed);
     }
@@ -116,10 +121,8 @@ static fo_reg read_struct(const fo_sql_reader *reader, fo_sql_type type, fo_reg 
     return fo_sql_struct_of(reader->sql, count, fields);
 }
 
-static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg spelling,
-                         fo_json_part part, fo_label failed) {
+static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg draft) {
     fo_sql_lowering *sql = reader->sql;
-    fo_reg draft = TRY(fo_json_list, FO_TEXT, failed, spelling, number(sql, part));
     fo_sql_mapping each = fo_sql_mapping_start(sql, item, CALL(fo_text_size, FO_I32, draft));
     fo_sql_value value = read_member(reader, item, draft, each.loop.index, NULL);
     return fo_sql_mapping_end(sql, each, value).array;
@@ -128,16 +131,16 @@ static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg s
 static fo_reg read_nested(const fo_sql_reader *reader, fo_sql_type type, fo_reg spelling,
                           bool is_record, fo_label failed) {
     fo_sql_lowering *sql = reader->sql;
-    if (fo_sql_is_vector(type)) fo_sql_refuse(sql, "a field that is a vector is not supported");
     if (fo_sql_shape_of(type) == FO_STRUCT)
         return read_struct(reader, type, spell(reader, type, spelling, is_record, failed),
                            &(int32_t){0});
     fo_sql_type first = fo_sql_member_of(sql, type, 0).type;
-    if (fo_sql_shape_of(type) == FO_ARRAY)
-        return read_items(reader, first, spelling, FO_JSON_ITEMS, failed);
+    bool is_array = fo_sql_shape_of(type) == FO_ARRAY;
+    fo_reg draft = TRY(fo_json_list, FO_TEXT, failed, spelling,
+                       number(sql, is_array ? FO_JSON_ITEMS : FO_JSON_VALUES));
+    if (is_array) return read_items(reader, first, draft);
     if (first.kind != FO_SQL_STRING) fo_sql_refuse(sql, "the keys of a map are not strings");
-    fo_reg values =
-        read_items(reader, fo_sql_member_of(sql, type, 1).type, spelling, FO_JSON_VALUES, failed);
+    fo_reg values = read_items(reader, fo_sql_member_of(sql, type, 1).type, draft);
     fo_reg keys = TRY(fo_json_list, FO_TEXT, 0, spelling, number(sql, FO_JSON_KEYS));
     return TRY(fo_map_of, FO_TEXT, 0, TRY(fo_draft_finish, FO_TEXT, 0, keys), values);
 }
