@@ -50,7 +50,7 @@ def json_events(spark: SparkSession, data: str) -> DataFrame:
 def csv_to_parquet(spark: SparkSession, data: str) -> DataFrame:
     """Cleans every column of the trips and writes Parquet. The answer is a check of those files."""
     written = str(Path(data).with_name("clean"))  # run.py gives each run a folder
-    trips = spark.read.csv(f"{data}/trips", TRIPS).where("fare > 3")
+    trips = spark.read.csv(f"{data}/raw", TRIPS).where("fare > 3")
     trips.withColumns(
         {
             "day": F.to_date("started"),

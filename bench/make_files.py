@@ -74,7 +74,8 @@ def event_lines(rng: Rng) -> pa.Array:
     )
 
 
-TABLES = {"access": log_lines, "trips": trip_lines, "events": event_lines}
+# Writing takes longer than reading, so the job that writes has trips of its own, "raw".
+TABLES = {"access": log_lines, "trips": trip_lines, "raw": trip_lines, "events": event_lines}
 
 
 def part_path(folder: Path, name: str, part: int) -> Path:

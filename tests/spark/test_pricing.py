@@ -33,6 +33,14 @@ def test_an_island_that_only_converts_goes_back(spark, words, query):
     assert not any(node.nodeName().startswith("Flashover") for node in operators(frame))
 
 
+def test_parsing_pays_for_a_conversion_but_finding_lines_does_not(spark, tmp_path):
+    path = tmp_path / "lines"
+    path.write_text("12345678,a word\n" * 20_000)
+    with settings(spark, {"spark.flashover.minInputBytes": 1}):
+        assert "converting rows would cost more" in explanation(spark.read.text(str(path)))
+        assert "Pricing chose" in explanation(spark.read.csv(str(path), "n int, s string"))
+
+
 def test_a_tiny_query_stays_on_spark(spark, words):
     with settings(spark, DEFAULT):
         local = spark.createDataFrame([(1, 2)], "id int, n int")

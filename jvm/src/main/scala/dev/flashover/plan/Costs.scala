@@ -13,6 +13,7 @@ import org.apache.spark.sql.execution.window.WindowExecBase
 import org.apache.spark.sql.types.{ArrayType, BinaryType, MapType, StringType}
 
 import dev.flashover.bridge.Devices
+import dev.flashover.scan.text.{CsvFormat, JsonFormat, LineFormat, TextFormat}
 
 /** Nanoseconds: of one core for Spark, for our CPU code and beside a card, and of the whole card. */
 private final case class Cost(spark: Double, cpu: Double, host: Double, card: Double) {
@@ -45,6 +46,13 @@ private object Costs {
   private val Write    = Rate(Cost(  50,    0,   0,  0  ), Cost(8.0, 2.0, 0.6,  0.1 ))
   private val Other    = Rate(Cost(   1,    1,   0,  0  ))
 
+  // For each byte of a file of lines, whichever columns are read.
+  private val PerByte = Map[LineFormat, Cost](
+    TextFormat -> Cost( 0.5, 0.3, 0.15, 0.025),
+    CsvFormat  -> Cost(10,   1.7, 0.15, 0.04 ),
+    JsonFormat -> Cost( 8,   1.7, 0.15, 0.05 )
+  )
+
   // For each call in an expression.
   private val OnNumbers     = Cost(   2,    1,   0,  0.01)
   private val OnText        = Cost(  40,   12,   0,  0.3 )
@@ -62,6 +70,7 @@ private object Costs {
   /** For each row that `plan` handles. */
   def of(plan: SparkPlan): Cost = {
     val rate = plan match {
+      case ScanOfLines(format, lineBytes) => Rate(PerByte(format) * lineBytes)
       case _: FileSourceScanExec | _: BatchScanExec => Scan
       case _: RangeExec => Other
       case _: LeafExecNode => Cached

@@ -29,6 +29,7 @@ private final class Volumes extends PredicateHelper {
   private def guess(plan: SparkPlan): Double = {
     def input = plan.children.map(rows).sum
     plan match {
+      case ScanOfLines(_, lineBytes) => inputBytes(plan).flatten.sum.toDouble / lineBytes
       case scan: FileSourceScanExec =>
         ScanPlanner.estimatedBytes(scan) / (scan.relation.dataSchema.defaultSize.max(1) * InFiles)
       case _ if plan.children.isEmpty =>
