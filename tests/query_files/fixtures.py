@@ -3,7 +3,6 @@
 from pathlib import Path
 from zipfile import ZipFile
 
-from py4j import java_gateway, protocol
 from pyspark.sql import SparkSession
 
 import flashover
@@ -63,8 +62,6 @@ def start_spark(device, scratch):
     builder = SparkSession.builder.master("local[2]").config(map=conf)
     spark = flashover.configure(builder).getOrCreate()
     spark.sparkContext.setLogLevel("OFF")
-    # PySpark would spend dozens of calls on translating each error.
-    java_gateway.get_return_value = protocol.get_return_value
     return spark
 
 

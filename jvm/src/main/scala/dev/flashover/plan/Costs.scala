@@ -3,6 +3,7 @@ package dev.flashover.plan
 import scala.util.Try
 
 import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
 import org.apache.spark.sql.execution.datasources.WriteFilesExec
@@ -10,7 +11,7 @@ import org.apache.spark.sql.execution.datasources.v2.BatchScanExec
 import org.apache.spark.sql.execution.exchange.Exchange
 import org.apache.spark.sql.execution.joins.BaseJoinExec
 import org.apache.spark.sql.execution.window.WindowExecBase
-import org.apache.spark.sql.types.{ArrayType, BinaryType, MapType, StringType}
+import org.apache.spark.sql.types._
 
 import dev.flashover.bridge.Devices
 import dev.flashover.scan.text.{CsvFormat, JsonFormat, LineFormat, TextFormat}
@@ -55,6 +56,8 @@ private object Costs {
 
   // For each call in an expression.
   private val OnNumbers     = Cost(   2,    1,   0,  0.01)
+  private val OnDecimals    = Cost(  60,    1,   0,  0.01)
+  private val OnWideDecimal = Cost( 250,    4,   0,  0.05)
   private val OnText        = Cost(  40,   12,   0,  0.3 )
   private val Pattern       = Cost( 600,  150,   0,  3   )
   private val Python        = Cost(2800,  335,   0,  5   )
@@ -97,9 +100,16 @@ private object Costs {
     case _: StringRegexExpression | _: MultiLikeBase | _: RegExpExtractBase | _: RegExpReplace |
         _: StringSplit =>
       Pattern
+    case _: AggregateExpression => Free
+    case _ if precision(call) > Decimal.MAX_LONG_DIGITS => OnWideDecimal
+    case _ if (call +: call.children).exists(precision(_) > 0) => OnDecimals
     case _: BinaryComparison | _: Unevaluable => OnNumbers
     case _ => if ((call +: call.children).exists(hasLength)) OnText else OnNumbers
   }
+
+  /** Spark makes an object of each decimal, and a BigDecimal of a wide one. */
+  private def precision(value: Expression): Int =
+    Try(value.dataType).toOption.collect { case decimal: DecimalType => decimal.precision }.getOrElse(0)
 
   private def hasLength(value: Expression): Boolean = Try(value.dataType).toOption.exists {
     case _: StringType | BinaryType | _: ArrayType | _: MapType => true
