@@ -8,6 +8,7 @@ import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.Describe.{dataType, list, quote}
+import dev.flashover.lift.{Callee, Lifter}
 
 /**
  * Describes the bound expressions of one segment. Which functions can run is for C to say; this
@@ -30,6 +31,10 @@ final class ExpressionDescriber {
       // Only while planning: it is a literal by the time that the segment runs.
       case SubqueryValue() => literal(null, expression.dataType)
       case _: Deferred => list("call", "Deferred", dataType(expression.dataType), list("with"))
+      case Callee(callee) =>
+        if (!expression.deterministic) refuse("it calls a UDF that is not deterministic")
+        val arguments = callee.arguments.map(describe(_, depth + 1))
+        list("call", "JvmUDF", dataType(callee.resultType), list("with", Lifter.lift(callee)), arguments)
       case Respelled(plainer) => describe(plainer, depth)
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)

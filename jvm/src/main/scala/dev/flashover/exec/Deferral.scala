@@ -4,9 +4,10 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
 import org.apache.spark.sql.execution.{ExecSubqueryExpression, ScalarSubquery}
-import org.apache.spark.sql.types.DataType
+import org.apache.spark.sql.types.{DataType, ObjectType}
 
 import dev.flashover.describe.{Deferred, Options, Uncompiled}
+import dev.flashover.lift.Callee
 
 /** Finds the parts of an expression that do not compile, where Spark can answer them alone. */
 private object Deferral {
@@ -26,7 +27,8 @@ private object Deferral {
 
     val isPlain = value.isInstanceOf[Literal] || value.isInstanceOf[BoundReference]
     (if (isPlain) None else refusal(value)).fold(value) { reason =>
-      val opens = depth < MaxDepth && !value.isInstanceOf[HigherOrderFunction]
+      val holdsObjects = value.children.exists(_.dataType.isInstanceOf[ObjectType]) && Callee.unapply(value).nonEmpty
+      val opens = depth < MaxDepth && !value.isInstanceOf[HigherOrderFunction] && !holdsObjects
       val marked = if (opens) value.mapChildren(mark(_, columns, depth + 1)) else value
       val inner = causes(marked)
       val own = if (inner.isEmpty) Some(reason) else refusal(marked)
@@ -52,7 +54,8 @@ private object Deferral {
   }
 
   private def cause(value: Expression, reason: String): Uncompiled = value match {
-    case udf: UserDefinedExpression => Uncompiled(udf.name, "a UDF in the JVM is not compiled")
+    case udf: UserDefinedExpression => Uncompiled(udf.name, reason)
+    case Callee(_) => Uncompiled("a Dataset's function", reason)
     case _ => Uncompiled(replacedFunction(value).getOrElse(Options.sqlName(value)), reason)
   }
 

@@ -1,9 +1,12 @@
 package dev.flashover.exec
 
+import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.Log
-import dev.flashover.bridge.OperatorContext
+import dev.flashover.bridge.{Library, OperatorContext}
+import dev.flashover.describe.{Deferred, Unsupported}
+import dev.flashover.lift.{Callee, Lifter}
 
 /** One operator's share of a segment: a stretch that compiles, or a question for Spark. */
 private[flashover] trait Leg {
@@ -28,10 +31,30 @@ private final case class Compiled(segment: Segment) extends Leg {
   override def runner(reasons: ReplayReasons): Leg.Runner = {
     val checked = segment.checked
     for (why <- checked.left) Log.warnOnce(s"Spark answers every row of a Flashover segment: $why")
+    val planned = if (checked.isRight) units else Nil
     (context, batches) =>
-      checked.toOption.filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
+      checked.toOption.flatMap(here(_, planned)).filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
         case Some(accepted) => new SegmentIterator(context.open(accepted), segment, reasons, batches)
         case None => SegmentIterator.onSpark(context, segment, batches)
       }
   }
+
+  /** The code of the functions in the JVM that it calls. */
+  private def units: Seq[String] = {
+    def within(value: Expression): Seq[String] = value match {
+      case _: Deferred => Nil
+      case Callee(callee) => Lifter.lift(callee) +: callee.arguments.flatMap(within)
+      case _ => value.children.flatMap(within)
+    }
+    (segment.steps.flatMap(_.expressions) ++ segment.outputs).flatMap(within).toVector
+  }
+
+  /** A task's constants may not be the planner's: it has its own JVM, and it runs later. */
+  private def here(description: String, planned: Seq[String]): Option[String] =
+    try {
+      val changes = planned.zip(units).filter { case (before, now) => before != now }.distinct
+      val own = changes.foldLeft(description) { case (text, (before, now)) => text.replace(before, now) }
+      val isClear = changes.forall { case (before, _) => planned.count(_ == before) == 1 }
+      if (changes.isEmpty) Some(description) else Option.when(isClear)(Library.requireSupported(own))
+    } catch { case _: Unsupported => None }
 }

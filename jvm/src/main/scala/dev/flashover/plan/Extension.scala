@@ -35,7 +35,7 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
 
   override def apply(sparks: SparkPlan): SparkPlan = {
     val isNew = !hasSeen(sparks)
-    val plan = SplitUdfs(sparks)
+    val plan = TypedMaps.fuse(SplitUdfs(sparks))
     plan.foreach(_.setTagValue(Seen, ()))
     if (isNew) new Planner(plan).announce()
     if (!isNew && Settings(plan.conf).enabled) SmallSort(plan) else plan
@@ -45,11 +45,11 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
 private[flashover] object FlashoverColumnarRule extends ColumnarRule {
   private object ConvertToFlashover extends Rule[SparkPlan] {
     override def apply(plan: SparkPlan): SparkPlan =
-      if (PrepareForFlashover.hasSeen(plan)) new Planner(plan).stage
+      if (PrepareForFlashover.hasSeen(plan)) TypedMaps.restore(new Planner(plan).stage)
       else {
-        val planner = new Planner(SplitUdfs(plan))
+        val planner = new Planner(TypedMaps.fuse(SplitUdfs(plan)))
         planner.announce()
-        planner.query
+        TypedMaps.restore(planner.query)
       }
   }
 

@@ -4,8 +4,9 @@ import org.apache.spark.sql.execution.{FilterExec, ProjectExec, SparkPlan}
 import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.flashover.PythonShim
 
-import dev.flashover.exec.{FlashoverExec, FlashoverFilterExec, FlashoverProjectExec}
-import dev.flashover.plan.Laziness
+import dev.flashover.exec.{FlashoverExec, FlashoverFilterExec, FlashoverMapElementsExec, FlashoverProjectExec}
+import dev.flashover.lift.{Callee, Lifter}
+import dev.flashover.plan.{Laziness, MapObjectsExec}
 import dev.flashover.python.FlashoverEvalPythonExec
 import dev.flashover.scan.FlashoverFileNameExec
 
@@ -23,6 +24,9 @@ private[plan] object RowWiseRule extends Rule {
       FlashoverFilterExec(condition, Laziness.isWholeStage(plan), child)
     case plan @ ProjectExec(columns, child) =>
       FlashoverProjectExec(columns, Laziness.isWholeStage(plan), child)
+    case MapObjectsExec(call, output, child) =>
+      Callee.unapply(call).foreach(Lifter.lift) // Spark's own nodes are quicker than asking it.
+      FlashoverMapElementsExec(call, output, child)
     case python: EvalPythonExec => FlashoverEvalPythonExec.replacing(python)
   }
 
@@ -30,6 +34,6 @@ private[plan] object RowWiseRule extends Rule {
     // A pandas UDF may be able to tell which rows share its batch.
     case python: EvalPythonExec if PythonShim.takesSeries(PythonShim.evalType(python)) =>
       Seq(Observed.Everything)
-    case _: FilterExec | _: ProjectExec | _: EvalPythonExec => Seq(above)
+    case _: FilterExec | _: ProjectExec | _: MapObjectsExec | _: EvalPythonExec => Seq(above)
   }
 }

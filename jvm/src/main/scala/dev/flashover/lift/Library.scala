@@ -1,0 +1,234 @@
+package dev.flashover.lift
+
+import java.time.format.DateTimeFormatter
+import java.util.concurrent.ConcurrentHashMap
+import java.util.regex.Pattern
+
+import scala.collection.immutable
+
+import org.apache.spark.broadcast.Broadcast
+import org.apache.spark.sql.types.DataType
+import org.apache.xbean.asm9.{Opcodes, Type}
+
+import dev.flashover.lift.models._
+
+/**
+ * The tables of what the libraries' own bytecode is not compiled for. All that they do not name is
+ * compiled as the user's code is. `models` has the replacements, which are Scala that is compiled
+ * the same way, down to the routines of `src/runtime/jvm`.
+ */
+private[lift] object Library {
+
+  /** For a class, the object whose methods replace those of the same name and parameters. An instance comes first, and a constructor is `create`. */
+  val Models: Seq[(String, AnyRef)] = Seq(
+    "java.lang.String" -> Strings,
+    "java.lang.Character" -> Characters,
+    "java.lang.Integer" -> Integers,
+    "java.lang.Long" -> Longs,
+    "java.lang.Float" -> Floats,
+    "java.lang.Double" -> Doubles,
+    "java.lang.Math" -> Maths,
+    "java.lang.StrictMath" -> Maths,
+    "java.lang.Enum" -> Enums,
+    "java.math.BigDecimal" -> Decimals,
+    "java.util.Arrays" -> Sorting,
+    "java.util.Collection" -> Streams.OfCollection,
+    "java.util.Arrays" -> Streams.OfArrays,
+    "java.util.stream.Stream" -> Streams.OfObjects,
+    "java.util.stream.IntStream" -> Streams.OfInts,
+    "java.util.regex.Pattern" -> Patterns,
+    "java.time.ZoneId" -> ZoneIds,
+    "java.time.ZoneOffset" -> ZoneOffsets,
+    "java.time.format.DateTimeFormatter" -> TimeFormatters,
+    "java.time.DayOfWeek" -> DisplayNames,
+    "java.time.Month" -> DisplayNames,
+    "java.sql.Date" -> SqlDates,
+    "java.sql.Timestamp" -> SqlTimestamps,
+    "java.util.TimeZone" -> TimeZones,
+    "java.util.Calendar" -> Calendars,
+    "scala.runtime.BoxesRunTime" -> Identity,
+    "scala.math.BigDecimal$" -> ScalaDecimals,
+    "scala.collection.immutable.Vector$" -> Vectors
+  )
+
+  /** For a class, one of ours whose objects pass for it. */
+  val StandIns: Seq[(String, Class[_])] = Seq(
+    "java.lang.StringBuilder" -> classOf[TextBuilder],
+    "java.lang.StringBuffer" -> classOf[TextBuffer],
+    "java.math.BigDecimal" -> classOf[BinaryFraction],
+    "java.util.StringJoiner" -> classOf[TextJoiner],
+    "java.util.regex.Matcher" -> classOf[Search],
+    "java.util.stream.Stream" -> classOf[ObjectFlow],
+    "java.util.stream.IntStream" -> classOf[IntFlow],
+    "java.util.stream.LongStream" -> classOf[LongFlow],
+    "java.util.stream.DoubleStream" -> classOf[DoubleFlow],
+    "java.time.zone.ZoneRules" -> classOf[ZoneTable],
+    "java.util.Date" -> classOf[UtilDate],
+    "java.sql.Date" -> classOf[SqlDate],
+    "java.sql.Timestamp" -> classOf[SqlTimestamp],
+    "java.util.TimeZone" -> classOf[LegacyZone],
+    "java.util.GregorianCalendar" -> classOf[LegacyCalendar],
+    "java.text.SimpleDateFormat" -> classOf[LegacyFormat],
+    "scala.collection.immutable.HashMap" -> classOf[RankedMap[_, _]],
+    "scala.collection.immutable.HashMapBuilder" -> classOf[RankedMapBuilder[_, _]],
+    "scala.collection.immutable.HashSet" -> classOf[RankedSet[_]],
+    "scala.collection.immutable.HashSetBuilder" -> classOf[RankedSetBuilder[_]],
+    "scala.collection.immutable.Vector" -> classOf[FlatVector[_]],
+    "scala.collection.immutable.VectorBuilder" -> classOf[FlatVectorBuilder[_]],
+    "org.apache.hadoop.io.Text" -> classOf[HadoopText]
+  )
+
+  /** Methods that only an unusual row reaches, and which are much code. That row defers. */
+  private val Rare = Set(
+    "java.util.HashMap.treeifyBin"
+  )
+
+  /** By the start of their names, the classes whose bytecode is not worth following. */
+  private val Unsupported = Seq(
+    "java.lang.String",
+    "java.lang.AbstractStringBuilder",
+    "java.lang.Class",
+    "java.lang.CharacterData",
+    "java.math.BigDecimal",
+    "java.text.",
+    "java.time.format.",
+    "java.time.zone.",
+    "java.util.Formatter",
+    "java.util.Locale",
+    "java.util.regex.Pattern",
+    "java.util.stream.StreamSupport",
+    "jdk.internal.misc.",
+    "sun."
+  )
+
+  /** Those of them that need nothing but other methods. */
+  private val Followed: Set[String] = Seq(
+    "java.lang.String" -> "valueOf copyValueOf toString compareTo subSequence matches replaceAll replaceFirst",
+    "java.math.BigDecimal" -> "compareTo max min",
+    "java.util.regex.Pattern" -> "matches"
+  ).flatMap { case (owner, names) => names.split(' ').map(name => s"$owner.$name") }.toSet
+
+  /** By the start of `class.method`, what is computed while planning if its arguments are constants. */
+  private val Pure = Seq(
+    "java.lang.String.",
+    "java.lang.Math.",
+    "java.lang.Class.is",
+    "java.lang.Class.getComponentType",
+    "java.lang.Class.getName",
+    "java.lang.Class.getSimpleName",
+    "java.lang.Class.getSuperclass",
+    "java.lang.Class.desiredAssertionStatus",
+    "java.math.",
+    "java.nio.charset.Charset.",
+    "java.time.",
+    "java.util.Locale.",
+    "java.util.regex.Pattern.",
+    "java.util.regex.Matcher.quoteReplacement",
+    "scala.collection.StringOps$.",
+    "scala.math.BigDecimal",
+    "scala.reflect.ClassTag$.apply",
+    "org.apache.spark.sql.types.StructType.fieldIndex"
+  ) ++ Value.Boxes.keys.map(box => s"${box.getName}.")
+
+  private val Impure = Set("now", "random", "setDefault", "repeat", "pow", "intern", "getInteger", "getLong", "getBoolean", "<init>")
+
+  private val models = new ConcurrentHashMap[Method, Option[(AnyRef, Method)]]
+  private val standIns: Map[String, Class[_]] = StandIns.toMap
+  private val realClasses: Map[Class[_], Class[_]] =
+    StandIns.map { case (name, own) => own -> Classes.load(name, getClass) }.toMap
+
+  def realClass(cls: Class[_]): Class[_] = realClasses.getOrElse(cls, cls)
+
+  /** What compiled code has in place of a constant. */
+  def standInFor(target: AnyRef): AnyRef = target match {
+    case map: immutable.HashMap[_, _] => RankedMap.copyOf(map)
+    case set: immutable.HashSet[_] => RankedSet.copyOf(set)
+    case vector: Vector[_] => new FlatVector(vector.toArray[Any])
+    case rules: java.time.zone.ZoneRules => ZoneTable.of(rules)
+    case date: java.util.Date => UtilDate.copyOf(date)
+    case zone: java.util.TimeZone => LegacyZone.copyOf(zone)
+    case format: java.text.SimpleDateFormat => LegacyFormat.copyOf(format)
+    case text: org.apache.hadoop.io.Text => new HadoopText(text.toString)
+    case _ => target
+  }
+
+  def constructorFor(constructor: Method): Method = standIns.get(constructor.owner.getName).fold(constructor) { own =>
+    Classes.of(own).byName("<init>").find(_.descriptor == constructor.descriptor).getOrElse {
+      Gap(s"it calls a constructor of ${Classes.nameOf(constructor.owner)} that is not supported")
+    }
+  }
+
+  /** The method that an object of this class runs. A stand-in has those of its real class too. */
+  def resolve(cls: Class[_], named: Method): Option[Method] = realClasses.get(cls) match {
+    case None => Classes.of(cls).resolve(named.name, named.descriptor)
+    case Some(real) =>
+      val own = Classes.of(cls).resolveAlike(named).filter(_.owner != classOf[Object])
+      own.orElse(Classes.of(real).resolve(named.name, named.descriptor))
+  }
+
+  def modelOf(method: Method): Option[(AnyRef, Method)] =
+    if (!method.isLibrary) None else models.computeIfAbsent(method, findModel(_))
+
+  private def findModel(method: Method): Option[(AnyRef, Method)] = {
+    val isConstructor = method.name == "<init>"
+    val self = Option.unless(method.isStatic || isConstructor)(Type.getType(method.owner))
+    Models.iterator.filter(_._1 == method.owner.getName).flatMap { case (_, module) =>
+      val name = if (isConstructor) "create" else method.name
+      Classes.of(module.getClass).byName(name).find(_.parameters == self ++: method.parameters).map(module -> _)
+    }.nextOption()
+  }
+
+  def isRoutine(method: Method): Boolean =
+    method.is(Opcodes.ACC_NATIVE) && method.owner.getPackage == Strings.getClass.getPackage
+
+  def isRare(method: Method): Boolean = method.isLibrary && Rare(fullName(method))
+
+  def isUnsupported(method: Method): Boolean = method.isLibrary &&
+    Unsupported.exists(method.owner.getName.startsWith) && !Followed(fullName(method))
+
+  /** Compiled code knows only the class of one of these. A row that asks for more defers. */
+  def isOpaqueException(cls: Class[_]): Boolean =
+    classOf[Throwable].isAssignableFrom(cls) && cls.getName.startsWith("java.")
+
+  /** For a method of [[Planned]], what its arguments are to the user. */
+  def staging(method: Method): Option[String] =
+    if (method.owner == Planned.getClass) Some(Planned.subjectOf(method.name)) else None
+
+  def isPure(method: Method): Boolean = method.isLibrary && method.result != Type.VOID_TYPE &&
+    !Impure(method.name) && !method.owner.getName.startsWith("java.time.Clock") && Pure.exists(fullName(method).startsWith)
+
+  /** Whether it gives what a constant keeps, or would make once and then keep. */
+  def isKept(method: Method, objects: Seq[AnyRef]): Boolean = method.parameters.isEmpty && objects.exists {
+    case _: Broadcast[_] => method.name == "value"
+    case _: java.util.Map[_, _] if method.isLibrary => Set("keySet", "values", "entrySet")(method.name)
+    case _: Enum[_] if method.name == "hashCode" => true
+    case _: scala.Enumeration if method.name == "values" => true
+    case _ => lazyInitializer(method).nonEmpty
+  }
+
+  def lazyInitializer(getter: Method): Option[Method] = {
+    val members = Classes.of(getter.owner).byName
+    (members(s"${getter.name}$$lzycompute") ++ members(s"${getter.name}$$lzycompute$$1")).headOption
+  }
+
+  def isImmutable(target: AnyRef): Boolean = target match {
+    case _: Class[_] | _: Enum[_] | _: Pattern | _: scala.util.matching.Regex | _: java.util.Locale |
+        _: java.nio.charset.Charset | _: DateTimeFormatter | _: DataType | _: scala.reflect.ClassTag[_] |
+        _: scala.math.BigDecimal | _: java.math.BigInteger | _: java.math.MathContext | _: scala.Enumeration#Value =>
+      true
+    case _: java.time.Clock => false
+    case _ =>
+      val cls = target.getClass
+      Value.isPlain(cls) || cls.getPackageName == "java.time" || cls.getName.startsWith("scala.") && cls.getName.endsWith("$") && !target.isInstanceOf[Iterable[_]]
+  }
+
+  /** Whether code that uses a constant is compiled for that very one. */
+  def shapesCode(target: AnyRef): Boolean = target match {
+    case _: Class[_] | _: Pattern | _: DateTimeFormatter | _: Staged | _: java.util.Locale |
+        _: java.nio.charset.Charset | _: DataType | _: Broadcast[_] =>
+      true
+    case _ => target.getClass.isSynthetic
+  }
+
+  private def fullName(method: Method): String = s"${method.owner.getName}.${method.name}"
+}

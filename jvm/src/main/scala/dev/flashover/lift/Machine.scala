@@ -1,0 +1,268 @@
+package dev.flashover.lift
+
+import scala.collection.mutable
+import scala.util.control.ControlThrowable
+
+import dev.flashover.describe.Unsupported
+
+/** Ends a path, once the jump that leaves it has been written. */
+private[lift] object PathEnded extends ControlThrowable
+
+/** What is kept from walk to walk for one inlined call. */
+private[lift] final class Scope {
+  private val kept = mutable.HashMap.empty[Any, AnyRef]
+
+  def apply[T <: AnyRef](key: Any)(first: => T): T = kept.getOrElseUpdate(key, first).asInstanceOf[T]
+}
+
+/** The fields of objects under construction that some paths to here have not assigned, or none has. */
+private[lift] final case class Unassigned(maybe: Set[(Origin, Field)], surely: Set[(Origin, Field)]) {
+  def |(other: Unassigned): Unassigned = Unassigned(maybe | other.maybe, surely & other.surely)
+  def ++(fields: Iterable[(Origin, Field)]): Unassigned = Unassigned(maybe ++ fields, surely ++ fields)
+  def --(fields: Iterable[(Origin, Field)]): Unassigned = Unassigned(maybe -- fields, surely -- fields)
+}
+
+/** One inlined call. Without a method, it is the code that converts Spark's values. */
+private[lift] final class Frame(
+    val method: Option[Method],
+    val arguments: Seq[Value],
+    val scope: Scope,
+    val caller: Frame
+) {
+
+  /** A variable that will not be read is null. */
+  var locals: Array[Value] = Array.empty
+
+  /** An instruction's operands stay here until it is done, so that they count as in use. */
+  var stack: List[Value] = Nil
+  var block: Block = _
+  var at = 0
+  var isInLoop = false
+
+  /** The label that leads to a handler with this exception, if it is still to be written. */
+  var toHandler: (Block, Value) => Option[Int] = _
+
+  val depth: Int = if (caller == null) 0 else caller.depth + 1
+
+  def isUsers: Boolean = method.exists(!_.isLibrary)
+  def chain: Iterator[Frame] = Iterator.iterate(this)(_.caller).takeWhile(_ != null)
+  def handlers: Seq[(String, Block)] = if (block == null) Nil else block.handlers
+
+  /** Zeroed or made on the first walk, and the same for this instruction ever after. */
+  def memo[T <: AnyRef](key: Any)(first: => T): T = scope((at, key))(first)
+}
+
+/**
+ * One walk over a function, which both learns the shapes of its values and writes its code. Every
+ * call is inlined, so each place is compiled for just the classes that reach it. The walk is
+ * repeated until it learns nothing, and the last one's code is kept.
+ *
+ * This is the part that follows paths: where they part, join, throw and end.
+ */
+private[lift] final class Machine(val shapes: Shapes, root: Scope) {
+  val code = new Code
+  val heap = new Heap(this)
+  val calls = new Calls(this)
+  var frame = new Frame(None, Nil, root, null)
+
+  var unassigned: Unassigned = Unassigned(Set.empty, Set.empty)
+
+  /** Why the function cannot be compiled, if this walk is the last. */
+  var refusal: Option[String] = None
+
+  /** Why a path within the current instruction was left to Spark. */
+  var gap: Option[String] = None
+  private var steps = 0
+
+  def snapshot: Snapshot = shapes.snapshot
+
+  def step(): Unit = {
+    steps += 1
+    if (steps > Machine.MostSteps || code.size > Machine.MostInstructions) {
+      throw new Unsupported("it is too large to compile")
+    }
+  }
+
+  def regOf(value: Value): Int = value match {
+    case known: Known => code.number(known)
+    case Const(null) => code.number(Known('L', 0))
+    case constant: Const =>
+      shapes.originOf(constant.target)
+      code.constant(constant)
+    case ref: Ref if ref.isCertain => code.number(Known('L', ref.origins.head.tag.toLong))
+    case _ => value.reg
+  }
+
+  /** A new value of this shape. `write` is given its register, if it needs one. */
+  def define(shape: Value)(write: Int => Unit): Value =
+    if (shape.isCertain) shape.in(0)
+    else {
+      val reg = code.register(shape.sort)
+      write(reg)
+      shape.in(reg)
+    }
+
+  def call(routine: String, sort: Char, operands: Value*): Value =
+    Num(sort, code.call(routine, sort, operands.map(regOf): _*))
+
+  /** Paths that go on at one place, each with its own values for the same variables. */
+  final class Join {
+    private val edges = mutable.ArrayBuffer.empty[(Int, Seq[Value], Unassigned)]
+
+    /** The label for this path to jump to. */
+    def from(values: Seq[Value]): Int = {
+      edges += ((code.label(), values, unassigned))
+      edges.last._1
+    }
+
+    def jump(values: Seq[Value]): Unit = code.add("jump", from(values))
+    def isReached: Boolean = edges.nonEmpty
+
+    /** Goes on from here. */
+    def place(): Seq[Value] = edges.toList match {
+      case Nil => throw PathEnded
+      case List((label, values, open)) =>
+        code.resume(label)
+        unassigned = open
+        values
+      case _ =>
+        val columns = edges.map(_._2).transpose.toList
+        val joined = columns.map(merge)
+        val end = code.label()
+        for (((label, values, _), index) <- edges.reverseIterator.zipWithIndex) {
+          code.resume(label)
+          for ((to, from) <- joined.zip(values) if to != null && !to.isCertain && to.reg != from.reg) {
+            code.add("move", to.reg, regOf(from))
+          }
+          if (index < edges.size - 1) code.add("jump", end)
+        }
+        code.place(end)
+        unassigned = edges.map(_._3).reduce(_ | _)
+        joined
+    }
+
+    private def merge(values: collection.Seq[Value]): Value =
+      if (values.contains(null)) null
+      else if (values.forall(_ == values.head)) values.head
+      else {
+        val shape = values.reduce(shapes.join)
+        val shared = values.head.reg
+        if (shared != 0 && values.forall(_.reg == shared)) shape.in(shared) else define(shape)(_ => ())
+      }
+  }
+
+  /** Writes a path to its end, which it must reach by a jump. A [[Gap]] ends it by deferring. */
+  def path(write: => Unit): Unit = {
+    val (current, open) = (frame, unassigned)
+    try write
+    catch {
+      case PathEnded =>
+      case found: Gap => leave(found.reason)
+    }
+    frame = current
+    unassigned = open
+  }
+
+  private def leave(reason: String): Unit = {
+    gap = gap.orElse(Some(reason))
+    code.mark(s"$where, where $reason")
+    code.add("defer")
+  }
+
+  /** Takes the first case whose test holds, or else the last. A void result is null. */
+  def choose[T](cases: Seq[T])(test: T => Int)(write: T => Value): Value =
+    if (cases.sizeIs == 1) write(cases.head)
+    else {
+      val end = new Join
+      for ((one, index) <- cases.zipWithIndex) {
+        val next = Option.when(index < cases.size - 1)(code.label())
+        next.foreach(code.add("unless", _, test(one)))
+        path(end.jump(Seq(write(one))))
+        next.foreach(code.place)
+      }
+      end.place().head
+    }
+
+  def branch(condition: Value)(yes: => Value)(no: => Value): Value = condition match {
+    case Known(_, bits) => if (bits != 0) yes else no
+    case _ =>
+      choose(Seq(false, true))(_ => code.compute("equal", 'Z', condition.reg, code.int(0))) { holds =>
+        if (holds) yes else no
+      }
+  }
+
+  /** Writes a loop that carries nothing but its index from turn to turn. */
+  def repeat(count: Value)(turn: Value => Unit): Unit = {
+    val (head, end, outer) = (code.label(), code.label(), (frame.isInLoop, frame.stack))
+    val index = Num('I', code.compute("move", 'I', code.int(0)))
+    code.place(head)
+    code.add("unless", end, code.compute("less", 'Z', index.reg, regOf(count)))
+    frame.isInLoop = true
+    unassigned = unassigned.copy(surely = Set.empty)
+    path {
+      turn(index)
+      code.add("call", index.reg, 0, "iadd", index.reg, code.int(1))
+      code.add("loop", head)
+    }
+    frame.isInLoop = outer._1
+    frame.stack = outer._2
+    code.place(end)
+  }
+
+  /** Leaves the row to Spark, for a reason that is expected to be rare. */
+  def defer(): Nothing = {
+    code.add("defer")
+    throw PathEnded
+  }
+
+  def refuse(reason: String): Unit = refusal = refusal.orElse(Some(s"in $where: $reason"))
+
+  /** The user's method and line that led here. */
+  def where: String = frame.chain.find(_.isUsers).fold("its arguments or result") { users =>
+    val method = users.method.get
+    val line = method.body.lines(users.at)
+    if (line > 0) s"$method, line $line" else method.toString
+  }
+
+  def hasHandler: Boolean = frame.chain.exists(_.handlers.nonEmpty)
+
+  /** Calls a routine that throws `thrown` if it fails. */
+  def callOrThrow(thrown: Class[_], result: Int, routine: String, operands: Any*): Unit = {
+    val isCaught = frame.chain.exists { outer =>
+      outer.handlers.exists(handler => caught(outer, handler._1).isAssignableFrom(thrown))
+    }
+    val (failed, passed) = if (isCaught) (code.label(), code.label()) else (0, 0)
+    code.add("call", result +: failed +: routine +: operands: _*)
+    if (isCaught) {
+      code.add("jump", passed)
+      code.place(failed)
+      path(raise(thrown))
+      code.place(passed)
+    }
+  }
+
+  def raise(thrown: Class[_]): Nothing = raise(shapes.plain(thrown).ref(code.number(Known('L', shapes.plain(thrown).tag.toLong))))
+
+  /** An exception that nothing catches defers the row, so that Spark throws its own. */
+  def raise(exception: Value): Nothing = {
+    var left = shapes.asRef(exception).origins
+    for (outer <- frame.chain; (name, handler) <- outer.handlers if left.nonEmpty) {
+      val taken = left.filter(_.isA(caught(outer, name)))
+      if (taken.nonEmpty) {
+        val label = outer.toHandler(handler, heap.narrow(exception, taken)).getOrElse(defer())
+        if (taken == left) code.add("jump", label)
+        else code.add("if", label, heap.test(exception, taken))
+        left --= taken
+      }
+    }
+    if (left.nonEmpty) defer() else throw PathEnded
+  }
+
+  private def caught(in: Frame, name: String): Class[_] =
+    if (name == null) classOf[Throwable] else in.method.get.load(name)
+}
+
+private[lift] object Machine {
+  val MostSteps = 500000
+  val MostInstructions = 40000
+}

@@ -1,0 +1,178 @@
+package dev.flashover.lift
+
+import java.lang.invoke.SerializedLambda
+import java.lang.reflect.{InvocationTargetException, Modifier}
+import java.util.{Collections, IdentityHashMap, Objects}
+
+import scala.collection.mutable
+import scala.util.Try
+
+import org.apache.xbean.asm9.Type
+
+/**
+ * Reads the objects that a function has captured, or reaches through static fields. Compiled code
+ * takes them for constants, so this keeps a check for each that could yet change.
+ */
+private[lift] final class Snapshot {
+  private val standIns = new IdentityHashMap[AnyRef, AnyRef]
+  private val closures = new IdentityHashMap[AnyRef, Option[(Lambda, Seq[Value])]]
+  private val results = mutable.Map.empty[(Method, Seq[Value]), Either[Throwable, Value]]
+  private val fields = mutable.Map.empty[(Const, Field), Value]
+  private val watched = identitySet()
+
+  /** Those that a static field leads to. The rest are the function's own copies. */
+  private val global = identitySet()
+  private val checks = mutable.ArrayBuffer.empty[() => Boolean]
+
+  /** Whether all that was read is still so. */
+  def stillHolds: () => Boolean = {
+    val all = checks.toVector
+    () => all.forall(_())
+  }
+
+  def constant(target: AnyRef): Value =
+    if (target == null) Value.Null
+    else Const(standIns.computeIfAbsent(target, Library.standInFor(_)))
+
+  def static(field: Field): Value = fields.getOrElseUpdate(
+    (Const(null), field), {
+      if (!Effects.staysPut(field)) Gap(s"it reads $field, which is mutable shared state")
+      val owner = field.owner
+      // One that has a value was initialized, and Spark would not run the rest on the driver.
+      val isSet = Memory.get(null, field) match {
+        case null => false
+        case found => field.sort == 'L' || Value.unboxed(found).bits != 0
+      }
+      if (!isSet) {
+        Effects.ofInitializer(owner).foreach(why => Gap(s"the initializer of ${Classes.nameOf(owner)} $why"))
+        try Class.forName(owner.getName, true, owner.getClassLoader)
+        catch { case _: LinkageError => Gap(s"the initializer of ${Classes.nameOf(owner)} fails") }
+      }
+      read(null, field, isGlobal = true)
+    }
+  )
+
+  def field(target: AnyRef, field: Field): Value = fields.getOrElseUpdate(
+    (Const(target), field), {
+      val isGlobal = global.contains(target)
+      if (!field.owner.isInstance(target)) Gap(s"it uses $field, which is not supported")
+      val mayChange = Modifier.isVolatile(field.access) || isGlobal && !Classes.isLibrary(field.owner)
+      if (mayChange && !Effects.staysPut(field)) Gap(s"it reads $field, which is mutable shared state")
+      read(target, field, isGlobal)
+    }
+  )
+
+  def item(array: Array[_], index: Int): Value = {
+    watch(array)
+    value(array(index), array.getClass.getComponentType.isPrimitive, global.contains(array))
+  }
+
+  def watch(array: Array[_]): Unit = if (global.contains(array) && watched.add(array)) {
+    val before = array.clone()
+    checks += (() => array.indices.forall(at => isSame(array(at), before(at))))
+  }
+
+  /** What a function object that the JVM made for a lambda calls, and what it has captured. */
+  def closure(target: AnyRef): Option[(Lambda, Seq[Value])] =
+    if (!target.getClass.isSynthetic || !target.getClass.getName.contains("$$Lambda")) None
+    else closures.computeIfAbsent(target, opened(_))
+
+  /** Calls a method here and now, once for these arguments. */
+  def evaluate(method: Method, arguments: Seq[Value]): Either[Throwable, Value] =
+    results.getOrElseUpdate(
+      (method, arguments), {
+        val (receiver, rest) = if (method.isStatic) (Seq(Value.Null), arguments) else arguments.splitAt(1)
+        val self = receiver.head.asInstanceOf[Const].target
+        val actual = rest.zip(method.parameters).collect {
+          case (Known(_, bits), primitive) => Value.boxed(bits, primitive)
+          case (Const(target), _) => target
+        }
+        Try {
+          val result = Memory.callable(method).invoke(self, actual: _*)
+          value(result, method.result.getSort < Type.ARRAY, global.contains(self))
+        }.toEither.left.map {
+          case thrown: InvocationTargetException => thrown.getCause
+          case other => other
+        }
+      }
+    )
+
+  private def opened(target: AnyRef): Option[(Lambda, Seq[Value])] = {
+    val cls = target.getClass
+    Try(cls.getDeclaredMethod("writeReplace")).filter(_.trySetAccessible()).toOption.map { replace =>
+      val made = replace.invoke(target).asInstanceOf[SerializedLambda]
+      val owner = Classes.load(made.getImplClass, cls)
+      val method = Classes.of(owner).resolve(made.getImplMethodName, made.getImplMethodSignature).get
+      val types = Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(owner)) ++ method.parameters
+      val captured = (0 until made.getCapturedArgCount).map { at =>
+        value(made.getCapturedArg(at), types(at).getSort < Type.ARRAY, global.contains(target))
+      }
+      val instantiated = Type.getMethodType(made.getInstantiatedMethodType)
+      val name = made.getFunctionalInterfaceMethodName
+      (Lambda(name, cls.getInterfaces.toList, made.getImplMethodKind, method, instantiated), captured)
+    }
+  }
+
+  private def read(target: AnyRef, field: Field, isGlobal: Boolean): Value = {
+    val found = Memory.get(target, field)
+    if (isGlobal && !Modifier.isFinal(field.access)) {
+      checks += (() => isSame(Memory.get(target, field), found))
+    }
+    value(found, field.sort != 'L', isGlobal)
+  }
+
+  private def value(found: Any, isPrimitive: Boolean, isGlobal: Boolean): Value =
+    if (isPrimitive) Value.unboxed(found)
+    else {
+      val target = found.asInstanceOf[AnyRef]
+      if (target != null && (isGlobal || target.getClass.getName.endsWith("$"))) global.add(target)
+      constant(target)
+    }
+
+  private def isSame(a: Any, b: Any): Boolean = (a.asInstanceOf[AnyRef] eq b.asInstanceOf[AnyRef]) ||
+    a != null && Value.isPlain(a.getClass) && Objects.equals(a, b)
+
+  private def identitySet() =
+    Collections.newSetFromMap(new IdentityHashMap[AnyRef, java.lang.Boolean])
+}
+
+/** Reaches members whatever their access, as the JDK's modules are closed to reflection. */
+private[lift] object Memory {
+  private val unsafeClass = Class.forName("sun.misc.Unsafe")
+  private val unsafe = {
+    val field = unsafeClass.getDeclaredField("theUnsafe")
+    field.setAccessible(true)
+    field.get(null)
+  }
+
+  private val operations = unsafeClass.getMethods.map(method => method.getName -> method).toMap
+  private val getters = Value.Boxes.values.map(_.getClassName).toSeq.appended("object").map { name =>
+    name -> unsafeClass.getMethod(s"get${name.capitalize}", classOf[Object], classOf[Long])
+  }.toMap
+
+  /** A null `target` is for a static field. Its class is not initialized. */
+  def get(target: AnyRef, field: Field): Any =
+    try {
+      val declared = field.owner.getDeclaredField(field.name)
+      def ask(operation: String) = operations(operation).invoke(unsafe, declared)
+      val getter = getters(if (field.sort == 'L') "object" else field.valueType.getClassName)
+      // Unsafe refuses a record's fields.
+      if ((target != null || field.owner.isRecord) && declared.trySetAccessible()) declared.get(target)
+      else if (target == null) getter.invoke(unsafe, ask("staticFieldBase"), ask("staticFieldOffset"))
+      else getter.invoke(unsafe, target, ask("objectFieldOffset"))
+    } catch {
+      case _: ReflectiveOperationException | _: LinkageError => Gap(s"$field cannot be read")
+    }
+
+  def get(target: AnyRef, name: String): Any =
+    get(target, Classes.of(target.getClass).fields.findLast(_.name == name).getOrElse {
+      Gap(s"${Classes.nameOf(target.getClass)} is not as this release of Flashover knows it")
+    })
+
+  def callable(method: Method): java.lang.reflect.Method = {
+    val types = method.parameters.map(Classes.load(_, method.owner))
+    val found = method.owner.getDeclaredMethod(method.name, types: _*)
+    found.trySetAccessible()
+    found
+  }
+}

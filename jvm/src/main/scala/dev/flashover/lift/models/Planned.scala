@@ -1,0 +1,164 @@
+package dev.flashover.lift.models
+
+import java.nio.charset.{Charset, StandardCharsets}
+import java.time.{ZoneId, ZoneOffset}
+import java.time.format.{DateTimeFormatter, TextStyle}
+import java.time.temporal.ChronoField
+import java.util.{Locale, TimeZone}
+import java.util.regex.Pattern
+
+import scala.jdk.CollectionConverters._
+
+import dev.flashover.lift.{Gap, Memory}
+
+/** A constant whose methods are compiled for that very object, such as one step of a format. */
+trait Staged
+
+/** A pattern for `src/regex`, and how many of its groups are wanted, from group 0. */
+final case class Expression(text: String, groups: Int) extends Staged
+
+/** These run in the JVM while a function is compiled, so their arguments must be constants. */
+object Planned {
+  final val First = 0
+  final val Prefix = 1
+  final val Whole = 2
+
+  private val FlagLetters = Seq(
+    Pattern.CASE_INSENSITIVE -> 'i',
+    Pattern.MULTILINE -> 'm',
+    Pattern.DOTALL -> 's',
+    Pattern.UNIX_LINES -> 'd',
+    Pattern.COMMENTS -> 'x',
+    Pattern.UNICODE_CASE -> 'u',
+    Pattern.UNICODE_CHARACTER_CLASS -> 'U'
+  )
+
+  private val OneCharacter = """([^.$|()\[\]{}^?*+\\])|\\(\p{Punct})""".r
+
+  private lazy val allZones = new java.util.HashMap(
+    ZoneId.getAvailableZoneIds.asScala.toSeq.sorted.map(id => id -> ZoneId.of(id)).toMap.asJava
+  )
+
+  /** What the arguments of a method here are, for a message. */
+  def subjectOf(method: String): String = method match {
+    case "format" | "legacyLayout" | "layout" => "a format"
+    case "isUtf8" | "charset" => "a character set"
+    case "caseShifts" | "checkCalendar" | "names" => "a locale"
+    case "legacyZone" => "a time zone"
+    case "constantsOf" => "an enum's class"
+    case _ => "a regular expression"
+  }
+
+  def pattern(regex: String, flags: Int): Pattern = Pattern.compile(regex, flags)
+
+  def expression(pattern: Pattern, use: Int, withGroups: Boolean): Expression = {
+    val flags = Memory.get(pattern, "flags").asInstanceOf[Int]
+    if ((flags & Pattern.CANON_EQ) != 0) Gap("a regular expression has the flag CANON_EQ")
+    val letters = FlagLetters.collect { case (flag, letter) if (flags & flag) != 0 => letter }
+    val plain = if ((flags & Pattern.LITERAL) != 0) Pattern.quote(pattern.pattern) else pattern.pattern
+    val text = if (letters.isEmpty) plain else s"(?${letters.mkString})$plain"
+    if (!StandardCharsets.UTF_8.newEncoder.canEncode(text)) Gap("a regular expression has half of a surrogate pair")
+    val anchored = if (use == First) text else s"\\A(?:$text)${if (use == Whole) "\\z" else ""}"
+    Expression(anchored, if (withGroups) groupCount(pattern) + 1 else 1)
+  }
+
+  def groupCount(pattern: Pattern): Int = pattern.matcher("").groupCount
+
+  /** By number, and null for a group that has none. */
+  def groupNames(pattern: Pattern): Array[String] = {
+    pattern.matcher("") // A pattern that was deserialized compiles on first use.
+    val named = Option(Memory.get(pattern, "namedGroups").asInstanceOf[java.util.Map[String, Int]])
+    val names = named.toSeq.flatMap(_.asScala).map(_.swap).toMap
+    Array.tabulate(names.keys.maxOption.fold(0)(_ + 1))(names.getOrElse(_, null))
+  }
+
+  /** The one character that a pattern matches, or -1. */
+  def onlyCharacter(pattern: Pattern): Int = pattern.pattern match {
+    case OneCharacter(plain, escaped) if pattern.flags == 0 =>
+      Option(plain).orElse(Option(escaped)).filterNot(_.head.isSurrogate).fold(-1)(_.head.toInt)
+    case _ => -1
+  }
+
+  def characterTable(property: String): Array[Int] = CharacterTables(property)
+
+  def defaultLocale: Locale = Locale.getDefault
+  def formatLocale: Locale = Locale.getDefault(Locale.Category.FORMAT)
+
+  def caseShifts(locale: Locale, toUpper: Boolean): Array[Int] =
+    if (Set("tr", "az", "lt")(locale.getLanguage)) Gap(s"letters change case by other rules in $locale")
+    else CharacterTables(if (toUpper) "upperInText" else "lowerInText")
+
+  def defaultCharset: Charset = Charset.defaultCharset
+  def charset(name: String): Charset = Charset.forName(name)
+
+  def isUtf8(charset: Charset): Boolean =
+    charset == StandardCharsets.UTF_8 || Gap(s"it uses the character set $charset")
+
+  def format(locale: Locale, format: String): FormatStep = FormatStep.parse(locale, format)
+  def layout(formatter: DateTimeFormatter): TimeLayout = TimeLayouts.of(formatter)
+  def legacyLayout(pattern: String, locale: Locale): TimeLayout = TimeLayouts.ofLegacy(pattern, locale)
+
+  def names(field: ChronoField, style: TextStyle, locale: Locale): Array[String] = TimeLayouts.names(field, style, locale)
+  def checkCalendar(locale: Locale): Boolean = TimeLayouts.isGregorian(locale)
+
+  def defaultZone: LegacyZone = LegacyZone.copyOf(TimeZone.getDefault)
+  def legacyZone(id: String): LegacyZone = LegacyZone.copyOf(TimeZone.getTimeZone(id))
+  def zones: java.util.HashMap[String, ZoneId] = allZones
+
+  /** Each quarter of an hour, from -18:00. */
+  def offsets: Array[ZoneOffset] = Array.tabulate(145)(at => ZoneOffset.ofTotalSeconds(900 * (at - 72)))
+
+  def constantsOf(enumClass: Class[_]): Array[AnyRef] = enumClass.getEnumConstants.asInstanceOf[Array[AnyRef]]
+}
+
+/** Properties of characters, from this JDK, as `src/runtime/jvm/strings.h` reads them. */
+private object CharacterTables {
+  private val Unsure = Int.MinValue
+  private val made = new java.util.concurrent.ConcurrentHashMap[String, Array[Int]]
+
+  def apply(property: String): Array[Int] = made.computeIfAbsent(property, name => table(valueOf(name)))
+
+  private def valueOf(property: String): Int => Int = {
+    def flag(test: Int => Boolean): Int => Int = point => if (test(point)) 1 else 0
+    property match {
+      case "digit" => Character.digit(_: Int, 36)
+      case "numericValue" => Character.getNumericValue(_: Int)
+      case "type" => Character.getType(_: Int)
+      case "isDigit" => flag(Character.isDigit(_: Int))
+      case "isLetter" => flag(Character.isLetter(_: Int))
+      case "isLetterOrDigit" => flag(Character.isLetterOrDigit(_: Int))
+      case "isAlphabetic" => flag(Character.isAlphabetic)
+      case "isLowerCase" => flag(Character.isLowerCase(_: Int))
+      case "isUpperCase" => flag(Character.isUpperCase(_: Int))
+      case "isWhitespace" => flag(Character.isWhitespace(_: Int))
+      case "lower" => point => Character.toLowerCase(point) - point
+      case "upper" => point => Character.toUpperCase(point) - point
+      case "title" => point => Character.toTitleCase(point) - point
+      case "lowerInText" => inText(_.toLowerCase(Locale.ROOT))
+      case "upperInText" => inText(_.toUpperCase(Locale.ROOT))
+    }
+  }
+
+  /** How far a unit moves, where that is one unit whatever its neighbours are. */
+  private def inText(change: String => String)(unit: Int): Int =
+    if (Character.isHighSurrogate(unit.toChar)) {
+      val first = Character.toCodePoint(unit.toChar, Character.MIN_LOW_SURROGATE)
+      def hasCase(point: Int) = Character.toLowerCase(point) != point || Character.toUpperCase(point) != point
+      if (first < 0x20000 && (first until first + 1024).exists(hasCase)) Unsure else 0
+    } else if (Character.getType(unit) == Character.OTHER_LETTER) 0
+    else {
+      val changed = change(unit.toChar.toString)
+      if (changed.length != 1 || unit == 'Σ' && changed != "Σ") Unsure else changed.head - unit
+    }
+
+  private def table(value: Int => Int): Array[Int] = {
+    val table = Array.newBuilder[Int] ++= (0 until 0x80).map(value)
+    var last = 0
+    for (point <- 0x80 to 0xffff) {
+      val next = value(point)
+      if (point == 0x80 || next != last) table += point += next
+      last = next
+    }
+    (table += 0x10000 += Unsure).result()
+  }
+}

@@ -1,0 +1,208 @@
+package dev.flashover.lift.models
+
+import java.util.{ArrayList, Collections, Comparator, HashSet, Optional, OptionalDouble, OptionalInt, OptionalLong}
+import java.util.function._
+import java.util.stream.{Collector, IntStream, Stream}
+
+import scala.collection.AbstractIterator
+
+/** Where java.util.stream's streams start. Ours are iterators, which draw items in the same order. */
+object Streams {
+  def objects[T](items: Iterator[T]): Stream[T] = (new ObjectFlow(items.asInstanceOf[Iterator[AnyRef]]): AnyRef).asInstanceOf[Stream[T]]
+  def ints(items: Iterator[Int]): IntStream = (new IntFlow(items): AnyRef).asInstanceOf[IntStream]
+
+  object OfCollection {
+    def stream(self: java.util.Collection[AnyRef]): Stream[AnyRef] = objects(lazily(self))
+  }
+
+  object OfArrays {
+    def stream(items: Array[AnyRef]): Stream[AnyRef] = objects(Iterator.tabulate(items.length)(items(_)))
+    def stream(items: Array[Int]): IntStream = ints(Iterator.tabulate(items.length)(items(_)))
+    def stream(items: Array[Long]): LongFlow = new LongFlow(Iterator.tabulate(items.length)(items(_)))
+    def stream(items: Array[Double]): DoubleFlow = new DoubleFlow(Iterator.tabulate(items.length)(items(_)))
+  }
+
+  object OfObjects {
+    def empty(): Stream[AnyRef] = objects(Iterator.empty)
+    def of(item: AnyRef): Stream[AnyRef] = objects(Iterator.single(item))
+  }
+
+  object OfInts {
+    def range(from: Int, until: Int): IntStream = ints(Iterator.range(from, until))
+    def rangeClosed(from: Int, to: Int): IntStream = if (to == Int.MaxValue) Routines.defer() else range(from, to + 1)
+  }
+
+  /** Looks at the collection only when an item is first wanted. */
+  private[models] def lazily[T](collection: => java.lang.Iterable[T]): Iterator[T] = new AbstractIterator[T] {
+    private var items: java.util.Iterator[T] = _
+
+    override def next(): T = items.next()
+    override def hasNext: Boolean = {
+      if (items eq null) items = collection.iterator()
+      items.hasNext
+    }
+  }
+}
+
+/** What streams of every type share. Using one twice defers. */
+abstract class Flow[T](source: Iterator[T]) {
+  private var isUsed = false
+
+  private[models] final def items: Iterator[T] = {
+    if (isUsed) Routines.defer()
+    isUsed = true
+    source
+  }
+
+  /** The JDK may count without running the steps. */
+  def count(): Long =
+    try items.foldLeft(0L)((count, _) => count + 1)
+    catch { case _: Throwable => Routines.defer() }
+
+  protected final def list: ArrayList[T] = {
+    val all = new ArrayList[T]
+    items.foreach(all.add)
+    all
+  }
+
+  protected final def inOrder(order: Comparator[_ >: T]): Iterator[T] = Streams.lazily {
+    val all = list
+    all.sort(order)
+    all
+  }
+
+  protected final def unique: Iterator[T] = items.filter(new HashSet[T]().add)
+  protected final def first(count: Long): Iterator[T] = items.take(amount(count))
+  protected final def after(count: Long): Iterator[T] = items.drop(amount(count))
+
+  protected final def reduced(operator: (T, T) => T): Option[T] = {
+    val all = items
+    if (all.hasNext) Some(all.foldLeft(all.next())(operator)) else None
+  }
+
+  private def amount(count: Long): Int =
+    if (count < 0) throw new IllegalArgumentException else Math.min(count, Int.MaxValue.toLong).toInt
+}
+
+final class ObjectFlow(source: Iterator[AnyRef]) extends Flow(source) {
+  def filter(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.filter(test.test))
+  def takeWhile(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.takeWhile(test.test))
+  def dropWhile(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.dropWhile(test.test))
+  def map(change: Function[AnyRef, AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
+  def mapToInt(change: ToIntFunction[AnyRef]): IntFlow = new IntFlow(items.map(change.applyAsInt))
+  def mapToLong(change: ToLongFunction[AnyRef]): LongFlow = new LongFlow(items.map(change.applyAsLong))
+  def mapToDouble(change: ToDoubleFunction[AnyRef]): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
+  def distinct(): ObjectFlow = new ObjectFlow(unique)
+  def sorted(): ObjectFlow = new ObjectFlow(inOrder(null))
+  def sorted(order: Comparator[AnyRef]): ObjectFlow = new ObjectFlow(inOrder(java.util.Objects.requireNonNull(order)))
+  def limit(count: Long): ObjectFlow = new ObjectFlow(first(count))
+  def skip(count: Long): ObjectFlow = new ObjectFlow(after(count))
+
+  def flatMap(change: Function[AnyRef, AnyRef]): ObjectFlow = new ObjectFlow(items.flatMap { item =>
+    change(item) match {
+      case inner: ObjectFlow => inner.items
+      case _ => Routines.defer()
+    }
+  })
+
+  def forEach(action: Consumer[AnyRef]): Unit = items.foreach(action.accept)
+  def forEachOrdered(action: Consumer[AnyRef]): Unit = forEach(action)
+  def anyMatch(test: Predicate[AnyRef]): Boolean = items.exists(test.test)
+  def allMatch(test: Predicate[AnyRef]): Boolean = items.forall(test.test)
+  def noneMatch(test: Predicate[AnyRef]): Boolean = !anyMatch(test)
+  def findFirst(): Optional[AnyRef] = optional(items.nextOption())
+  def findAny(): Optional[AnyRef] = findFirst()
+  def reduce(start: AnyRef, operator: BinaryOperator[AnyRef]): AnyRef = items.foldLeft(start)(operator.apply)
+  def reduce(operator: BinaryOperator[AnyRef]): Optional[AnyRef] = optional(reduced(operator.apply))
+  def min(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.minBy(order))
+  def max(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.maxBy(order))
+  def toList(): java.util.List[AnyRef] = Collections.unmodifiableList(list)
+  def toArray(): Array[AnyRef] = list.toArray
+
+  def toArray(make: IntFunction[Array[AnyRef]]): Array[AnyRef] = {
+    val all = list
+    val array = make(all.size)
+    if (array.length == all.size) all.toArray[AnyRef](array) else Routines.defer()
+  }
+
+  def collect(collector: Collector[AnyRef, AnyRef, AnyRef]): AnyRef = {
+    val (result, add) = (collector.supplier.get, collector.accumulator)
+    items.foreach(add.accept(result, _))
+    collector.finisher.apply(result)
+  }
+
+  private def optional(found: Option[AnyRef]): Optional[AnyRef] = found.fold(Optional.empty[AnyRef])(Optional.of(_))
+}
+
+final class IntFlow(source: Iterator[Int]) extends Flow(source) {
+  def filter(test: IntPredicate): IntFlow = new IntFlow(items.filter(test.test))
+  def map(change: IntUnaryOperator): IntFlow = new IntFlow(items.map(change.applyAsInt))
+  def mapToObj(change: IntFunction[AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
+  def mapToLong(change: IntToLongFunction): LongFlow = new LongFlow(items.map(change.applyAsLong))
+  def mapToDouble(change: IntToDoubleFunction): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
+  def boxed(): ObjectFlow = new ObjectFlow(items.map(Int.box))
+  def distinct(): IntFlow = new IntFlow(unique)
+  def sorted(): IntFlow = new IntFlow(inOrder(null))
+  def limit(count: Long): IntFlow = new IntFlow(first(count))
+  def skip(count: Long): IntFlow = new IntFlow(after(count))
+
+  def forEach(action: IntConsumer): Unit = items.foreach(action.accept)
+  def anyMatch(test: IntPredicate): Boolean = items.exists(test.test)
+  def allMatch(test: IntPredicate): Boolean = items.forall(test.test)
+  def noneMatch(test: IntPredicate): Boolean = !anyMatch(test)
+  def findFirst(): OptionalInt = optional(items.nextOption())
+  def reduce(start: Int, operator: IntBinaryOperator): Int = items.foldLeft(start)(operator.applyAsInt)
+  def reduce(operator: IntBinaryOperator): OptionalInt = optional(reduced(operator.applyAsInt))
+  def sum(): Int = items.foldLeft(0)(_ + _)
+  def min(): OptionalInt = reduce(Math.min(_, _))
+  def max(): OptionalInt = reduce(Math.max(_, _))
+  def average(): OptionalDouble = new LongFlow(items.map(_.toLong)).average()
+  def toArray(): Array[Int] = items.toArray
+
+  private def optional(found: Option[Int]): OptionalInt = found.fold(OptionalInt.empty)(OptionalInt.of)
+}
+
+final class LongFlow(source: Iterator[Long]) extends Flow(source) {
+  def filter(test: LongPredicate): LongFlow = new LongFlow(items.filter(test.test))
+  def map(change: LongUnaryOperator): LongFlow = new LongFlow(items.map(change.applyAsLong))
+  def boxed(): ObjectFlow = new ObjectFlow(items.map(Long.box))
+  def reduce(start: Long, operator: LongBinaryOperator): Long = items.foldLeft(start)(operator.applyAsLong)
+  def sum(): Long = items.foldLeft(0L)(_ + _)
+  def min(): OptionalLong = reduced(Math.min(_, _)).fold(OptionalLong.empty)(OptionalLong.of)
+  def max(): OptionalLong = reduced(Math.max(_, _)).fold(OptionalLong.empty)(OptionalLong.of)
+  def toArray(): Array[Long] = items.toArray
+
+  def average(): OptionalDouble = {
+    var count = 0L
+    val sum = items.foldLeft(0L) { (sum, item) =>
+      count += 1
+      sum + item
+    }
+    if (count == 0) OptionalDouble.empty else OptionalDouble.of(sum.toDouble / count)
+  }
+}
+
+final class DoubleFlow(source: Iterator[Double]) extends Flow(source) {
+  def filter(test: DoublePredicate): DoubleFlow = new DoubleFlow(items.filter(test.test))
+  def map(change: DoubleUnaryOperator): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
+  def boxed(): ObjectFlow = new ObjectFlow(items.map(Double.box))
+  def sorted(): DoubleFlow = new DoubleFlow(inOrder(null))
+  def reduce(start: Double, operator: DoubleBinaryOperator): Double = items.foldLeft(start)(operator.applyAsDouble)
+  def min(): OptionalDouble = reduced(Math.min(_, _)).fold(OptionalDouble.empty)(OptionalDouble.of)
+  def max(): OptionalDouble = reduced(Math.max(_, _)).fold(OptionalDouble.empty)(OptionalDouble.of)
+  def toArray(): Array[Double] = items.toArray
+
+  /** The JDK's own class, for the very same compensated sum. */
+  def summaryStatistics(): java.util.DoubleSummaryStatistics = {
+    val statistics = new java.util.DoubleSummaryStatistics
+    items.foreach(statistics.accept)
+    statistics
+  }
+
+  def sum(): Double = summaryStatistics().getSum
+
+  def average(): OptionalDouble = {
+    val statistics = summaryStatistics()
+    if (statistics.getCount == 0) OptionalDouble.empty else OptionalDouble.of(statistics.getAverage)
+  }
+}
