@@ -23,7 +23,7 @@ static const fo_routine routines[] = {
     OWN(objects, view, 0), OWN(objects, bytes, 0),
     OWN(objects, require, FO_FALLIBLE), OWN(objects, require_object, FO_FALLIBLE),
     OWN(objects, require_index, FO_FALLIBLE), OWN(objects, copy, FO_FALLIBLE),
-    OWN(objects, new, FO_ALLOCATES),
+    OWN(objects, new, FO_ALLOCATES), OWN(objects, deeper, FO_ALLOCATES),
     ACCESS(b), ACCESS(c), ACCESS(s), ACCESS(i), ACCESS(j), ACCESS(f), ACCESS(d), ACCESS(l),
 
     ARITHMETIC(i), ARITHMETIC(l), ARITHMETIC(f), ARITHMETIC(d), BITWISE(i), BITWISE(l),
@@ -58,6 +58,8 @@ static const fo_routine routines[] = {
     OWN(decimals, decimal_to_real, FO_FALLIBLE), OWN(decimals, print_digits, FO_ALLOCATES),
     OWN(decimals, parse_decimal, FO_ALLOCATES),
 
+    OWN(tries, rank_of, 0), OWN(tries, first_of_rank, 0), OWN(tries, sort_by_rank, FO_FALLIBLE),
+    OWN(tries, trie_order, FO_ALLOCATES),
     OWN(patterns, find, FO_ALLOCATES | FO_LENGTHY),
     OWN(zones, offset_at, FO_FALLIBLE), OWN(zones, offset_of_local, FO_FALLIBLE),
     SHARED(nested, array_count), SHARED(nested, map_keys), SHARED(nested, map_values),

@@ -40,7 +40,7 @@ FO_ROUTINE double fo_jvm_parse_real(fo_row *row, fo_object string, int32_t bits)
     } else if (!fo_scan_word(&s, "Infinity")) {
         x = fo_scan_real(row, &s);
         int32_t next = fo_scan_peek(&s) | 0x20;
-        if (next == 'x' || (bits == 32 && fo_rounds_twice(x))) fo_row_defer(row);
+        if (next == 'x' || (bits == 32 && x > 0 && fo_rounds_twice(x))) fo_row_defer(row);
         s.at += next == 'd' || next == 'f';
     }
     if (row->verdict == FO_ROW_KEPT) fo_jvm_require(row, !(x < 0) && fo_scan_ended(&s));

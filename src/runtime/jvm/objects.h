@@ -117,6 +117,21 @@ FO_ROUTINE void fo_jvm_move(uint8_t *to, const uint8_t *from, int64_t size) {
     }
 }
 
+/* A thread of the JVM surely has the stack for this many calls. */
+enum { FO_JVM_DEEPEST = 1000 };
+
+/* The record for a recursive call, whose size is its depth. Its first two fields are its caller's
+ * record and its callee's, which the next callee takes over. */
+FO_INLINE fo_object fo_jvm_deeper(fo_row *row, fo_object caller, int32_t size) {
+    fo_object record = caller.word ? fo_jvm_load_l(caller, 1) : caller;
+    if (record.word) return record;
+    if (caller.size == FO_JVM_DEEPEST) return fo_jvm_defer(row);
+    record = fo_jvm_new(row, 1, size);
+    record.size = caller.size + 1;
+    if (record.word && caller.word) fo_jvm_store_l(record, 0, caller), fo_jvm_store_l(caller, 1, record);
+    return record;
+}
+
 /* System.arraycopy. */
 FO_INLINE bool fo_jvm_copy(fo_row *row, fo_object from, int32_t start, fo_object to, int32_t at,
                            int32_t count, int32_t width) {

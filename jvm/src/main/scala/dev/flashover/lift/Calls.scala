@@ -38,7 +38,7 @@ private[lift] final class Calls(machine: Machine) {
 
   /** Calls just this method, or what stands in for it. */
   def direct(method: Method, arguments: Seq[Value]): Value =
-    fold(method, arguments).orElse(intrinsics(method, arguments)).getOrElse {
+    forEachConstant(method, arguments).orElse(fold(method, arguments)).orElse(intrinsics(method, arguments)).getOrElse {
       Library.modelOf(method) match {
         case Some((module, model)) =>
           val result = direct(model, Const(module) +: arguments)
@@ -162,7 +162,7 @@ private[lift] final class Calls(machine: Machine) {
             case _ => described.getDescriptor
           }
           val valueOf = Classes.of(classOf[String]).resolve("valueOf", s"($parameter)Ljava/lang/String;").get
-          val printed = apart(index)(direct(valueOf, Seq(value)))
+          val printed = holding(text)(apart(index)(direct(valueOf, Seq(value))))
           if (shapes.asRef(printed).nullable) model(Strings, "orNullWord", printed) else printed
         case "\u0002" => Const(constants.next().intern())
         case _ => Const(piece.intern())
@@ -177,6 +177,25 @@ private[lift] final class Calls(machine: Machine) {
     machine.frame = new Frame(None, Nil, outer.memo(key)(new Scope), outer)
     try write
     finally machine.frame = outer
+  }
+
+  /** Where an argument must be a constant and is one of a few, writes a call for each. */
+  private def forEachConstant(method: Method, arguments: Seq[Value]): Option[Value] = {
+    def cases(value: Value): Option[(Value => Value) => Value] = Some(value).collect {
+      case Ref(origins, _, _, _) if origins.forall(_.kind == Origin.Single) =>
+        write => heap.split(heap.notNull(value))(identity)((one, _) => write(one))
+      case Ref(_, _, _, Some(texts)) if texts.nonEmpty && Library.staging(method).nonEmpty =>
+        write => {
+          val text = heap.exactly(heap.notNull(value), classOf[String])
+          def isIt(one: String) = code.call("equal_strings", 'Z', text.reg, machine.regOf(Const(one)))
+          machine.choose(texts.toList.sorted.map(_.intern()))(isIt)(one => write(Const(one)))
+        }
+    }
+    if (Library.staging(method).isEmpty && !Library.isRoutine(method)) None
+    else {
+      val found = arguments.indices.iterator.flatMap(at => cases(arguments(at)).map(at -> _))
+      found.nextOption().map { case (at, each) => each(one => direct(method, arguments.updated(at, one))) }
+    }
   }
 
   private def fold(method: Method, arguments: Seq[Value]): Option[Value] = {
@@ -227,8 +246,11 @@ private[lift] final class Calls(machine: Machine) {
       Gap(s"it calls $method, which is not supported")
     }
     if (Library.isRare(method)) machine.defer()
+    recursiveCall(method, arguments).getOrElse(expand(method, arguments))
+  }
+
+  private def expand(method: Method, arguments: Seq[Value]): Value = {
     val caller = machine.frame
-    checkDepth(method, arguments)
     val receiver = arguments.headOption.collect {
       case known @ Const(target) if target != null && Library.shapesCode(target) => known
     }
@@ -240,10 +262,13 @@ private[lift] final class Calls(machine: Machine) {
     }
   }
 
-  /** A method may be inlined within itself for other objects, as when iterators wrap each other. */
-  private def checkDepth(method: Method, arguments: Seq[Value]): Unit = {
+  /**
+   * A method is inlined within itself for other objects, as when iterators wrap each other. In a
+   * library, what then still looks like recursion by way of others is seldom a path that rows take.
+   */
+  private def recursiveCall(method: Method, arguments: Seq[Value]): Option[Value] = {
     def objects(values: Seq[Value]) = values.collect {
-      case Ref(origins, _, _) => origins
+      case Ref(origins, _, _, _) => origins
       case Const(target) if target != null && !Value.isPlain(target.getClass) => Const(target)
     }
     val within = machine.frame.chain.filter(_.method.contains(method)).toList
@@ -251,9 +276,17 @@ private[lift] final class Calls(machine: Machine) {
       case Const(target) => target.isInstanceOf[models.Staged]
       case _ => false
     }
-    val repeats = within.exists(outer => objects(outer.arguments) == objects(arguments))
-    if (repeats || !isStaged && within.size >= MostNested || machine.frame.depth >= MostDepth) {
-      Gap(s"$method is recursive")
+    val most = if (isStaged) MostDepth else if (method.isLibrary) MostNested else 2
+    val repeats = within.size >= most || within.exists(outer => outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments))
+    if (machine.frame.depth >= MostDepth || repeats && method.isLibrary && !machine.frame.method.contains(method)) Gap(s"$method is recursive")
+    Option.when(repeats) {
+      val first = within.find(_.recursion.nonEmpty).getOrElse(within.last)
+      if (first.recursion.isEmpty) {
+        first.scope.signature = Some(new Signature(arguments.size))
+        shapes.learned = true
+        machine.defer()
+      }
+      first.recursion.get.callAgain(machine.frame.chain.takeWhile(_ ne first.caller).toList, arguments)
     }
   }
 }

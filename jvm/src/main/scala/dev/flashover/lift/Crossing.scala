@@ -88,7 +88,7 @@ private[lift] final class Crossing(val machine: Machine) {
   /** Null for null, and otherwise what `write` makes of the value. */
   def unlessNull(value: Value)(write: Value => Value): Value = value match {
     case Const(null) => value
-    case Ref(origins, true, _) =>
+    case Ref(origins, true, _, _) =>
       machine.choose(Seq(true, false))(_ => heap.test(value, Set.empty, orNull = true)) { isNull =>
         if (isNull) Value.Null else write(heap.narrow(value, origins))
       }
@@ -96,7 +96,7 @@ private[lift] final class Crossing(val machine: Machine) {
   }
 
   def isNull(value: Value): Value = value match {
-    case Ref(_, true, _) => Num('I', code.compute("convert", 'I', heap.test(value, Set.empty, orNull = true)))
+    case Ref(_, true, _, _) => Num('I', code.compute("convert", 'I', heap.test(value, Set.empty, orNull = true)))
     case _ => Value.truth(value == Value.Null)
   }
 
@@ -132,7 +132,7 @@ private[lift] final class Crossing(val machine: Machine) {
     if (dataType == NullType) Value.Null
     else {
       val origin = shapes.plain(classFor(dataType))
-      Ref(Set(origin), nullable = true, code.compute(instruction, 'L', origin.tag +: operands: _*))
+      origin.ref(code.compute(instruction, 'L', origin.tag +: operands: _*)).copy(nullable = true)
     }
 
   private def stored(value: Value, dataType: DataType, nullable: Boolean): Value = {

@@ -107,8 +107,9 @@ private[lift] object Effects {
         if (owner.isArray || Harmless.exists(owner.getName.startsWith)) None
         else {
           val members = Classes.of(owner)
-          val run = members.resolve(name, descriptor) ++ members.byName("<clinit>")
-          if (Classes.isLibrary(owner) || run.exists(_.is(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT))) {
+          val run = members.resolve(name, descriptor) ++ members.byName("<clinit>").filter(_ => owner != first.owner)
+          if (Initializer.matches(name) && owner.isInterface) None
+          else if (Classes.isLibrary(owner) || run.exists(_.is(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT))) {
             Some(s"calls ${Classes.nameOf(owner)}.$name, which may have effects")
           } else run.iterator.filter(seen.add).flatMap(visit).nextOption()
         }

@@ -16,7 +16,8 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
   /** Gives the result, which is null if there is none. */
   def write(): Value = {
     val instructions = new Instructions(this)
-    val slots = frame.arguments.flatMap(value => if ("JD".contains(value.sort)) Seq(value, null) else Seq(value))
+    frame.recursion = frame.scope.signature.map(new Recursion(machine, _, frame.arguments))
+    val slots = frame.recursion.fold(frame.arguments)(_.arguments).flatMap(value => if ("JD".contains(value.sort)) Seq(value, null) else Seq(value))
     frame.locals = slots.padTo(body.localCount, null).toArray
     frame.toHandler = (handler, exception) =>
       Option.when(handler.rank > frame.block.rank)(entries(handler.rank).from(state(handler, List(exception))))
@@ -33,7 +34,8 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
       jump(body.after(block))
     }
     machine.frame = caller
-    val result = exit.place().head
+    val returned = exit.place().head
+    val result = frame.recursion.fold(returned)(_.finish(returned))
     if (caller.isUsers || frame.isUsers) code.mark(machine.where)
     result
   }
@@ -131,14 +133,7 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
     }
     heap.finish(machine.unassigned.maybe -- loop.unassigned.maybe)
     for ((slot, cell) <- loop.cells) shapes.widen(cell, now(slot))
-    val moves = carried.toList.sorted.collect {
-      case slot if !loop.state(slot).isCertain && loop.state(slot).reg != now(slot).reg =>
-        (loop.state(slot), machine.regOf(now(slot)))
-    }
-    val safe = moves.map { case (to, from) =>
-      to.reg -> (if (moves.exists(_._1.reg == from)) code.compute("move", to.sort, from) else from)
-    }
-    for ((to, from) <- safe) code.add("move", to, from)
+    machine.assignAll(loop.cells.map { case (slot, _) => (loop.state(slot), now(slot)) })
     code.add("loop", loop.label)
   }
 

@@ -23,7 +23,8 @@ private[lift] final class Heap(machine: Machine) {
   def allocate(origin: Origin): Ref = {
     val mayRepeat = newest.contains(origin) || machine.frame.chain.exists(_.isInLoop)
     val hasIdentity = origin.lambda.isEmpty || origin.fields.nonEmpty
-    if (origin.isInRegisters && mayRepeat && hasIdentity && isInUse(origin)) {
+    def mayNest = machine.frame.chain.exists(_.recursion.nonEmpty)
+    if (origin.isInRegisters && hasIdentity && (mayNest || mayRepeat && isInUse(origin))) {
       origin.hasMany = true
       shapes.learned = true
     }
@@ -116,7 +117,7 @@ private[lift] final class Heap(machine: Machine) {
     case _ if !nullable && origins.sizeIs == 1 && origins.head.members.sizeIs == 1 =>
       Const(origins.head.members.head)
     case _ =>
-      val narrowed = Ref(origins, nullable, value.reg)
+      val narrowed = shapes.asRef(value).copy(origins = origins, nullable = nullable)
       if (narrowed.isCertain) narrowed.in(0) else narrowed
   }
 
@@ -145,7 +146,7 @@ private[lift] final class Heap(machine: Machine) {
 
   def notNull(value: Value): Value = value match {
     case Const(null) => machine.raise(classOf[NullPointerException])
-    case Ref(origins, true, reg) =>
+    case Ref(origins, true, reg, _) =>
       machine.callOrThrow(classOf[NullPointerException], code.ignored, "require_object", reg)
       narrow(value, origins)
     case _ => value
@@ -216,7 +217,7 @@ private[lift] final class Heap(machine: Machine) {
   private def isInUse(wanted: Origin): Boolean = {
     val seen = mutable.Set.empty[Origin]
     def leadsThere(value: Value): Boolean = value match {
-      case Ref(origins, _, _) =>
+      case Ref(origins, _, _, _) =>
         origins.exists { origin =>
           origin == wanted || origin.kind == Origin.Made && seen.add(origin) &&
           origin.cells.exists { case (field, cell) =>

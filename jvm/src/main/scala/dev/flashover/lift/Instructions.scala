@@ -134,6 +134,9 @@ private[lift] final class Instructions(flow: Flow) {
     case NEW => push(Unbuilt(at))
     case ANEWARRAY => push(heap.arrays.make(method.load(in.desc), pop()))
     case CHECKCAST => flow.replace(frame.stack.head, heap.cast(frame.stack.head, method.load(in.desc)))
+    case _ if Library.isHidden(method.load(in.desc)) =>
+      if (frame.isUsers) Gap(s"it tests for ${in.desc.replace('/', '.')}")
+      apply(1)(_ => Value.truth(false))
     case _ =>
       val question: (Value, Class[_]) = (pop(), method.load(in.desc))
       push(heap.isInstance(question._1, question._2))
@@ -165,7 +168,7 @@ private[lift] final class Instructions(flow: Flow) {
     val top = pop()
     if (opcode <= IFLE) {
       flow.jumpIf(arithmetic.compare(opcode - IFEQ, top, Value.int(0)), to) { taken =>
-        for ((subject @ Ref(all, nullable, _), cls) <- questions.get(top) if opcode <= IFNE) {
+        for ((subject @ Ref(all, nullable, _, _), cls) <- questions.get(top) if opcode <= IFNE) {
           val fitting = heap.instancesOf(subject, cls)
           val isInstance = taken == (opcode == IFNE)
           flow.replace(subject, heap.narrow(subject, if (isInstance) fitting else all -- fitting, nullable && !isInstance))
@@ -187,12 +190,12 @@ private[lift] final class Instructions(flow: Flow) {
     case (Const(x), Const(y)) if x == null || y == null || (x eq y) || !Value.isPlain(x.getClass) =>
       Condition.Certain(x eq y)
     case (Const(null), _) => isSame(b, a)
-    case (Ref(_, nullable, _), Const(null)) =>
+    case (Ref(_, nullable, _, _), Const(null)) =>
       if (nullable) Condition.Tested(heap.test(a, Set.empty, orNull = true), holds = true)
       else Condition.Certain(false)
     case _ =>
       def mayMeet(known: Value, other: Value) = (known, other) match {
-        case (Const(target), Ref(origins, _, _)) =>
+        case (Const(target), Ref(origins, _, _, _)) =>
           origins.exists(origin => origin.kind != Origin.Made && origin.isA(target.getClass))
         case _ => true
       }
@@ -208,8 +211,8 @@ private[lift] final class Instructions(flow: Flow) {
 
   private def learnIdentity(value: Value, other: Value, isSame: Boolean): Unit = (value, other) match {
     case (_: Ref, Const(null)) if isSame => flow.replace(value, other)
-    case (Ref(origins, _, _), Const(null)) => flow.replace(value, heap.narrow(value, origins))
-    case (Ref(origins, nullable, _), Const(target)) if !Value.isPlain(target.getClass) =>
+    case (Ref(origins, _, _, _), Const(null)) => flow.replace(value, heap.narrow(value, origins))
+    case (Ref(origins, nullable, _, _), Const(target)) if !Value.isPlain(target.getClass) =>
       val others = origins.filterNot(origin => origin.members.sizeIs == 1 && (origin.members.head eq target))
       if (isSame) flow.replace(value, other)
       else if (others.nonEmpty || nullable) flow.replace(value, heap.narrow(value, others, nullable))

@@ -12,8 +12,8 @@ private[lift] final class Intrinsics(machine: Machine) {
       case ("scala.runtime.Statics", "releaseFence", _) => null
       case ("dev.flashover.lift.models.Routines$", "defer", _) => machine.defer()
       case ("java.lang.Object", "getClass", Seq(self)) =>
-        heap.split(self)(origin => (origin.apparent, origin.lambda.isEmpty)) { case (_, (cls, isNamed)) =>
-          if (isNamed) Const(cls) else Gap("it asks for the class of a function")
+        heap.split(self)(origin => (origin.cls, origin.lambda.isEmpty && origin.apparent == origin.cls)) { case (_, (cls, isOwn)) =>
+          if (isOwn) Const(cls) else Gap(s"it asks for the class of a ${Classes.nameOf(Library.realClass(cls))}")
         }
       case ("java.lang.Object", "clone", Seq(self)) if shapes.asRef(self).origins.forall(_.cls.isArray) =>
         heap.arrays.duplicate(self)

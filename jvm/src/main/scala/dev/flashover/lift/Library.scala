@@ -48,6 +48,11 @@ private[lift] object Library {
     "java.util.Calendar" -> Calendars,
     "scala.runtime.BoxesRunTime" -> Identity,
     "scala.math.BigDecimal$" -> ScalaDecimals,
+    "scala.collection.StringOps$" -> Patterns,
+    "scala.collection.immutable.Map$" -> RankedCompanions,
+    "scala.collection.immutable.Set$" -> RankedCompanions,
+    "scala.collection.immutable.HashMap$" -> RankedCompanions,
+    "scala.collection.immutable.HashSet$" -> RankedCompanions,
     "scala.collection.immutable.Vector$" -> Vectors
   )
 
@@ -70,9 +75,7 @@ private[lift] object Library {
     "java.util.GregorianCalendar" -> classOf[LegacyCalendar],
     "java.text.SimpleDateFormat" -> classOf[LegacyFormat],
     "scala.collection.immutable.HashMap" -> classOf[RankedMap[_, _]],
-    "scala.collection.immutable.HashMapBuilder" -> classOf[RankedMapBuilder[_, _]],
     "scala.collection.immutable.HashSet" -> classOf[RankedSet[_]],
-    "scala.collection.immutable.HashSetBuilder" -> classOf[RankedSetBuilder[_]],
     "scala.collection.immutable.Vector" -> classOf[FlatVector[_]],
     "scala.collection.immutable.VectorBuilder" -> classOf[FlatVectorBuilder[_]],
     "org.apache.hadoop.io.Text" -> classOf[HadoopText]
@@ -132,6 +135,8 @@ private[lift] object Library {
 
   private val Impure = Set("now", "random", "setDefault", "repeat", "pow", "intern", "getInteger", "getLong", "getBoolean", "<init>")
 
+  private val Ranked = """scala\.collection\.immutable\.(Hash(Map|Set)|(Map|Set)\$((Map|Set)\d|Empty(Map|Set)\$))""".r
+
   private val models = new ConcurrentHashMap[Method, Option[(AnyRef, Method)]]
   private val standIns: Map[String, Class[_]] = StandIns.toMap
   private val realClasses: Map[Class[_], Class[_]] =
@@ -139,10 +144,17 @@ private[lift] object Library {
 
   def realClass(cls: Class[_]): Class[_] = realClasses.getOrElse(cls, cls)
 
+  /**
+   * Whether a library's test for this class should fail on our stand-in. It would go on to a quicker
+   * way through the real class's fields.
+   */
+  def isHidden(cls: Class[_]): Boolean =
+    cls == classOf[immutable.HashMap[_, _]] || cls == classOf[immutable.HashSet[_]]
+
   /** What compiled code has in place of a constant. */
   def standInFor(target: AnyRef): AnyRef = target match {
-    case map: immutable.HashMap[_, _] => RankedMap.copyOf(map)
-    case set: immutable.HashSet[_] => RankedSet.copyOf(set)
+    case map: immutable.Map[_, _] if Ranked.matches(map.getClass.getName) => RankedMap.copyOf(map)
+    case set: immutable.Set[_] if Ranked.matches(set.getClass.getName) => RankedSet.copyOf(set)
     case vector: Vector[_] => new FlatVector(vector.toArray[Any])
     case rules: java.time.zone.ZoneRules => ZoneTable.of(rules)
     case date: java.util.Date => UtilDate.copyOf(date)

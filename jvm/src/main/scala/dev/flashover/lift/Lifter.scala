@@ -62,6 +62,7 @@ private[flashover] object Lifter {
       val machine = new Machine(shapes, root)
       var hasResult = false
       machine.path {
+        machine.code.mark(machine.where)
         val crossing = new Crossing(machine)
         val arguments = callee.arguments.zipWithIndex.map { case (value, at) => crossing.argument(at, value.dataType) }
         crossing.give(write(crossing, arguments), callee.resultType)

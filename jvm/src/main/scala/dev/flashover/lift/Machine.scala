@@ -12,6 +12,9 @@ private[lift] object PathEnded extends ControlThrowable
 private[lift] final class Scope {
   private val kept = mutable.HashMap.empty[Any, AnyRef]
 
+  /** Once the method has been seen to call itself. */
+  var signature: Option[Signature] = None
+
   def apply[T <: AnyRef](key: Any)(first: => T): T = kept.getOrElseUpdate(key, first).asInstanceOf[T]
 }
 
@@ -38,6 +41,7 @@ private[lift] final class Frame(
   var block: Block = _
   var at = 0
   var isInLoop = false
+  var recursion: Option[Recursion] = None
 
   /** The label that leads to a handler with this exception, if it is still to be written. */
   var toHandler: (Block, Value) => Option[Int] = _
@@ -104,6 +108,15 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   def call(routine: String, sort: Char, operands: Value*): Value =
     Num(sort, code.call(routine, sort, operands.map(regOf): _*))
+
+  /** Sets the register of each first value to the second, all at once. */
+  def assignAll(pairs: Seq[(Value, Value)]): Unit = {
+    val moves = pairs.collect { case (to, from) if !to.isCertain && to.reg != from.reg => (to, regOf(from)) }
+    val safe = moves.map { case (to, from) =>
+      to.reg -> (if (moves.exists(_._1.reg == from)) code.compute("move", to.sort, from) else from)
+    }
+    for ((to, from) <- safe) code.add("move", to, from)
+  }
 
   /** Paths that go on at one place, each with its own values for the same variables. */
   final class Join {
@@ -218,7 +231,7 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
   def refuse(reason: String): Unit = refusal = refusal.orElse(Some(s"in $where: $reason"))
 
   /** The user's method and line that led here. */
-  def where: String = frame.chain.find(_.isUsers).fold("its arguments or result") { users =>
+  def where: String = frame.chain.find(_.isUsers).fold("converting a UDF's arguments or result") { users =>
     val method = users.method.get
     val line = method.body.lines(users.at)
     if (line > 0) s"$method, line $line" else method.toString

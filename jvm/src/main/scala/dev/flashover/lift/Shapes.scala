@@ -58,7 +58,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
   /** A reference, as what it may be. */
   def asRef(value: Value): Ref = value match {
     case ref: Ref => ref
-    case Const(null) => Ref(Set.empty, nullable = true, 0)
+    case Const(null) => Ref(Set.empty, nullable = true, 0, Some(Set.empty))
+    case Const(text: String) => originOf(text).ref(0).copy(texts = Some(Set(text)))
     case Const(target) => originOf(target).ref(0)
     case _ => Gap("its bytecode has a form that is not supported")
   }
@@ -68,7 +69,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     else if (a.sort != 'L') Num(a.sort, 0)
     else {
       val (first, second) = (asRef(a), asRef(b))
-      Ref(first.origins | second.origins, first.nullable || second.nullable, 0)
+      val texts = first.texts.zip(second.texts).map { case (x, y) => x | y }.filter(_.size <= Shapes.MostTexts)
+      Ref(first.origins | second.origins, first.nullable || second.nullable, 0, texts)
     }
 
   /** The cell's shape, on which the code that is being written then depends. */
@@ -131,4 +133,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     }
     isReading = false
   }
+}
+
+private object Shapes {
+  private val MostTexts = 32
 }

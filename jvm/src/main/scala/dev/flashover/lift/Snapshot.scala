@@ -1,6 +1,5 @@
 package dev.flashover.lift
 
-import java.lang.invoke.SerializedLambda
 import java.lang.reflect.{InvocationTargetException, Modifier}
 import java.util.{Collections, IdentityHashMap, Objects}
 
@@ -98,19 +97,10 @@ private[lift] final class Snapshot {
     )
 
   private def opened(target: AnyRef): Option[(Lambda, Seq[Value])] = {
-    val cls = target.getClass
-    Try(cls.getDeclaredMethod("writeReplace")).filter(_.trySetAccessible()).toOption.map { replace =>
-      val made = replace.invoke(target).asInstanceOf[SerializedLambda]
-      val owner = Classes.load(made.getImplClass, cls)
-      val method = Classes.of(owner).resolve(made.getImplMethodName, made.getImplMethodSignature).get
-      val types = Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(owner)) ++ method.parameters
-      val captured = (0 until made.getCapturedArgCount).map { at =>
-        value(made.getCapturedArg(at), types(at).getSort < Type.ARRAY, global.contains(target))
-      }
-      val instantiated = Type.getMethodType(made.getInstantiatedMethodType)
-      val name = made.getFunctionalInterfaceMethodName
-      (Lambda(name, cls.getInterfaces.toList, made.getImplMethodKind, method, instantiated), captured)
-    }
+    val (lambda, captured) = Closures.open(target)
+    val method = lambda.target
+    val types = Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(method.owner)) ++ method.parameters
+    Some((lambda, captured.zip(types).map { case (one, of) => value(one, of.getSort < Type.ARRAY, global.contains(target)) }))
   }
 
   private def read(target: AnyRef, field: Field, isGlobal: Boolean): Value = {
@@ -134,45 +124,4 @@ private[lift] final class Snapshot {
 
   private def identitySet() =
     Collections.newSetFromMap(new IdentityHashMap[AnyRef, java.lang.Boolean])
-}
-
-/** Reaches members whatever their access, as the JDK's modules are closed to reflection. */
-private[lift] object Memory {
-  private val unsafeClass = Class.forName("sun.misc.Unsafe")
-  private val unsafe = {
-    val field = unsafeClass.getDeclaredField("theUnsafe")
-    field.setAccessible(true)
-    field.get(null)
-  }
-
-  private val operations = unsafeClass.getMethods.map(method => method.getName -> method).toMap
-  private val getters = Value.Boxes.values.map(_.getClassName).toSeq.appended("object").map { name =>
-    name -> unsafeClass.getMethod(s"get${name.capitalize}", classOf[Object], classOf[Long])
-  }.toMap
-
-  /** A null `target` is for a static field. Its class is not initialized. */
-  def get(target: AnyRef, field: Field): Any =
-    try {
-      val declared = field.owner.getDeclaredField(field.name)
-      def ask(operation: String) = operations(operation).invoke(unsafe, declared)
-      val getter = getters(if (field.sort == 'L') "object" else field.valueType.getClassName)
-      // Unsafe refuses a record's fields.
-      if ((target != null || field.owner.isRecord) && declared.trySetAccessible()) declared.get(target)
-      else if (target == null) getter.invoke(unsafe, ask("staticFieldBase"), ask("staticFieldOffset"))
-      else getter.invoke(unsafe, target, ask("objectFieldOffset"))
-    } catch {
-      case _: ReflectiveOperationException | _: LinkageError => Gap(s"$field cannot be read")
-    }
-
-  def get(target: AnyRef, name: String): Any =
-    get(target, Classes.of(target.getClass).fields.findLast(_.name == name).getOrElse {
-      Gap(s"${Classes.nameOf(target.getClass)} is not as this release of Flashover knows it")
-    })
-
-  def callable(method: Method): java.lang.reflect.Method = {
-    val types = method.parameters.map(Classes.load(_, method.owner))
-    val found = method.owner.getDeclaredMethod(method.name, types: _*)
-    found.trySetAccessible()
-    found
-  }
 }

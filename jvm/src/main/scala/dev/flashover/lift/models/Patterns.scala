@@ -20,6 +20,10 @@ object Patterns {
     if (unit >= 0) splitAtUnit(input.toString, unit, limit) else splitAtMatches(self, input.toString, limit)
   }
 
+  /** Scala's `split` at a character. */
+  def split$extension(self: scala.collection.StringOps.type, text: String, unit: Char): Array[String] =
+    if (Character.isSurrogate(unit)) Routines.defer() else splitAtUnit(text, unit.toInt, 0)
+
   private def splitAtUnit(all: String, unit: Int, limit: Int): Array[String] = {
     var end = all.length
     while (limit == 0 && end > 0 && all.charAt(end - 1) == unit) end -= 1

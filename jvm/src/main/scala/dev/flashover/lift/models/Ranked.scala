@@ -3,222 +3,234 @@ package dev.flashover.lift.models
 import scala.collection.{immutable, mutable, IterableFactory, IterableFactoryDefaults, MapFactory, MapFactoryDefaults}
 
 /**
- * The entries of an immutable HashMap or HashSet, in arrays. Scala's own are tries, which recurse.
+ * The entries of an immutable Map or Set, in arrays. Scala has a class for each size up to four,
+ * which keeps the order of insertion, and then a trie of hashes. Those are much code, and recurse.
  *
- * A trie branches on five bits of a hash at a time, from the low end. A key's *rank* has those
- * digits from the high end, and the arrays are in its order, so neighbours share the longest path.
+ * Once `isHashed`, the arrays are in order of *rank*; see `src/runtime/jvm/tries.h`.
  */
 private[models] final class Ranking(
     private var ranks: Array[Int],
     private var keys: Array[AnyRef],
     private var values: Array[AnyRef],
-    var size: Int
+    var size: Int,
+    var isHashed: Boolean
 ) {
-  def this() = this(new Array[Int](8), new Array[AnyRef](8), new Array[AnyRef](8), 0)
+  def this(isHashed: Boolean) = this(new Array[Int](8), new Array[AnyRef](8), new Array[AnyRef](8), 0, isHashed)
 
   def key[K](at: Int): K = keys(at).asInstanceOf[K]
   def value[V](at: Int): V = values(at).asInstanceOf[V]
 
-  /** The key's position, or the complement of where it would go. */
-  def find(key: Any): Int = {
-    val rank = rankOf(key)
-    var low = 0
-    var high = size
-    while (low < high) {
-      val middle = (low + high) >>> 1
-      if (ranks(middle) < rank) low = middle + 1 else high = middle
-    }
-    while (low < size && ranks(low) == rank && key != keys(low)) low += 1
-    if (low < size && ranks(low) == rank) low else ~low
-  }
+  /** The key's position, or -1. */
+  def find(key: Any): Int = find(key, if (isHashed) Routines.rankOf(key.##) else 0)
 
-  def copy(room: Int): Ranking = {
-    import java.util.Arrays.copyOf
-    new Ranking(copyOf(ranks, size + room), copyOf(keys, size + room), copyOf(values, size + room), size)
-  }
+  def copy: Ranking = new Ranking(ranks.clone(), keys.clone(), values.clone(), size, isHashed)
 
   def put(key: Any, value: Any): Ranking = {
-    val found = find(key)
-    val at = if (found < 0) ~found else found
-    if (found < 0) {
+    val rank = Routines.rankOf(key.##)
+    val found = find(key, rank)
+    if (found >= 0) values(found) = value.asInstanceOf[AnyRef]
+    else {
       if (size == ranks.length) {
-        val larger = copy(size + 1)
-        ranks = larger.ranks
-        keys = larger.keys
-        values = larger.values
+        ranks = java.util.Arrays.copyOf(ranks, 2 * size + 1)
+        keys = grown(keys)
+        values = grown(values)
       }
-      shift(at, at + 1)
-      ranks(at) = rankOf(key)
-      keys(at) = key.asInstanceOf[AnyRef]
+      ranks(size) = rank
+      keys(size) = key.asInstanceOf[AnyRef]
+      values(size) = value.asInstanceOf[AnyRef]
+      size += 1
+      isHashed |= size > 4
+      if (isHashed) Routines.sortByRank(ranks, keys, values, size)
     }
-    values(at) = value.asInstanceOf[AnyRef]
     this
   }
 
   def without(key: Any): Ranking = {
     val at = find(key)
-    if (at < 0) this else copy(0).shift(at + 1, at)
+    if (at < 0) this else copy.remove(at)
   }
 
-  /**
-   * Positions in the trie's order: a node gives the keys that are alone in their branches, and then
-   * its other branches. Keys with one hash are in an order that only their history tells.
-   */
   def positions: Iterator[Int] = {
-    def sharedDigits(at: Int): Int =
-      if (at < 1 || at >= size) 0
-      else if (ranks(at) == ranks(at - 1)) Routines.defer()
-      else Integer.numberOfLeadingZeros(ranks(at) ^ ranks(at - 1)) / 5
-    val order = new Array[Long](size)
-    var at = 0
-    while (at < size) {
-      val depth = Math.max(sharedDigits(at), sharedDigits(at + 1))
-      val path = (ranks(at).toLong - Int.MinValue) >>> 32 - 5 * depth << 32 - 5 * depth
-      order(at) = path << 31 | depth.toLong << 28 | at
-      at += 1
-    }
-    java.util.Arrays.sort(order)
+    val order = Routines.trieOrder(ranks, size, isHashed)
     Iterator.tabulate(size)(order(_).toInt & 0xfffffff)
   }
 
-  private def shift(from: Int, to: Int): Ranking = {
-    System.arraycopy(ranks, from, ranks, to, size - from)
-    System.arraycopy(keys, from, keys, to, size - from)
-    System.arraycopy(values, from, values, to, size - from)
-    size += to - from
-    this
+  private def find(key: Any, rank: Int): Int = {
+    var at = if (isHashed) Routines.firstOfRank(ranks, size, rank) else 0
+    def isCandidate = at < size && (!isHashed || ranks(at) == rank)
+    while (isCandidate && key != keys(at)) at += 1
+    if (isCandidate) at else -1
   }
 
-  /** With its top bit flipped, so that it compares as a signed number. */
-  private def rankOf(key: Any): Int = {
-    var hash = key.##
-    hash += ~(hash << 9)
-    hash ^= hash >>> 14
-    hash += hash << 4
-    hash ^= hash >>> 10
-    var rank = 0
-    var shift = 0
-    while (shift < 30) {
-      rank = rank << 5 | hash >>> shift & 31
-      shift += 5
-    }
-    (rank << 2 | hash >>> 30) ^ Int.MinValue
+  private def grown(items: Array[AnyRef]): Array[AnyRef] = {
+    val more = new Array[AnyRef](2 * size + 1)
+    System.arraycopy(items, 0, more, 0, size)
+    more
+  }
+
+  private def remove(at: Int): Ranking = {
+    size -= 1
+    System.arraycopy(ranks, at + 1, ranks, at, size - at)
+    System.arraycopy(keys, at + 1, keys, at, size - at)
+    System.arraycopy(values, at + 1, values, at, size - at)
+    this
   }
 }
 
 private object Ranking {
+  private val improve = Class.forName("scala.collection.Hashing").getMethod("improve", classOf[Int])
 
-  /** For a constant, which may be too large to build by insertion. */
-  def of(entries: Iterable[(Any, Any)]): Ranking = {
-    val empty = new Ranking
-    val sorted = entries.toArray.map { case (key, value) => (empty.rankOf(key), key, value) }.sortBy(_._1)
-    new Ranking(sorted.map(_._1), sorted.map(_._2.asInstanceOf[AnyRef]), sorted.map(_._3.asInstanceOf[AnyRef]), sorted.length)
+  /** For a constant. */
+  def of(entries: Seq[(Any, Any)], isHashed: Boolean): Ranking = {
+    val ranked = entries.map { case (key, value) => (rankOf(key), key.asInstanceOf[AnyRef], value.asInstanceOf[AnyRef]) }
+    val (ranks, keys, values) = (if (isHashed) ranked.sortBy(_._1) else ranked).unzip3
+    new Ranking(ranks.toArray, keys.toArray, values.toArray, ranks.size, isHashed)
+  }
+
+  private def rankOf(key: Any): Int = {
+    val hash = improve.invoke(null, Int.box(key.##)).asInstanceOf[Int]
+    ((0 until 30 by 5).foldLeft(0)((rank, shift) => rank << 5 | hash >>> shift & 31) << 2 | hash >>> 30) ^ Int.MinValue
   }
 }
 
-final class RankedMap[K, +V] private[models] (private val entries: Ranking)
+final class RankedMap[K, +V] private[models] (private[models] val entries: Ranking)
     extends immutable.AbstractMap[K, V]
     with immutable.StrictOptimizedMapOps[K, V, immutable.Map, immutable.Map[K, V]]
     with MapFactoryDefaults[K, V, immutable.Map, immutable.Iterable] {
-  def this() = this(new Ranking)
+  def this() = this(new Ranking(isHashed = true))
 
-  override def mapFactory: MapFactory[immutable.Map] = immutable.HashMap
+  override def mapFactory: MapFactory[immutable.Map] = new RankedMaps(entries.isHashed)
   override def size: Int = entries.size
   override def knownSize: Int = size
   override def isEmpty: Boolean = size == 0
-  override protected[this] def className: String = "HashMap"
+  override protected[this] def className: String = if (entries.isHashed) "HashMap" else "Map"
 
   override def contains(key: K): Boolean = entries.find(key) >= 0
-  override def get(key: K): Option[V] = Some(entries.find(key)).filter(_ >= 0).map(entries.value[V])
   override def iterator: Iterator[(K, V)] = entries.positions.map(at => (entries.key[K](at), entries.value[V](at)))
   override def removed(key: K): RankedMap[K, V] = new RankedMap(entries.without(key))
-  override def updated[W >: V](key: K, value: W): RankedMap[K, W] = new RankedMap(entries.copy(1).put(key, value))
+  override def updated[W >: V](key: K, value: W): RankedMap[K, W] = new RankedMap(entries.copy.put(key, value))
+  override def keySet: immutable.Set[K] = new RankedSet(if (isEmpty) new Ranking(false) else entries, isHashSet = false)
 
-  override def concat[W >: V](more: IterableOnce[(K, W)]): immutable.Map[K, W] = {
-    val all = entries.copy(1)
-    more.iterator.foreach(entry => all.put(entry._1, entry._2))
-    new RankedMap(all)
+  override def get(key: K): Option[V] = {
+    val at = entries.find(key)
+    if (at < 0) None else Some(entries.value[V](at))
   }
 
-  override def keySet: immutable.Set[K] = if (isEmpty) immutable.Set.empty else new RankedKeys(entries)
-
-  /** Other collections call this, with the key's own hash code. */
-  def foreachWithHash(action: (K, V, Int) => Unit): Unit = foreach(entry => action(entry._1, entry._2, entry._1.##))
+  override def concat[W >: V](more: IterableOnce[(K, W)]): immutable.Map[K, W] = more match {
+    case map: immutable.Map[K @unchecked, W @unchecked] if isEmpty && !entries.isHashed => map
+    case _ => new RankedMapBuilder[K, W](entries.copy).addAll(more).result()
+  }
 }
 
 private[lift] object RankedMap {
-  def copyOf(map: immutable.HashMap[_, _]): AnyRef = new RankedMap(Ranking.of(map.toSeq))
+  def copyOf(map: immutable.Map[_, _]): AnyRef = new RankedMap(Ranking.of(map.toSeq, map.isInstanceOf[immutable.HashMap[_, _]]))
 }
 
-/** A HashMap's keys. It is a plain Set, but what is left of it is a HashSet. */
-private final class RankedKeys[K](entries: Ranking) extends immutable.AbstractSet[K] {
-  override def size: Int = entries.size
-  override def knownSize: Int = size
-  override def isEmpty: Boolean = size == 0
-  override def contains(key: K): Boolean = entries.find(key) >= 0
-  override def iterator: Iterator[K] = entries.positions.map(entries.key[K])
-  override def incl(key: K): immutable.Set[K] = if (contains(key)) this else new RankedKeys(entries.copy(1).put(key, null))
-  override def excl(key: K): immutable.Set[K] = changed(entries.without(key))
-  override def filter(test: K => Boolean): immutable.Set[K] = changed(iterator.filter(test).foldLeft(new Ranking)(_.put(_, null)))
-  override def filterNot(test: K => Boolean): immutable.Set[K] = filter(!test(_))
+private final class RankedMaps(isHashed: Boolean) extends MapFactory[immutable.Map] {
+  override def empty[K, V]: immutable.Map[K, V] = new RankedMap(new Ranking(isHashed))
+  override def newBuilder[K, V]: mutable.Builder[(K, V), immutable.Map[K, V]] = new RankedMapBuilder(new Ranking(isHashed))
 
-  private def changed(rest: Ranking): immutable.Set[K] = if (rest.size == 0) immutable.Set.empty else new RankedKeys(rest)
+  override def from[K, V](source: IterableOnce[(K, V)]): immutable.Map[K, V] = source match {
+    case same: RankedMap[K @unchecked, V @unchecked] => if (isHashed && !same.entries.isHashed) Routines.defer() else if (same.isEmpty) empty else same
+    case _: immutable.SeqMap[_, _] if !isHashed => Routines.defer()
+    case _ => newBuilder[K, V].addAll(source).result()
+  }
 }
 
-final class RankedSet[A] private[models] (entries: Ranking)
+/** A HashMap's keys are hashed, but are no HashSet: a `map` of them starts as a small set. */
+final class RankedSet[A] private[models] (private[models] val entries: Ranking, private[models] val isHashSet: Boolean)
     extends immutable.AbstractSet[A]
     with immutable.StrictOptimizedSetOps[A, immutable.Set, immutable.Set[A]]
     with IterableFactoryDefaults[A, immutable.Set] {
-  def this() = this(new Ranking)
+  def this() = this(new Ranking(isHashed = true), true)
 
-  override def iterableFactory: IterableFactory[immutable.Set] = immutable.HashSet
+  override def iterableFactory: IterableFactory[immutable.Set] = new RankedSets(isHashSet)
   override def size: Int = entries.size
   override def knownSize: Int = size
   override def isEmpty: Boolean = size == 0
-  override protected[this] def className: String = "HashSet"
+  override protected[this] def className: String = if (isHashSet) "HashSet" else "Set"
 
   override def contains(item: A): Boolean = entries.find(item) >= 0
   override def iterator: Iterator[A] = entries.positions.map(entries.key[A])
-  override def incl(item: A): RankedSet[A] = new RankedSet(entries.copy(1).put(item, null))
-  override def excl(item: A): RankedSet[A] = new RankedSet(entries.without(item))
-  override def diff(others: collection.Set[A]): immutable.Set[A] = filterNot(others.contains)
+  override def incl(item: A): RankedSet[A] = changed(entries.copy.put(item, null))
+  override def excl(item: A): RankedSet[A] = changed(entries.without(item))
+  override def filterNot(test: A => Boolean): RankedSet[A] = filter(!test(_))
+  override def filter(test: A => Boolean): RankedSet[A] = changed(adding(new Ranking(entries.isHashed), iterator.filter(test)))
+  override def diff(others: collection.Set[A]): RankedSet[A] = changed(adding(new Ranking(isHashSet), iterator.filterNot(others.contains)), isKeys = false)
 
-  override def concat(more: IterableOnce[A]): immutable.Set[A] =
-    new RankedSet(more.iterator.foldLeft(entries.copy(1))(_.put(_, null)))
+  override def concat(more: IterableOnce[A]): RankedSet[A] =
+    if (isKeys && size <= 4) Routines.defer() else changed(adding(entries.copy, more.iterator), isKeys = false)
 
-  def foreachWithHash(action: (A, Int) => Unit): Unit = foreach(item => action(item, item.##))
+  private def isKeys: Boolean = entries.isHashed && !isHashSet
+  private def adding(to: Ranking, items: Iterator[A]): Ranking = {
+    while (items.hasNext) to.put(items.next(), null)
+    to
+  }
+
+  private def changed(now: Ranking, isKeys: Boolean = this.isKeys): RankedSet[A] =
+    if (isKeys && now.size == 0) Routines.defer() else new RankedSet(now, now.isHashed && !isKeys)
 }
 
 private[lift] object RankedSet {
-  def copyOf(set: immutable.HashSet[_]): AnyRef = new RankedSet(Ranking.of(set.toSeq.map((_, null))))
+  def copyOf(set: immutable.Set[_]): AnyRef = {
+    val isHashed = set.isInstanceOf[immutable.HashSet[_]]
+    new RankedSet(Ranking.of(set.toSeq.map((_, null)), isHashed), isHashed)
+  }
 }
 
-/** Gives out a copy, as it may go on being used. */
-final class RankedMapBuilder[K, V] extends mutable.ReusableBuilder[(K, V), immutable.Map[K, V]] {
-  private var entries = new Ranking
+private final class RankedSets(isHashed: Boolean) extends IterableFactory[immutable.Set] {
+  override def empty[A]: immutable.Set[A] = new RankedSet(new Ranking(isHashed), isHashed)
+  override def newBuilder[A]: mutable.Builder[A, immutable.Set[A]] = new RankedSetBuilder(new Ranking(isHashed))
 
-  override def knownSize: Int = entries.size
-  override def clear(): Unit = entries = new Ranking
-  override def result(): immutable.Map[K, V] = new RankedMap(entries.copy(0))
-  override def addOne(entry: (K, V)): this.type = addOne(entry._1, entry._2)
+  override def from[A](source: IterableOnce[A]): immutable.Set[A] = source match {
+    case same: RankedSet[A @unchecked] => if (isHashed && !same.isHashSet) Routines.defer() else if (same.isEmpty) empty else same
+    case _: immutable.ListSet[_] if !isHashed => Routines.defer()
+    case _ => newBuilder[A].addAll(source).result()
+  }
+}
 
-  def addOne(key: K, value: V): this.type = {
-    entries.put(key, value)
-    this
+/** Using a builder after its result defers, so that the result need not be a copy. */
+abstract class RankedBuilder(private var entries: Ranking) {
+  protected final def open: Ranking = if (entries eq null) Routines.defer() else entries
+
+  protected final def close(): Ranking = {
+    val all = open
+    entries = null
+    all
   }
 
-  def getOrElse(key: K, otherwise: V): V = Some(entries.find(key)).filter(_ >= 0).fold(otherwise)(entries.value[V])
+  final def clear(): Unit = Routines.defer()
 }
 
-final class RankedSetBuilder[A] extends mutable.ReusableBuilder[A, immutable.Set[A]] {
-  private var entries = new Ranking
+final class RankedMapBuilder[K, V] private[models] (first: Ranking) extends RankedBuilder(first) with mutable.Builder[(K, V), immutable.Map[K, V]] {
+  override def result(): immutable.Map[K, V] = new RankedMap(close())
 
-  override def knownSize: Int = entries.size
-  override def clear(): Unit = entries = new Ranking
-  override def result(): immutable.Set[A] = new RankedSet(entries.copy(0))
+  override def addOne(entry: (K, V)): this.type = {
+    open.put(entry._1, entry._2)
+    this
+  }
+}
+
+final class RankedSetBuilder[A] private[models] (first: Ranking) extends RankedBuilder(first) with mutable.Builder[A, immutable.Set[A]] {
+  override def result(): immutable.Set[A] = {
+    val all = close()
+    new RankedSet(all, all.isHashed)
+  }
 
   override def addOne(item: A): this.type = {
-    entries.put(item, null)
+    open.put(item, null)
     this
   }
+}
+
+/** The companions of the immutable Map, HashMap, Set and HashSet. */
+object RankedCompanions {
+  def newBuilder(self: Map.type): AnyRef = new RankedMaps(false).newBuilder
+  def newBuilder(self: Set.type): AnyRef = new RankedSets(false).newBuilder
+  def newBuilder(self: immutable.HashMap.type): AnyRef = new RankedMaps(true).newBuilder
+  def newBuilder(self: immutable.HashSet.type): AnyRef = new RankedSets(true).newBuilder
+  def from(self: Map.type, source: IterableOnce[(Any, Any)]): AnyRef = new RankedMaps(false).from(source)
+  def from(self: Set.type, source: IterableOnce[Any]): AnyRef = new RankedSets(false).from(source)
+  def from(self: immutable.HashMap.type, source: IterableOnce[(Any, Any)]): AnyRef = new RankedMaps(true).from(source)
+  def from(self: immutable.HashSet.type, source: IterableOnce[Any]): AnyRef = new RankedSets(true).from(source)
 }

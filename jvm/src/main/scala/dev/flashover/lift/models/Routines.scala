@@ -61,6 +61,11 @@ object Routines {
   @native @throws[ArithmeticException] def divide(a: BigDecimal, b: BigDecimal, precision: Int, mode: Int): BigDecimal
   @native @throws[ArithmeticException] def divideToScale(a: BigDecimal, b: BigDecimal, scale: Int, mode: Int): BigDecimal
 
+  @native def rankOf(hashCode: Int): Int
+  @native def firstOfRank(ranks: Array[Int], count: Int, rank: Int): Int
+  @native def sortByRank(ranks: Array[Int], keys: Array[AnyRef], values: Array[AnyRef], count: Int): Boolean
+  @native def trieOrder(ranks: Array[Int], count: Int, isTrie: Boolean): Array[Long]
+
   @native def offsetAt(changes: Array[Long], instant: Long): Long
   @native def offsetOfLocal(changes: Array[Long], local: Long): Long
 }
