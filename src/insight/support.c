@@ -24,8 +24,13 @@ static const char *accelerator_of(fo_str name) {
     return fo_mentions(name, "Transformer") ? "Gluten" : NULL;
 }
 
-static const struct row *row_of(const fo_plan_node *node) {
+/* From Spark 3.4, a command only commits what the WriteFiles below it writes, but names the format.
+ */
+static const struct row *row_of(const fo_query *query, const fo_plan_node *node) {
+    static const struct row idle = {0};
     const struct row *row = rows;
+    if (node->size > 1 && fo_mentions(node[1].name, "WriteFiles")) return &idle;
+    if (node > query->nodes && fo_str_is(node->name, "WriteFiles")) node--;
     while (!fo_starts_with(node->name, row->name) ||
            (*row->mention && !fo_mentions(node->text, row->mention)))
         row++;
@@ -95,7 +100,7 @@ static void follow_udfs(hearing *self) {
 }
 
 fo_verdict fo_judge_node(fo_judge *judge, const fo_query *query, const fo_plan_node *node) {
-    const struct row *row = row_of(node);
+    const struct row *row = row_of(query, node);
     const char *accelerator = accelerator_of(node->name);
     if (accelerator && fo_starts_with(node->name, "Flashover"))
         return (fo_verdict){
@@ -107,7 +112,7 @@ fo_verdict fo_judge_node(fo_judge *judge, const fo_query *query, const fo_plan_n
                     {.place = FO_PLACE_NATIVE, .work = row->work, .accelerator = accelerator},
                     row->work == FO_WORK_AGGREGATE || row->work == FO_WORK_WINDOW ||
                         fo_str_is(node->name, "Generate")};
-    if (judge->as_run) refuse(&self, "", node->reason, "");
+    if (judge->as_run && (node->reason.len || !row->refusal)) refuse(&self, "", node->reason, "");
     if (accelerator) refuse(&self, "it already runs in ", fo_str_of(accelerator), "");
     if (query->is_streaming)
         refuse(&self, "streaming queries are not supported", fo_str_of(""), "");

@@ -32,7 +32,8 @@ spark.range(1000).selectExpr("id", "string(id) AS s").write.parquet("table")
 spark.read.parquet("table").createTempView("t")
 spark.udf.register("square", lambda n: n**8 % 7, "long")
 sc.setJobDescription("profiled")
-spark.sql("SELECT sum(square(id)), max(xpath_int(concat('<a>', s, '</a>'), 'a')) FROM t WHERE rand() < 2 - id / 1e9").collect()
+totals = "sum(square(id)), max(xpath_int(concat('<a>', s, '</a>'), 'a'))"
+spark.sql(f"SELECT {totals} FROM t WHERE rand() < 2 - id / 1e9").collect()
 
 spark.conf.set("spark.flashover.explainOnly", True)
 sc.setJobDescription("planned")
@@ -48,6 +49,7 @@ for text in (
 ):
     spark.sql(text).collect()
 spark.table("t").write.parquet("copy")
+spark.table("t").write.json("records")
 
 for codec in ("LZ4", "LZF", "Snappy", "ZStd"):
     file = jvm.java.io.FileOutputStream(f"{codec}.log")
@@ -65,6 +67,7 @@ for text in ("SET a=1", "CACHE TABLE numbers", "SHOW TABLES", "DESCRIBE numbers"
     spark.sql(text)
 rows, path = spark.read.text("kept"), jvm.org.apache.hadoop.fs.Path
 rows.write.format("noop").mode("append").save()
+local = path("kept").getFileSystem(sc._jsc.hadoopConfiguration())
 remote = path("mock://host/" + sys.argv[1]).getFileSystem(sc._jsc.hadoopConfiguration())
 attempts = {
     "overwrite": lambda: rows.write.mode("overwrite").parquet("kept"),
@@ -72,7 +75,7 @@ attempts = {
     "create": lambda: spark.sql("CREATE TABLE made (a int) USING csv"),
     "view": lambda: spark.sql("CREATE VIEW made AS SELECT 1"),
     "rdd": lambda: sc.parallelize([1]).saveAsTextFile("made"),
-    "delete": lambda: path("kept").getFileSystem(sc._jsc.hadoopConfiguration()).delete(path("kept"), True),
+    "delete": lambda: local.delete(path("kept"), True),
     "remote": lambda: remote.delete(path(sys.argv[1]), True),
     "stream": lambda: spark.readStream.format("rate").load().writeStream.format("noop").start(),
 }
@@ -85,7 +88,7 @@ with open("outcome", "w") as outcome:
             print(name, "--allow-writes" in str(error), file=outcome)
 """
 COMPARED = """
-rows = spark.range(10000).groupBy((F.col("id") % 3).alias("k")).agg(F.avg(F.sqrt("id")).alias("mean"))
+rows = spark.sql("SELECT id % 3 AS k, avg(sqrt(id)) AS mean FROM range(10000) GROUP BY 1")
 rows.show()
 print("took", __import__("time").time())
 side = spark.conf.get("spark.flashover.enabled") if sys.argv[1] == "differs" else ""

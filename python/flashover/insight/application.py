@@ -1,5 +1,6 @@
 """The parts of a report on an application that `qualify` and `profile` share."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -39,15 +40,20 @@ def replay_time(operator: Json, cause: str) -> float:
     )
 
 
+def _without_figures(reason: str | None) -> str:
+    """Pricing's reasons differ in their figures from query to query."""
+    if not reason:
+        return "Flashover was off, or did not plan it"
+    return re.sub(r" \(estimates: [^)]*\)| of \d+ bytes", "", reason)
+
+
 def fallbacks(application: Json) -> list[Json]:
     """What stays on Spark and why, the longest first."""
     times: dict[tuple[str, str], float] = defaultdict(float)
     for query, operator in operators(application):
         name = " ".join(operator["name"].split()[:2])
         if operator["place"] == "spark":
-            times[name, operator["reason"] or "Flashover was off, or did not plan it"] += task_time(
-                operator
-            )
+            times[name, _without_figures(operator["reason"])] += task_time(operator)
         elif query.get("too_small"):
             times["Whole queries", "their input is under spark.flashover.minInputBytes"] += (
                 task_time(operator)
