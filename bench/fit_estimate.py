@@ -138,7 +138,8 @@ def score(label: str, scored: list[Pair], *, in_full: bool = False) -> None:
     if errors:
         median, most = statistics.median(errors), max(errors)
         print(
-            f"{label}: median error {median:.0%}, largest {most:.0%}, {inside} of {len(errors)} in range"
+            f"{label}: median error {median:.0%}, largest {most:.0%}, {inside} of {len(errors)} "
+            "in range"
         )
 
 

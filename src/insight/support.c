@@ -24,13 +24,17 @@ static const char *accelerator_of(fo_str name) {
     return fo_mentions(name, "Transformer") ? "Gluten" : NULL;
 }
 
-/* From Spark 3.4, a command only commits what the WriteFiles below it writes, but names the format.
- */
 static const struct row *row_of(const fo_query *query, const fo_plan_node *node) {
     static const struct row idle = {0};
     const struct row *row = rows;
-    if (node->size > 1 && fo_mentions(node[1].name, "WriteFiles")) return &idle;
-    if (node > query->nodes && fo_str_is(node->name, "WriteFiles")) node--;
+    fo_str above = node > query->nodes ? node[-1].name : (fo_str){0};
+    fo_str below = node->size > 1 ? node[1].name : (fo_str){0};
+    /* From Spark 3.4 a command only commits what its WriteFiles writes, but names the format. */
+    if (fo_mentions(below, "WriteFiles")) return &idle;
+    if (above.len && fo_str_is(node->name, "WriteFiles")) node--;
+    /* A typed map is compiled together with the conversions around it. */
+    if (fo_starts_with(node->name, "Serialize") && fo_str_is(below, "MapElements")) node++;
+    if (fo_starts_with(node->name, "Deserialize") && fo_str_is(above, "MapElements")) node--;
     while (!fo_starts_with(node->name, row->name) ||
            (*row->mention && !fo_mentions(node->text, row->mention)))
         row++;
@@ -120,9 +124,10 @@ fo_verdict fo_judge_node(fo_judge *judge, const fo_query *query, const fo_plan_n
     if (row->opens && !fo_operator_exists(row->opens))
         refuse(&self, "this version has no operator for ", fo_str_of(row->opens), "");
     /* A scan lists the filters above it, and an unknown operator's line cannot be read. */
-    if (node->size > 1 && row->work != FO_WORK_OTHER && row->work != FO_WORK_WRITE)
+    if (node->size > 1 && row->work != FO_WORK_OTHER && row->work != FO_WORK_WRITE &&
+        row->work != FO_WORK_JVM)
         fo_calls_visit(&judge->callees, fo_after(node->text, node->name.len), hear_call, &self);
-    if (row->work == FO_WORK_PYTHON) follow_udfs(&self);
+    if (row->work == FO_WORK_PYTHON || row->work == FO_WORK_JVM) follow_udfs(&self);
     for (size_t i = 0; self.verdict.place == FO_PLACE_SPARK && i < self.verdict.odd_count; i++)
         self.verdict.odd_calls[i].place = FO_PLACE_SPARK;
     return self.verdict;

@@ -1,8 +1,11 @@
 """What `flashover qualify` and `flashover profile` make of made-up logs."""
 
+import subprocess
+
 import pytest
 
 from event_logs import ROWS, events, node, scan
+from flashover.installation import spark_home
 
 REGEX = node("Filter RLIKE(line#1, a+b)", scan(), metrics={ROWS: 10})
 SOURCE = """
@@ -74,7 +77,7 @@ def test_what_stays_on_spark_and_why(command):
         "Project [xpath(line#1, a) AS b#2]",
         "Filter (rand(1) < 0.5)",
         "HashAggregate(keys=[], functions=[partial_histogram_numeric(b#2, 5)])",
-        "MapElements f",
+        "MapPartitions f",
     ):
         plan = node(text, plan)
     application = command.application("qualify", events(plan))
@@ -110,7 +113,7 @@ def test_udfs_are_judged_without_running_the_job(command, monkeypatch):
         "files": ("no", "os.listdir"),
         "<lambda>": ("unknown", "it uses limit"),
         "noted": ("unknown", "line 9"),
-        "absent": ("unknown", "not in the source"),
+        "absent": ("unknown", "not in that code"),
     }
     command.log(SOURCE.encode(), "job/job.py")
     udfs = command.application("qualify", python(*want), "--udfs", "job")["udfs"]
@@ -147,3 +150,41 @@ def test_a_record_of_a_later_format_is_skipped(command):
     application = command.application("profile", events(REGEX, more=[record]))
     assert application["versions"] == {}
     assert "a later Flashover" in application["warnings"][0]
+
+
+JAVA = """
+import java.io.File;
+import org.apache.spark.sql.*;
+import org.apache.spark.sql.api.java.UDF1;
+import static org.apache.spark.sql.types.DataTypes.*;
+
+public class Job {
+    public static class Twice implements UDF1<Long, Long> {
+        public Long call(Long n) { return 2 * n; }
+    }
+
+    public static void main(String[] args) {
+        UDFRegistration udfs = SparkSession.builder().getOrCreate().udf();
+        udfs.register("twice", new Twice(), LongType);
+        udfs.register("there", (UDF1<String, Boolean>) s -> new File(s).exists(), BooleanType);
+        udfs.register("tagged", (UDF1<String, String>) s -> s + args[0], StringType);
+        functions.udf((UDF1<String, Integer>) s -> s.trim().length(), IntegerType);
+    }
+}
+"""
+
+
+@pytest.mark.slow
+def test_udfs_in_a_jar_are_judged(command):
+    command.log(JAVA.encode(), "Job.java")
+    for step in (
+        ["javac", "-cp", f"{spark_home()}/jars/*", "Job.java"],
+        ["jar", "cf", "job.jar", "."],
+    ):
+        subprocess.run(step, cwd=command.folder, check=True)
+    want = {"twice": "yes", "there": "no", "tagged": "unknown", "UDF": "yes"}
+    plan = node(f"Project [{', '.join(f'{name}(line#1)' for name in want)}]", scan())
+    udfs = command.application("qualify", events(plan), "--udfs", command.folder / "job.jar")[
+        "udfs"
+    ]
+    assert {udf["name"]: udf["compiles"] for udf in udfs} == want, udfs

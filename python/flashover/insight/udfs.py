@@ -1,6 +1,11 @@
 """Ranks an application's UDFs and, given their code, asks the compiler whether it takes them."""
 
+import functools
+import json
 import re
+import subprocess
+import tempfile
+import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +13,11 @@ from typing import NamedTuple
 from flashover.insight import native
 from flashover.insight.application import operators
 from flashover.insight.native import InsightError, Json, encoded
+from flashover.insight.progress import warn
 from flashover.insight.sources import Definition, Source, UnknownError
+from flashover.installation import jar_path
+from flashover.settings import SubmitArguments
+from flashover.submit import spark_environment, submit_command
 
 _TYPES = (
     "boolean",
@@ -22,6 +31,7 @@ _TYPES = (
     "binary",
     "date",
 )
+_JAR_CHECK = "dev.flashover.audit.JarCheck"
 _GUESSES = ("string", "bigint", "double")
 _JSON_NAMES = {"tinyint": "byte", "smallint": "short", "int": "integer", "bigint": "long"}
 
@@ -40,6 +50,8 @@ class UdfCode:
                 f for f in found if not any(p.startswith(".") for p in f.relative_to(path).parts)
             ]
         self._jars = [file for file in files if file.suffix == ".jar"]
+        if bad := next((jar for jar in self._jars if not zipfile.is_zipfile(jar)), None):
+            raise InsightError(f"{bad} is missing, or is not a jar")
         self._sources = [Source(file) for file in files if file.suffix != ".jar"]
 
     def judge(self, application: Json) -> dict[str, Verdict]:
@@ -52,22 +64,41 @@ class UdfCode:
         return verdicts
 
     def _judge(self, call: Json, query: Json) -> Verdict:
-        if call["kind"] != "python_udf":
-            return Verdict(None, "a log holds no bytecode; give its jar with --udfs")
-        if not self._sources:
-            return Verdict(None, "a log holds no bytecode; give its source with --udfs")
-        types = _argument_types(call["arguments"], query)
+        is_python, name = call["kind"] == "python_udf", call["name"].removeprefix("UDF:")
+        if not (self._sources if is_python else self._jars):
+            wanted = "source" if is_python else "jar"
+            return Verdict(None, f"a log holds no bytecode; give its {wanted} with --udfs")
         try:
-            found = {
-                _try(d, types) for source in self._sources for d in source.definitions(call["name"])
-            }
+            if is_python:
+                types = _argument_types(call["arguments"], query)
+                found = {_try(d, types) for file in self._sources for d in file.definitions(name)}
+            else:
+                found = {
+                    Verdict(u["compiles"], u["reason"]) for u in self._in_jars if name in u["names"]
+                }
         except UnknownError as error:
             return Verdict(None, str(error))
         if len({verdict.compiles for verdict in found}) == 1:
             return min(found)
+        doubts = sorted(verdict.reason for verdict in found if not verdict.compiles)
         return Verdict(
-            None, "only some functions of that name compile" if found else "it is not in the source"
+            None, f"of several by that name, {doubts[0]}" if found else "it is not in that code"
         )
+
+    @functools.cached_property
+    def _in_jars(self) -> list[Json]:
+        """Only the JVM can lift these, so this starts one, without a Spark session."""
+        with tempfile.TemporaryDirectory() as folder:
+            out = Path(folder, "verdicts")
+            words = ["--class", _JAR_CHECK, jar_path(), str(out), *map(str, self._jars)]
+            command = submit_command(SubmitArguments.parse(words))
+            done = subprocess.run(command, capture_output=True, env=spark_environment())
+            if not out.exists():
+                why = re.search(
+                    r".*(Exception|Error|JAVA_HOME).*|$", done.stderr.decode(errors="replace")
+                )
+                warn(f"the jars could not be checked: {why and why[0]}")
+            return list(json.loads(out.read_bytes())) if out.exists() else []
 
 
 def _split(text: str) -> Iterator[str]:

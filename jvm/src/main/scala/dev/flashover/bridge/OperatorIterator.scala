@@ -16,12 +16,16 @@ abstract class OperatorIterator[T](protected val operator: Operator) extends Ite
   protected def raise(): Unit = unexpected("an error")
   protected def read(position: Long, size: Long): Unit = unexpected("a read")
 
+  /** False if our own operators answer a `REPLAY`, and so count its time themselves. */
+  protected def replaysOnSpark: Boolean = true
+
   final override def hasNext: Boolean = {
     while (!ready && !done) {
       operator.step() match {
         case Operator.Output => ready = true
         case Operator.Input => input()
-        case Operator.Replay => operator.timed(OperatorMetrics.ReplayTime)(replay())
+        case Operator.Replay if replaysOnSpark => operator.timed(OperatorMetrics.ReplayTime)(replay())
+        case Operator.Replay => replay()
         case Operator.Raise => raise()
         case Operator.Read =>
           operator.timed(OperatorMetrics.ReadTime)(read(operator.tag, operator.count))

@@ -17,6 +17,8 @@ private final class JoinIterator(
   private var verdicts = Iterator.empty[ColumnarBatch]
   private var held = new HeldError
 
+  override protected def replaysOnSpark: Boolean = false
+
   override protected def input(): Unit =
     if (operator.tag == WantsBuild) operator.giveNext(build) else super.input()
 
