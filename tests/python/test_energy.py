@@ -160,6 +160,7 @@ def test_workload_sustainability_and_access(given, choice, verdicts):
         ("[Row(a=1), Row(a=2)]", "[Row(a=2), Row(a=1)]", True),
         ("+---+\n|0.3|", "+-------------------+\n|0.30000000000000004|", True),
         ("sum 0.3", "sum 0.3001", False),
+        ("1234567890.12", "1234567890.13", False),
         ("10000000000001", "10000000000002", False),
         ("a\na\nb", "a\nb\nb", False),
         ("a", "a\nb", False),

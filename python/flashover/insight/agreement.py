@@ -13,7 +13,8 @@ from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
 
 _FLOAT = re.compile(r"(-?\d+\.\d+(?:[eE][-+]?\d+)?)")
-_TOLERANCE = 1e-9  # floats are summed in any order
+_TOLERANCE = 1e-9
+_DIGITS_OF_A_FLOAT = 15
 # Spark's log lines, where a job sends them to standard output.
 _LOGGED = re.compile(r"\d\d/\d\d/\d\d \d\d:\d\d:\d\d (WARN|INFO|ERROR) ")
 _DIGEST_JOB = Path(__file__).with_name("digest_job.py")
@@ -51,12 +52,15 @@ def _words(line: str) -> list[str]:
     return _FLOAT.split(re.sub(r"-{2,}", "--", re.sub(r" *\| *", "|", line)))
 
 
+def _same_float(a: str, b: str) -> bool:
+    """Only a float that is printed in full shows the order of its sum; a decimal must be equal."""
+    is_in_full = max(len(a), len(b)) >= _DIGITS_OF_A_FLOAT
+    return a == b or (is_in_full and math.isclose(float(a), float(b), rel_tol=_TOLERANCE))
+
+
 def _same_line(want: str, got: str) -> bool:
     ours, theirs = _words(want), _words(got)
-    floats = zip(ours[1::2], theirs[1::2], strict=False)
-    return ours[::2] == theirs[::2] and all(
-        math.isclose(float(a), float(b), rel_tol=_TOLERANCE) for a, b in floats
-    )
+    return ours[::2] == theirs[::2] and all(map(_same_float, ours[1::2], theirs[1::2]))
 
 
 def _first_difference(want: list[str], got: list[str]) -> str | None:

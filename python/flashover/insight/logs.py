@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ from flashover.insight.progress import Progress, warn
 Entry = Path | zipfile.Path
 
 _PIECE = 1 << 20
-_SPARKS_PART = re.compile(r"events_(\d+)_")
+_SPARKS_PART = re.compile(r"events_(\d+)_([^.]*)")
 _DATABRICKS_PART = re.compile(r"eventlog(-\d{4}-\d\d-\d\d--\d\d-\d\d)?(\.gz)?")
 _UNREADABLE = (InsightError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -44,10 +45,12 @@ def _in_folder(folder: Entry, seen: set[Path]) -> Iterator[Log]:
     listed: list[Entry] = list(folder.iterdir())
     listed.sort(key=lambda entry: entry.name)
     entries = [e for e in listed if not e.name.startswith((".", "appstatus_", "__MACOSX"))]
-    numbered = {int(n[1]): e for e in entries if (n := _SPARKS_PART.match(e.name)) and e.is_file()}
+    rolling: dict[str, dict[int, Entry]] = defaultdict(dict)
+    for entry in entries:
+        if (part := _SPARKS_PART.match(entry.name)) and entry.is_file():
+            rolling[part[2]][int(part[1])] = entry
     dated = [e for e in entries if _DATABRICKS_PART.fullmatch(e.name) and e.is_file()]
-    if numbered:
-        yield _rolling(folder, numbered)
+    yield from (_rolling(folder, parts) for parts in rolling.values())
     if dated:  # the current file has no date
         yield Log(str(folder), sorted(dated, key=lambda e: "-" not in e.name))
     for entry in entries:
