@@ -87,6 +87,10 @@ FO_INLINE fo_text fo_json_of_bytes(fo_row *row, fo_text bytes) {
     return fo_base64_encode(row, bytes, (const uint8_t *)"+/", false);
 }
 
+FO_INLINE fo_text fo_json_of_date(fo_row *row, int32_t days, fo_text pattern, fo_text utc) {
+    return fo_format_time(row, fo_time_of(row, days, FO_DAY), pattern, utc);
+}
+
 FO_INLINE fo_text fo_json_member(fo_row *row, fo_text name, fo_text value) {
     fo_text out = fo_text_reserve(row, name.size + 1LL + value.size);
     if (!out.data) return out;

@@ -100,7 +100,7 @@ static void reads_json(void **state) {
           "(segment (types string) (read json (nested struct (i int) (s string) (o (nested struct"
           " (x double) (a (nested array (nested array int))) (m (nested map string int)))))"
           " (column 0) (malformed null) keeps-spelling) (output (column 1) (column 2)"
-          " (call StructsToJson string (with (defaults) (ignoreNullFields 1)) (column 3))))",
+          " (call StructsToJson string (with (writing (ignoreNullFields 1))) (column 3))))",
           cases, FO_COUNT(cases));
 }
 

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import random
 import time
 import zlib
@@ -52,6 +53,7 @@ def reading(spark, kind, path, options, columns):
 
     def query():
         schema = CSV_SCHEMA if kind == "csv" else JSON_SCHEMA
+        schema += ", _corrupt_record string" * ("_corrupt_record" in columns)
         frame = spark.read.load(path, kind, schema, **options)
         names = frame.columns if columns == "*" else columns.split()
         return frame.select(*(F.col(n).cast("string") if n in "dtz" else n for n in names))
@@ -149,6 +151,10 @@ def csv_case(options, columns="*", end=b"\n", damage=0.15, marks=()):
         csv_case({"sep": "\t", "mode": "DROPMALFORMED", **TRIMMED}),
         csv_case({"multiLine": True, **SHEET}, "i q w", b"\r\n", 0.05),
         csv_case({}, "q l", marks=slow),
+        csv_case({}, "x d b _corrupt_record", marks=slow),
+        csv_case(
+            {"columnPruning": False, "lineSep": "\n"}, "i _corrupt_record", b"\r\n", marks=slow
+        ),
         csv_case({}, "w", marks=slow),
         csv_case(SHEET, marks=slow),
         csv_case({"escape": '"'}, "b", marks=slow),
@@ -202,6 +208,7 @@ def json_case(options, columns="*", marks=()):
         json_case({"mode": "DROPMALFORMED"}, marks=slow),
         json_case({"encoding": "UTF-8", "allowSingleQuotes": False}, "s o r", marks=slow),
         json_case({"allowComments": True, "allowNonNumericNumbers": False}, "x f m", marks=slow),
+        json_case({}, "i t o r _corrupt_record", marks=slow),
         json_case(FORMATS, "d t z", marks=slow),
     ],
 )
@@ -245,6 +252,17 @@ def test_malformed_records(spark, saved, kind):
     corrupt = "a int, _corrupt_record string, b int"
     assert_same(spark, lambda: read(corrupt, "PERMISSIVE"), ordered=True)
     assert_same_error(spark, lambda: read(corrupt).select("_corrupt_record"))
+
+
+@slow
+def test_hundreds_of_columns(spark, saved):
+    types = ["int", "string", "double", "date", "decimal(9,2)"]
+    schema = ", ".join(f"feature_number_{n} {types[n % 5]}" for n in range(400))
+    values = [1, "a", 2.5, "2020-01-02", 3.25] * 80
+    document = json.dumps({f"feature_number_{n}": value for n, value in enumerate(values)})
+    rows = saved(",".join(map(str, values)).encode(), "rows")
+    assert_same(spark, lambda: spark.read.csv(rows, schema))
+    assert_same(spark, lambda: spark.read.json(saved(document.encode()), schema))
 
 
 def test_headers(spark, saved):

@@ -1,6 +1,7 @@
 #include "formats/parquet/local_file.h"
 
 #include "base/clock.h"
+#include "base/crc32.h"
 #include "runtime/bits.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 /* A file of checksums is "crc\0", the span, and a CRC-32 of each span: all big-endian. */
 enum { SUMS_HEADER = 8, SUM_BYTES = 4, MAX_SPAN = 1 << 14, SUMS_AT_ONCE = 1024 };
@@ -71,7 +71,8 @@ static fo_status verify(const fo_local_file *file, int64_t position, fo_bytes re
         int64_t start = (first + i) * span, size = FO_MIN(span, FO_MAX(file->size, end) - start);
         bool inside = start >= position && start + size <= end;
         if (!inside) FO_TRY(read_exactly(file->data, start, edge, (size_t)size, err));
-        uLong sum = crc32(0, inside ? read.data + (start - position) : edge, (uInt)size);
+        uint32_t sum =
+            fo_crc32_of((fo_bytes){inside ? read.data + (start - position) : edge, (size_t)size});
         if (sum != __builtin_bswap32(fo_load32(sums[i % SUMS_AT_ONCE])))
             return fo_fail(err, FO_CORRUPT, "the checksum at byte %lld is wrong", (long long)start);
     }

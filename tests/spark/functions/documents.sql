@@ -16,6 +16,8 @@ json_object_keys(s)
 string(v)
 to_json(v)
 to_json(v.r, map('ignoreNullFields', 'false'))
+to_json(struct(v.d, v.t, cast(v.t AS timestamp_ntz) AS z), map('dateFormat', 'E d/M/yy', 'timestampFormat', 'HH:mm Z', 'timeZone', 'Asia/Tokyo'))
+string(from_json(s, 'i int, d date, _corrupt_record string'))
 string(from_json(s, 'x decimal(8,2)'))
 to_json(map(id, struct(binary(s) AS b, id * 0.5 AS d, id / 0.5 * double('inf') AS e, '🙂' AS s)))
 

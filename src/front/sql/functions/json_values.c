@@ -1,6 +1,7 @@
 /* json_values.c: from_json, to_json and json_tuple, whose code follows the type. */
 #include "front/sql/records/record.h"
 
+#include "front/zone.h"
 #include "runtime/decimal.h"
 #include "runtime/json.h"
 
@@ -28,16 +29,13 @@ static fo_reg refuse_type(const fo_sql_call *call, fo_sql_type type) {
     return 0;
 }
 
-static bool has_defaults(const fo_sql_call *call) {
-    if (!fo_node_find(call->options, "defaults"))
-        fo_sql_refuse(call->sql,
-                      "%s does not support its options, or its fields' names or metadata",
-                      call->sql_name);
-    return call->ir->error.status == FO_OK;
+static const fo_node *writing(const fo_sql_call *call) {
+    return fo_node_find(call->options, "writing");
 }
 
 static fo_sql_value lower_from_json(const fo_sql_call *call) {
-    fo_sql_reader reader = {call->sql, fo_node_find(call->options, "reading"), 0};
+    fo_sql_reader reader =
+        fo_sql_reader_start(call->sql, fo_node_find(call->options, "reading"), 0);
     return (fo_sql_value){call->type,
                           fo_sql_read_document(&reader, call->type, call->values[0].value), 0};
 }
@@ -105,7 +103,7 @@ static fo_reg write_name(const fo_sql_call *call, fo_str name) {
 /* These two give a draft of the members. */
 static fo_reg write_fields(const fo_sql_call *call, fo_sql_value parent) {
     size_t count = fo_sql_member_count(parent.type);
-    bool skips_nulls = fo_node_int(fo_node_value(call->options, "ignoreNullFields"), 0);
+    bool skips_nulls = fo_node_int(fo_node_value(writing(call), "ignoreNullFields"), 0);
     fo_sql_draft parts = fo_sql_draft_start(call->sql, string, number(call, (int64_t)count));
     for (size_t i = 0; i < count; i++) {
         fo_sql_value field = fo_sql_field(call->sql, parent.type, parent.value, i);
@@ -150,14 +148,19 @@ static fo_reg write_nested(const fo_sql_call *call, fo_sql_value parent) {
 
 /* What goes between quotes. */
 static fo_reg write_text(const fo_sql_call *call, fo_sql_type type, fo_reg value) {
-    /* yyyy-MM-dd'T'HH:mm:ss.SSSXXX, as runtime/time_pattern.h has it. */
-    static const char iso[] = "y\4\0-M\2\0-d\2\0TH\2\0:m\2\0:s\2\0.S\3X\3";
     if (type.kind == FO_SQL_STRING) return value;
     if (type.kind == FO_SQL_BINARY) return MAKE(fo_json_of_bytes, value);
-    if (type.kind == FO_SQL_DATE) return MAKE(fo_print_date, value);
-    if (type.kind != FO_SQL_TIMESTAMP) return refuse_type(call, type);
-    fo_reg pattern = text_of(call, (fo_str){iso, sizeof iso - 1}), zone = fo_sql_zone(call);
-    return MAKE(fo_format_time, value, pattern, zone);
+    const fo_node *format = fo_node_find(writing(call), fo_sql_kind_name(type.kind));
+    if (!format)
+        return type.kind == FO_SQL_DATE ? MAKE(fo_print_date, value) : refuse_type(call, type);
+    fo_reg pattern = fo_sql_time_format(call->sql, type, format, false);
+    if (type.kind == FO_SQL_TIMESTAMP)
+        return MAKE(fo_format_time, value, pattern,
+                    fo_zone_param(call->ir, fo_node_find(writing(call), "zone")));
+    fo_sql_call in_utc = {.ir = call->ir};
+    fo_reg zone = fo_sql_zone(&in_utc);
+    return type.kind == FO_SQL_DATE ? MAKE(fo_json_of_date, value, pattern, zone)
+                                    : MAKE(fo_format_time, value, pattern, zone);
 }
 
 static fo_reg write_value(const fo_sql_call *call, fo_sql_type type, fo_reg value) {
@@ -173,14 +176,13 @@ static fo_reg write_value(const fo_sql_call *call, fo_sql_type type, fo_reg valu
 }
 
 static fo_sql_value lower_to_json(const fo_sql_call *call) {
-    return (fo_sql_value){call->type, has_defaults(call) ? write_nested(call, call->values[0]) : 0,
-                          0};
+    return (fo_sql_value){call->type, write_nested(call, call->values[0]), 0};
 }
 
 // clang-format off
 static const fo_sql_function functions[] = {
     FO_LOWERS("JsonToStructs", "from_json",  T_NESTED, (T_STRING),           lower_from_json,  FO_STRICT,                     "Of numbers, strings, booleans, dates, timestamps and nested types, with the options of JSON files. Spark answers for a document that is not standard JSON."),
-    FO_LOWERS("StructsToJson", "to_json",    T_STRING, (T_NESTED),           lower_to_json,    FO_STRICT,                     "Of those types and binaries, with no option but ignoreNullFields."),
+    FO_LOWERS("StructsToJson", "to_json",    T_STRING, (T_NESTED),           lower_to_json,    FO_STRICT,                     "Of those types and binaries, with ignoreNullFields and the options for times."),
     FO_LOWERS("JsonTuple",     "json_tuple", T_ARRAY,  (T_STRING, T_STRING), lower_json_tuple, FO_STRICT_FIRST | FO_VARIADIC, "The names are constants."),
 };
 // clang-format on

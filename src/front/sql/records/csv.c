@@ -60,14 +60,15 @@ static fo_reg skip(const csv *self, fo_reg start, int64_t count) {
                fo_ir_const(sql->ir, FO_BOOL, is_pruned), self->dialect);
 }
 
-/* Gives whether the record has as many fields as it should, or 0 if that does not matter. */
+/* Gives where a field would start after all that are expected, or 0 if their count does not matter.
+ */
 static fo_reg cut(const csv *self, size_t count, span *spans) {
     fo_sql_lowering *sql = self->reader->sql;
     const fo_node *options = self->reader->options, *positions = fo_node_find(options, "positions");
-    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0), is_whole = 0;
+    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0);
     int64_t passed = 0, expected = number(options, "expects");
     for (size_t i = 0; i < count; i++) {
-        if (fo_sql_is_corrupt_column(self->reader, i)) continue;
+        if (i == fo_sql_corrupt_column(self->reader)) continue;
         int64_t position = fo_node_int(fo_node_at(positions, i + 1), -1);
         if (position < passed) fo_sql_refuse(sql, "its columns are not in the file's order");
         start = skip(self, start, position - passed);
@@ -75,13 +76,12 @@ static fo_reg cut(const csv *self, size_t count, span *spans) {
         start = CALL(fo_csv_after, FO_I32, spans[i].end, self->dialect);
         passed = position + 1;
     }
-    if (fo_node_find(options, "expects") &&
-        !fo_node_is(fo_node_value(options, "malformed"), "null")) {
-        start = skip(self, start, expected - passed);
-        is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
-    }
+    bool counts =
+        fo_node_find(options, "expects") &&
+        (self->reader->is_malformed || !fo_node_is(fo_node_value(options, "malformed"), "null"));
+    if (counts) start = skip(self, start, expected - passed);
     if (fo_node_find(options, "cuts-all")) skip(self, start, INT32_MAX);
-    return is_whole;
+    return counts ? start : 0;
 }
 
 static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label failed) {
@@ -99,9 +99,32 @@ static void read_field(const csv *self, span where, fo_sql_value field) {
     fo_reg text = fo_ir_call(sql->ir, take, FO_TEXT, 0,
                              FO_REGS(self->line, where.start, where.end, self->for_null,
                                      self->for_empty, self->dialect));
-    fo_ir_jump_unless(sql->ir, CALL(fo_csv_has_text, FO_BOOL, text), end);
+    fo_reg has_text = CALL(fo_csv_has_text, FO_BOOL, text);
+    fo_ir_jump_unless(sql->ir, has_text, end);
     fo_reg value = convert(self, field.type, text, fo_sql_on_malformed(self->reader, end));
     fo_sql_assign(sql, field, (fo_sql_value){field.type, value, 0});
+    fo_ir_place(sql->ir, end);
+    fo_sql_note_malformed(self->reader, has_text, field.valid);
+}
+
+static void require_count(const csv *self, fo_reg start) {
+    fo_sql_lowering *sql = self->reader->sql;
+    fo_reg is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
+    fo_label next = fo_ir_label(sql->ir), ragged = fo_sql_on_malformed(self->reader, next);
+    if (ragged)
+        fo_ir_jump_unless(sql->ir, is_whole, ragged);
+    else
+        fo_sql_defer_unless(sql, is_whole);
+    fo_ir_place(sql->ir, next);
+    fo_sql_note_malformed(self->reader, 0, is_whole);
+}
+
+static void fill_corrupt(const csv *self, fo_sql_value field) {
+    fo_sql_lowering *sql = self->reader->sql;
+    fo_label end = fo_ir_label(sql->ir);
+    fo_ir_jump_unless(sql->ir, self->reader->is_malformed, end);
+    fo_reg record = TRY(fo_csv_corrupt, FO_TEXT, self->line, self->dialect);
+    fo_sql_assign(sql, field, (fo_sql_value){field.type, record, 0});
     fo_ir_place(sql->ir, end);
 }
 
@@ -128,12 +151,11 @@ void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 1), INT32_MAX)),
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 2), INT32_MAX)), self.dialect);
 
-    fo_reg is_whole = cut(&self, count, spans);
-    fo_label ragged = fo_sql_on_malformed(reader, 0);
-    if (is_whole && ragged) fo_ir_jump_unless(sql->ir, is_whole, ragged);
-    if (is_whole && !ragged) fo_sql_defer_unless(sql, is_whole);
+    fo_reg beyond = cut(&self, count, spans);
+    if (beyond) require_count(&self, beyond);
     for (size_t i = 0; i < count; i++) {
         fields[i] = fo_sql_variable(sql, fo_sql_member_of(sql, type, i).type);
         if (spans[i].start) read_field(&self, spans[i], fields[i]);
     }
+    if (reader->is_malformed) fill_corrupt(&self, fields[fo_sql_corrupt_column(reader)]);
 }

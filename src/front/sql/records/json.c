@@ -41,7 +41,7 @@ static int32_t enter(layout *to, fo_sql_member member, int32_t parent) {
 static void lay_out(layout *to, fo_sql_type type, int32_t parent, bool is_record) {
     for (size_t i = 0; i < fo_sql_member_count(type); i++) {
         fo_sql_member member = fo_sql_member_of(to->reader->sql, type, i);
-        bool is_read = !is_record || !fo_sql_is_corrupt_column(to->reader, i);
+        bool is_read = !is_record || i != fo_sql_corrupt_column(to->reader);
         int32_t at = to->table && is_read ? enter(to, member, parent) : -1;
         to->count++;
         to->size += (int32_t)member.name.len;
@@ -85,7 +85,8 @@ static fo_sql_value read_member(const fo_sql_reader *reader, fo_sql_type type, f
     fo_label end = fo_ir_label(sql->ir), failed = fo_sql_on_malformed(reader, slot ? end : 0);
     fo_routine take = {FILE_NAME, "fo_spelling_at", FO_LENGTHY};
     fo_reg spelling = fo_ir_call(sql->ir, take, FO_TEXT, 0, FO_REGS(draft, index)), value;
-    fo_ir_jump_unless(sql->ir, CALL(fo_is_spelled, FO_BOOL, spelling), end);
+    fo_reg is_spelled = CALL(fo_is_spelled, FO_BOOL, spelling);
+    fo_ir_jump_unless(sql->ir, is_spelled, end);
     fo_sql_shape shape = fo_sql_shape_of(type);
     if (slot && (shape == FO_STRUCT || shape == FO_ARRAY)) {
         TRY(fo_json_require_fit, FO_BOOL, failed, spelling);
@@ -97,7 +98,14 @@ static fo_sql_value read_member(const fo_sql_reader *reader, fo_sql_type type, f
     }
     fo_sql_assign(sql, member, (fo_sql_value){type, value, 0});
     fo_ir_place(sql->ir, end);
+    fo_sql_note_malformed(reader, is_spelled, member.valid);
     return member;
+}
+
+static fo_sql_value *new_fields(fo_sql_lowering *sql, fo_sql_type type) {
+    fo_sql_value *fields = FO_NEW(sql->ir->arena, fo_sql_value, fo_sql_member_count(type) + 1);
+    if (!fields) fo_sql_refuse(sql, "there is no memory to compile it");
+    return fields;
 }
 
 static void read_fields(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft, int32_t *slot,
@@ -111,14 +119,10 @@ static void read_fields(const fo_sql_reader *reader, fo_sql_type type, fo_reg dr
 
 static fo_reg read_struct(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft,
                           int32_t *slot) {
-    size_t count = fo_sql_member_count(type);
-    fo_sql_value *fields = FO_NEW(reader->sql->ir->arena, fo_sql_value, count + 1);
-    if (!fields) {
-        fo_sql_refuse(reader->sql, "there is no memory to compile it");
-        return 0;
-    }
+    fo_sql_value *fields = new_fields(reader->sql, type);
+    if (!fields) return 0;
     read_fields(reader, type, draft, slot, fields);
-    return fo_sql_struct_of(reader->sql, count, fields);
+    return fo_sql_struct_of(reader->sql, fo_sql_member_count(type), fields);
 }
 
 static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg draft) {
@@ -129,10 +133,10 @@ static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg d
 }
 
 static fo_reg read_nested(const fo_sql_reader *reader, fo_sql_type type, fo_reg spelling,
-                          bool is_record, fo_label failed) {
+                          fo_label failed) {
     fo_sql_lowering *sql = reader->sql;
     if (fo_sql_shape_of(type) == FO_STRUCT)
-        return read_struct(reader, type, spell(reader, type, spelling, is_record, failed),
+        return read_struct(reader, type, spell(reader, type, spelling, false, failed),
                            &(int32_t){0});
     fo_sql_type first = fo_sql_member_of(sql, type, 0).type;
     bool is_array = fo_sql_shape_of(type) == FO_ARRAY;
@@ -166,7 +170,7 @@ static fo_reg read_value(const fo_sql_reader *reader, fo_sql_type type, fo_reg s
     fo_sql_lowering *sql = reader->sql;
     fo_rep rep = fo_sql_type_rep(type);
     switch (type.kind) {
-    case FO_SQL_NESTED: return read_nested(reader, type, spelling, false, failed);
+    case FO_SQL_NESTED: return read_nested(reader, type, spelling, failed);
     case FO_SQL_STRING:
         return fo_node_find(reader->options, "keeps-spelling")
                    ? TRY(fo_json_content, rep, 0, spelling)
@@ -187,8 +191,22 @@ static fo_reg read_value(const fo_sql_reader *reader, fo_sql_type type, fo_reg s
     return fo_sql_read_field(reader, type, spelling, failed);
 }
 
+static void read_record(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
+                        fo_sql_value *fields) {
+    read_fields(reader, type, spell(reader, type, text, true, 0), &(int32_t){0}, fields);
+    if (!reader->is_malformed) return;
+    fo_sql_value *corrupt = &fields[fo_sql_corrupt_column(reader)];
+    fo_ir *ir = reader->sql->ir;
+    corrupt->valid = reader->is_malformed;
+    corrupt->value = fo_ir_select(ir, corrupt->valid, text, corrupt->value);
+}
+
 fo_reg fo_sql_read_document(const fo_sql_reader *reader, fo_sql_type type, fo_reg text) {
-    return read_nested(reader, type, text, true, 0);
+    if (fo_sql_shape_of(type) != FO_STRUCT) return read_nested(reader, type, text, 0);
+    fo_sql_value *fields = new_fields(reader->sql, type);
+    if (!fields) return 0;
+    read_record(reader, type, text, fields);
+    return fo_sql_struct_of(reader->sql, fo_sql_member_count(type), fields);
 }
 
 void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
@@ -196,5 +214,5 @@ void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line
     fo_sql_lowering *sql = reader->sql;
     fo_ir_jump_if(sql->ir, CALL(fo_json_is_blank, FO_BOOL, line), reader->drop);
     if (fo_node_find(reader->options, "decodes-all")) line = TRY(fo_require_utf8, FO_TEXT, 0, line);
-    read_fields(reader, type, spell(reader, type, line, true, 0), &(int32_t){0}, fields);
+    read_record(reader, type, line, fields);
 }

@@ -4,26 +4,51 @@
 #include "front/zone.h"
 #include "runtime/decimal.h"
 
+#include <string.h>
+
 #define READ(routine, ...)                                                                         \
     FO_SQL_TRY(reader->sql, "runtime/fields.h", routine, fo_sql_type_rep(type), failed, __VA_ARGS__)
+
+fo_sql_reader fo_sql_reader_start(fo_sql_lowering *sql, const fo_node *options, fo_label drop) {
+    bool fills =
+        fo_node_find(options, "corrupt") && fo_node_is(fo_node_value(options, "malformed"), "null");
+    return (fo_sql_reader){sql, options, drop, fills ? fo_ir_const(sql->ir, FO_BOOL, false) : 0};
+}
 
 fo_label fo_sql_on_malformed(const fo_sql_reader *reader, fo_label null) {
     const fo_node *mode = fo_node_value(reader->options, "malformed");
     return fo_node_is(mode, "null") ? null : fo_node_is(mode, "drop") ? reader->drop : 0;
 }
 
-bool fo_sql_is_corrupt_column(const fo_sql_reader *reader, size_t index) {
-    return fo_node_int(fo_node_value(reader->options, "corrupt"), -1) == (int64_t)index;
+void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg found) {
+    if (!reader->is_malformed) return;
+    fo_ir *ir = reader->sql->ir;
+    fo_reg lacks = fo_sql_both(reader->sql, wanted, fo_ir_not(ir, found));
+    fo_ir_move(ir, reader->is_malformed, fo_ir_test(ir, FO_IR_OR, reader->is_malformed, lacks));
+}
+
+size_t fo_sql_corrupt_column(const fo_sql_reader *reader) {
+    return (size_t)fo_node_int(fo_node_value(reader->options, "corrupt"), -1);
 }
 
 fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type) {
     return fo_ir_const(sql->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(type)));
 }
 
-static bool reads_offset(fo_bytes pattern) {
-    for (size_t i = 0; i < pattern.len; i += 2)
-        if (pattern.data[i] == 'X' || pattern.data[i] == 'Z') return true;
-    return false;
+fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node *format,
+                          bool parsing) {
+    fo_str spelled = fo_node_at(format, 1)->atom;
+    fo_bytes steps = fo_sql_time_pattern(sql->ir->arena, spelled, parsing);
+    const char *lacked = type.kind == FO_SQL_TIMESTAMP_NTZ      ? "XxZ"
+                         : type.kind == FO_SQL_DATE && !parsing ? "XxZHhkKmsSa"
+                                                                : "";
+    bool fits = steps.len > 0;
+    for (size_t i = 0; i < steps.len; i += 2)
+        fits &= !steps.data[i] || !strchr(lacked, steps.data[i]);
+    if (!fits)
+        fo_sql_refuse(sql, "the %s format %s is not supported", fo_sql_kind_name(type.kind),
+                      spelled.data);
+    return fo_ir_text_param(sql->ir, steps);
 }
 
 static fo_reg read_time(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
@@ -37,13 +62,8 @@ static fo_reg read_time(const fo_sql_reader *reader, fo_sql_type type, fo_reg te
         return type.kind == FO_SQL_DATE ? READ(fo_field_date, text)
                                         : READ(fo_field_timestamp, text, zone);
 
-    fo_str spelled = fo_node_at(format, 1)->atom;
-    fo_bytes compiled = fo_sql_time_pattern(ir->arena, spelled, true);
-    if (!compiled.len || (type.kind == FO_SQL_TIMESTAMP_NTZ && reads_offset(compiled)))
-        fo_sql_refuse(reader->sql, "the %s format %s is not supported", fo_sql_kind_name(type.kind),
-                      spelled.data);
+    fo_reg pattern = fo_sql_time_format(reader->sql, type, format, true);
     if (fo_node_is(fo_node_at(format, 2), "or-cast")) failed = 0;
-    fo_reg pattern = fo_ir_text_param(ir, compiled);
     return type.kind == FO_SQL_DATE ? READ(fo_field_date_by_pattern, text, pattern)
                                     : READ(fo_parse_by_pattern, text, pattern, zone);
 }
@@ -64,7 +84,7 @@ fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg t
 }
 
 void fo_sql_lower_read(fo_sql_lowering *sql, const fo_node *step, fo_label drop) {
-    fo_sql_reader reader = {sql, step, drop};
+    fo_sql_reader reader = fo_sql_reader_start(sql, step, drop);
     fo_sql_type type;
     if (sql->ir->error.status != FO_OK ||
         fo_sql_type_parse(fo_node_at(step, 2), &type, &sql->ir->error) != FO_OK)

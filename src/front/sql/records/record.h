@@ -8,8 +8,11 @@
 typedef struct fo_sql_reader {
     fo_sql_lowering *sql;
     const fo_node *options;
-    fo_label drop; /* where a row goes that gives nothing */
+    fo_label drop;       /* where a row goes that gives nothing */
+    fo_reg is_malformed; /* 0 unless the column of corrupt records is to be filled */
 } fo_sql_reader;
+
+fo_sql_reader fo_sql_reader_start(fo_sql_lowering *sql, const fo_node *options, fo_label drop);
 
 /* Calls a routine that takes the row. If it fails, the row goes to `failed`; if that is 0, it
  * defers. */
@@ -19,9 +22,14 @@ typedef struct fo_sql_reader {
 
 /* Where a malformed field goes, by the reader's mode. At `null` it would be left null. */
 fo_label fo_sql_on_malformed(const fo_sql_reader *reader, fo_label null);
-/* Whether this one of the record's own fields is the column of corrupt records. */
-bool fo_sql_is_corrupt_column(const fo_sql_reader *reader, size_t index);
+/* The record is malformed if something is `wanted` but not `found`. */
+void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg found);
+/* Which of the record's own fields is the column of corrupt records; SIZE_MAX if none is. */
+size_t fo_sql_corrupt_column(const fo_sql_reader *reader);
 fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type);
+/* The compiled pattern of an option such as `(date "d/M/y")`. */
+fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node *format,
+                          bool parsing);
 /* An integer, boolean, decimal, date or timestamp, from its text. Other types are refused. */
 fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
                          fo_label failed);

@@ -19,28 +19,9 @@ private[describe] object Particulars {
       Seq(list("truncates", SQLConf.get.getConf(SQLConf.LEGACY_TRUNCATE_FOR_EMPTY_REGEX_SPLIT)))
     case _: UTCTimestamp | _: ConvertTimezone | _: MakeTimestamp => namedZones(expression)
     case cast: Cast => fields(cast.dataType).orElse(fields(cast.child.dataType))
-    case json: JsonToStructs => Some(ReadOptions.ofFromJson(json))
-    case StructsToJson(options, value, _) =>
-      val ignoresNulls = options.toSeq match {
-        case Seq() => Some(SQLConf.get.jsonGeneratorIgnoreNullFields)
-        case Seq(("ignoreNullFields", truth)) => Try(truth.toBoolean).toOption
-        case _ => None
-      }
-      ignoresNulls.toSeq.flatMap(list("ignoreNullFields", _) +: jsonDefaults(value.dataType).toSeq)
+    case json: JsonToStructs => Some(RecordOptions.ofFromJson(json))
+    case json: StructsToJson => Some(RecordOptions.ofToJson(json))
     case _ => Nil
-  }
-
-  /** Says that no setting and no field asks for JSON to be written in another way. */
-  private def jsonDefaults(schema: DataType): Option[String] = {
-    def isPlain(dataType: DataType): Boolean = dataType match {
-      case ArrayType(item, _) => isPlain(item)
-      case MapType(_, value, _) => isPlain(value)
-      case StructType(fields) =>
-        fields.forall(field => !field.metadata.contains("EXISTS_DEFAULT") && isPlain(field.dataType))
-      case DateType | TimestampType => SQLConf.get.legacyTimeParserPolicy.toString != "LEGACY"
-      case _ => true
-    }
-    Some(list("defaults")).filter(_ => isPlain(schema))
   }
 
   /** Nothing if a name is wrong, which Spark then reports. */

@@ -8,8 +8,8 @@ import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap
 import org.apache.spark.sql.types.StructType
 
 import dev.flashover.describe.Describe.{list, quote}
-import dev.flashover.describe.ReadOptions
-import dev.flashover.describe.ReadOptions.{requireThat, valid}
+import dev.flashover.describe.RecordOptions
+import dev.flashover.describe.RecordOptions.{requireThat, valid}
 import dev.flashover.scan.FileRequest
 
 object CsvFormat extends LineFormat("csv") {
@@ -26,7 +26,7 @@ object CsvFormat extends LineFormat("csv") {
     val schema = request.requiredSchema
     val filters = request.filters.filterNot(_.references.contains(corrupt))
     val scan = CsvScan(Reading.without(corrupt, request.dataSchema), schema, options, filters)
-    val described = ReadOptions.ofCsv(schema, options, conf) ++ dialect(options) ++
+    val described = RecordOptions.ofCsv(schema, options, conf) ++ dialect(options) ++
       words(options) ++ layout(scan.stored, schema, options)
     if (options.multiLine) {
       requireThat(options.quote != 0, "multiLine is not supported without a quote")

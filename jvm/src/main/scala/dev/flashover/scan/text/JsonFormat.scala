@@ -12,8 +12,8 @@ import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.unsafe.types.UTF8String
 
-import dev.flashover.describe.ReadOptions
-import dev.flashover.describe.ReadOptions.{requireThat, valid}
+import dev.flashover.describe.RecordOptions
+import dev.flashover.describe.RecordOptions.{requireThat, valid}
 import dev.flashover.scan.FileRequest
 
 /** JSON Lines. */
@@ -30,7 +30,7 @@ object JsonFormat extends LineFormat("json") {
       if (options.encoding.nonEmpty) Some("decodes-all")
       else Option.when(conf.getConf(SQLConf.JSON_EXACT_STRING_PARSING))("keeps-spelling")
     val schema = request.requiredSchema
-    val segment = Reading.segment("json", schema, ReadOptions.ofJson(schema, options, conf) ++ decoding)
+    val segment = Reading.segment("json", schema, RecordOptions.ofJson(schema, options, conf) ++ decoding)
     new JsonReading(schema, Some(segment), options, request.filters)
   }
 }

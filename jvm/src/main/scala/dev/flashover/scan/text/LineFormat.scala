@@ -7,7 +7,7 @@ import org.apache.spark.sql.types.{LongType, StringType, StructType}
 import org.apache.spark.util.SerializableConfiguration
 
 import dev.flashover.bridge.{Library, OperatorContext}
-import dev.flashover.describe.{Describe, ReadOptions, Unsupported}
+import dev.flashover.describe.{Describe, RecordOptions, Unsupported}
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.scan.{FileRequest, NativeFormat}
 
@@ -68,7 +68,7 @@ private object Reading {
   }
 
   /** Spark fails on the driver for a query of this column alone, or if it is no string. */
-  def checkCorruptColumn(request: FileRequest, name: String): Unit = ReadOptions.requireThat(
+  def checkCorruptColumn(request: FileRequest, name: String): Unit = RecordOptions.requireThat(
     !request.requiredSchema.fieldNames.sameElements(Seq(name)) &&
       request.dataSchema.forall(field => field.name != name || field.dataType == StringType),
     s"Spark rejects this use of the column $name"

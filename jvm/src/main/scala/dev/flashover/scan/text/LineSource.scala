@@ -9,7 +9,7 @@ import org.apache.spark.sql.flashover.TextShim
 
 import dev.flashover.bridge.Operator
 import dev.flashover.describe.Describe.list
-import dev.flashover.describe.ReadOptions.requireThat
+import dev.flashover.describe.RecordOptions.requireThat
 import dev.flashover.scan.NativeFormat
 
 /**
@@ -22,6 +22,7 @@ private final class LineSource(split: Split) extends Closeable {
   private val codec = TextShim.codecOf(file.toPath, conf)
   private val isWhole = file.start == 0 && file.length >= file.fileSize
   requireThat(codec.isEmpty || isWhole, "it is a part of a compressed file")
+  requireThat(codec.isEmpty || TextShim.linesUseCodecOf, "Hadoop is to choose its codec")
   requireThat(conf.get(LineRecordReader.MAX_LINE_LENGTH) == null, "long lines are to be skipped")
 
   /** How many lines come before damage depends on the sizes of reads, so those are Hadoop's. */

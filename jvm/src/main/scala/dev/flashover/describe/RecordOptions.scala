@@ -6,7 +6,7 @@ import java.util.Locale
 import scala.util.control.NonFatal
 
 import org.apache.spark.sql.catalyst.csv.CSVOptions
-import org.apache.spark.sql.catalyst.expressions.{ExprUtils, JsonToStructs}
+import org.apache.spark.sql.catalyst.expressions.{ExprUtils, JsonToStructs, StructsToJson}
 import org.apache.spark.sql.catalyst.json.JSONOptions
 import org.apache.spark.sql.catalyst.util._
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns.EXISTS_DEFAULT_COLUMN_METADATA_KEY
@@ -16,10 +16,10 @@ import org.apache.spark.sql.types._
 import dev.flashover.describe.Describe.{list, quote}
 
 /**
- * Describes how Spark turns the fields of CSV and JSON into values; see docs/text.md. Throws
+ * Describes how Spark converts between values and the fields of CSV and JSON; see docs/text.md. Throws
  * [[Unsupported]] for what C does not do in the same way.
  */
-object ReadOptions {
+object RecordOptions {
   private val JsonLimits = Seq("maxNestingDepth", "maxNumLen", "maxStringLen")
 
   /** A pattern, and whether Spark tries a cast on a text that does not match it. */
@@ -42,7 +42,9 @@ object ReadOptions {
       TimestampNTZType -> Format(options.timestampNTZFormatInRead, None)
     )
     requireThat(options.singleVariantColumn.isEmpty, "singleVariantColumn is not supported")
-    malformed(schema, Some(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
+    // The text of a multi-line record depends on the parser's buffer.
+    val copiesText = options.multiLine && schema.fieldNames.contains(options.columnNameOfCorruptRecord)
+    malformed(schema, Option.unless(copiesText)(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
       values(schema, formats, options.zoneId, options.locale, conf)
   }
 
@@ -72,6 +74,20 @@ object ReadOptions {
     list("reading", ofJson(call.dataType, options, conf))
   }
 
+  private[describe] def ofToJson(call: StructsToJson): String = {
+    val conf = SQLConf.get
+    val options = valid(new JSONOptions(call.options, call.timeZoneId.get))
+    requireThat(!options.pretty && !options.writeNonAsciiCharacterAsCodePoint, "to_json does not support its options")
+    val formats = Map[DataType, Option[String]](
+      DateType -> Some(options.dateFormatInWrite).filter(_ != DateFormatter.defaultPattern),
+      // C defers an offset with seconds, which is all that these two differ on.
+      TimestampType -> Some(options.timestampFormatInWrite.replace("[XXXXX]", "[XXX]")),
+      TimestampNTZType -> Some(options.timestampNTZFormatInWrite)
+    ).map { case (time, pattern) => time -> Format(pattern, None) }
+    val described = values(call.child.dataType, formats, options.zoneId, options.locale, conf)
+    list("writing", list("ignoreNullFields", options.ignoreNullFields), described)
+  }
+
   /** Spark answers for a malformed record, unless that is just dropped or has nulls. */
   private def malformed(
       schema: DataType,
@@ -83,9 +99,12 @@ object ReadOptions {
       valid(ExprUtils.verifyColumnNameOfCorruptRecord(record, corruptName))
       record.fieldNames.indexOf(corruptName)
     }.filter(_ >= 0)
+    for (StructType(fields) <- NestedOptions.within(schema)) {
+      requireThat(fields.forall(_.nullable), "a column may not be null")
+    }
     val mayRaise = hasTimes(schema) && timeParserPolicy(conf) != "CORRECTED"
     val action = mode.filterNot(_ => mayRaise).collect {
-      case PermissiveMode if corrupt.isEmpty => "null"
+      case PermissiveMode => "null"
       case DropMalformedMode => "drop"
     }
     list("malformed", action.getOrElse("defer")) +: corrupt.map(list("corrupt", _)).toSeq
@@ -103,7 +122,6 @@ object ReadOptions {
       case StructType(fields) =>
         val hasDefault = fields.exists(_.metadata.contains(EXISTS_DEFAULT_COLUMN_METADATA_KEY))
         requireThat(!hasDefault, "a column has a default value")
-        requireThat(fields.forall(_.nullable), "a column may not be null")
       case _: UserDefinedType[_] => throw new Unsupported("a column has a user-defined type")
       case _ =>
     }
