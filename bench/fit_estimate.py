@@ -27,25 +27,29 @@ from flashover.insight.udfs import UdfCode
 
 ROOT = Path(__file__).resolve().parent.parent
 DEVICES = ("cpu", "gpu")
-# Each kind of work: its name in C, and a first guess for each device, from the planner's prices. A
-# kind keeps its guess as far as the queries say nothing of it.
+# Each kind of work: its name in C, and first guesses at its rates, which it keeps as far as the
+# queries say nothing of it. For the CPU and then a card, they are of Spark's time and of its rows'
+# weight. A rate of 0 is not fitted.
 GUESSES = {
-    "parquet_scan": ("SCAN", 0.6, 0.2),
-    "text_scan": ("TEXT_SCAN", 0.5, 0.25),
-    "expressions": ("ROWS", 0.4, 0.1),
-    "patterns": ("PATTERN", 0.25, 0.05),
-    "python_udf": ("PYTHON", 0.1, 0.02),
-    "jvm_udf": ("JVM", 0.6, 0.15),
-    "aggregate": ("AGGREGATE", 0.3, 0.1),
-    "join": ("JOIN", 0.3, 0.1),
-    "sort": ("SORT", 0.3, 0.1),
-    "window": ("WINDOW", 0.3, 0.1),
-    "shuffle": ("SHUFFLE", 0.3, 0.1),
-    "write": ("WRITE", 0.6, 0.4),
-    "task_overhead": ("TASKS", 1, 1),
+    "parquet_scan": ("SCAN", 1, 0, 0.5, 0),
+    "text_scan": ("TEXT_SCAN", 0.4, 0, 0.2, 0),
+    "expressions": ("ROWS", 0.02, 0.5, 0.005, 0.1),
+    "patterns": ("PATTERN", 0.25, 0, 0.03, 0),
+    "python_udf": ("PYTHON", 0.1, 0, 0.02, 0),
+    "jvm_udf": ("JVM", 0.7, 0, 0.15, 0),
+    "aggregate": ("AGGREGATE", 0.02, 0.3, 0.005, 0.1),
+    "join": ("JOIN", 0.02, 0.3, 0.005, 0.1),
+    "sort_for_join": ("JOIN_SORT", 0, 0.04, 0, 0.02),
+    "sort": ("SORT", 0.1, 0.2, 0.02, 0.05),
+    "window": ("WINDOW", 0.1, 0.1, 0.02, 0.05),
+    "shuffle": ("SHUFFLE", 0.02, 0.04, 0.005, 0.02),
+    "write": ("WRITE", 0.5, 0, 0.4, 0),
+    "task_overhead": ("TASKS", 1, 0, 1, 0),
 }
 MS_PER_STAGE = 10
-PULL_OF_GUESSES = 0.03  # against the queries' squared errors; both are of logarithms
+PULL_OF_GUESSES = 0.05  # against the queries' squared errors; both are of logarithms
+OUTLIER = 0.3  # a query that is further off counts for less, as a timing may have been disturbed
+UNFITTED_SPREAD = 2.0
 COVERED = 0.9  # of the fitted queries, by the range
 
 
@@ -81,43 +85,47 @@ def native_part(query: Json) -> float:
     return float(sum(query["estimate"]["native_ms"].values()) / query["working_ms"])
 
 
+def terms(query: Json) -> list[float]:
+    """What each rate, and then the cost of a stage, is multiplied by."""
+    estimate = query["estimate"]
+    times = [
+        estimate[basis].get(kind, 0) for kind in GUESSES for basis in ("native_ms", "rated_ms")
+    ]
+    return [*times, estimate["native_stages"]]
+
+
 def fit(known: list[Pair], device: str) -> tuple[list[float], float]:
     """The rates and the cost of a stage, by Gauss-Newton on their logarithms; and the spread."""
-    guesses = np.log([*(row[1 + DEVICES.index(device)] for row in GUESSES.values()), MS_PER_STAGE])
-    estimates = [pair.stock["estimate"] for pair in known]
-    work = np.array(
-        [
-            [*(e["native_ms"].get(kind, 0) for kind in GUESSES), e["native_stages"]]
-            for e in estimates
-        ]
+    first = 1 + 2 * DEVICES.index(device)
+    guesses = np.array(
+        [*(rate for row in GUESSES.values() for rate in row[first : first + 2]), MS_PER_STAGE]
     )
-    fixed = np.array([pair.stock["working_ms"] for pair in known]) - work[:, :-1].sum(axis=1)
+    if not known:
+        return list(guesses), UNFITTED_SPREAD
+    work = np.array([terms(pair.stock) for pair in known]) * guesses
+    fixed = np.array([pair.stock["working_ms"] * (1 - native_part(pair.stock)) for pair in known])
     actual = np.log([pair.actual_ms for pair in known])
-    logs = guesses.copy()
-    for _ in range(500):
+    logs = np.zeros(len(guesses))
+    for _ in range(200):
         predicted = fixed + work @ np.exp(logs)
         slopes, errors = work * np.exp(logs) / predicted[:, None], actual - np.log(predicted)
-        curvature = slopes.T @ slopes + PULL_OF_GUESSES * np.eye(len(logs))
-        logs += 0.2 * np.linalg.solve(
-            curvature, slopes.T @ errors + PULL_OF_GUESSES * (guesses - logs)
-        )
+        weighted = slopes.T / (1 + (errors / OUTLIER) ** 2)
+        curvature = weighted @ slopes + PULL_OF_GUESSES * np.eye(len(logs))
+        logs += 0.3 * np.linalg.solve(curvature, weighted @ errors - PULL_OF_GUESSES * logs)
     parts = np.array([max(native_part(pair.stock), 0.1) for pair in known])
-    return list(np.exp(logs)), math.exp(np.quantile(abs(errors) / parts, COVERED))
+    return list(guesses * np.exp(logs)), math.exp(np.quantile(abs(errors) / parts, COVERED))
 
 
 def write_rates(known: list[Pair]) -> None:
     (cpu, cpu_spread), (gpu, gpu_spread) = (
         fit([p for p in known if p.device == d], d) for d in DEVICES
     )
-    rows = zip(GUESSES.values(), cpu, gpu, strict=False)
-    lines = [
-        "/* rates.def: the part of Spark's time that each kind of work takes on the CPU and on a "
-        "card.",
-        " * Written by bench/fit_estimate.py. */",
-        *(f"FO_RATE({name}, {on_cpu:.3g}, {on_gpu:.3g})" for (name, *_), on_cpu, on_gpu in rows),
-        f"FO_MS_PER_STAGE({cpu[-1]:.3g}, {gpu[-1]:.3g})",
-        f"FO_SPREAD({cpu_spread:.3g}, {gpu_spread:.3g})",
-    ]
+    lines = ["/* rates.def: written by bench/fit_estimate.py, which explains the columns. */"]
+    for at, (name, *_) in enumerate(GUESSES.values()):
+        rates = (f"{rate:.3g}" for rate in cpu[2 * at : 2 * at + 2] + gpu[2 * at : 2 * at + 2])
+        lines.append(f"FO_RATES({name}, {', '.join(rates)})")
+    lines.append(f"FO_MS_PER_STAGE({cpu[-1]:.3g}, {gpu[-1]:.3g})")
+    lines.append(f"FO_SPREAD({cpu_spread:.3g}, {gpu_spread:.3g})")
     (ROOT / "src/insight/rates.def").write_text("\n".join(lines) + "\n")
 
 

@@ -8,6 +8,8 @@
 
 /* The default of spark.flashover.minInputBytes, and how much less a Python UDF needs. */
 enum { LEAST_INPUT = 32 << 20, UDF_ADVANTAGE = 32, BYTES_PER_ROW = 8 };
+/* Wide rows weigh more in a shuffle. */
+enum { SHUFFLED_BYTES_PER_MS = 100000 };
 
 /* A time in which a stage ran or, with no stage, a query. */
 typedef struct period {
@@ -28,6 +30,7 @@ static void add_stage(fo_account *total, const fo_account *stage, double wall_ms
     for (size_t work = 0; work < FO_WORK_COUNT; work++) {
         total->task_ms[work] += stage->task_ms[work];
         total->native_ms[work] += stage->native_ms[work] * scale;
+        total->rated_ms[work] += stage->rated_ms[work] * scale;
         total->unknown_ms[work] += stage->unknown_ms[work] * scale;
     }
     for (size_t i = 0; i < FO_TALLY_COUNT; i++) total->tallies[i] += stage->tallies[i];
@@ -89,9 +92,13 @@ static period close_stage(const fo_stage *stage, fo_account *account) {
     account->task_ms[FO_WORK_TASKS] = overhead;
     account->native_stages = native > 0;
     if (running <= 0) return ran;
+    if (account->native_ms[FO_WORK_SHUFFLE] > 0)
+        account->rated_ms[FO_WORK_SHUFFLE] +=
+            stage->tallies[FO_TALLY_SHUFFLE] / SHUFFLED_BYTES_PER_MS;
     account->native_ms[FO_WORK_TASKS] = overhead * native / running;
     for (size_t work = 0; work < FO_WORK_COUNT; work++) {
         account->native_ms[work] *= account->wall_ms / (running + overhead);
+        account->rated_ms[work] *= account->wall_ms / (running + overhead);
         account->unknown_ms[work] *= account->wall_ms / (running + overhead);
     }
     return ran;

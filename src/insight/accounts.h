@@ -13,6 +13,7 @@ typedef struct fo_account {
     double tasks, failed_tasks, tallies[FO_TALLY_COUNT];
     /* By the clock: all the time, and the parts that Flashover would take, or might. */
     double wall_ms, native_ms[FO_WORK_COUNT], unknown_ms[FO_WORK_COUNT];
+    double rated_ms[FO_WORK_COUNT]; /* the native part again, by the weights of its rows */
     double native_stages;
     double gpu_ms; /* an upper bound on the time in which a card had work */
 } fo_account;

@@ -7,9 +7,11 @@
 typedef double by_target[FO_TARGET_COUNT];
 
 static const struct {
-    by_target rates[FO_WORK_COUNT], ms_per_stage, spread;
+    by_target of_time[FO_WORK_COUNT], of_rows[FO_WORK_COUNT], ms_per_stage, spread;
 } model = {
-#define FO_RATE(work, cpu, gpu) .rates[FO_WORK_##work] = {cpu, gpu},
+#define FO_RATES(work, cpu_time, cpu_rows, gpu_time, gpu_rows)                                     \
+    .of_time[FO_WORK_##work] = {cpu_time, gpu_time},                                               \
+    .of_rows[FO_WORK_##work] = {cpu_rows, gpu_rows},
 #define FO_MS_PER_STAGE(cpu, gpu) .ms_per_stage = {cpu, gpu},
 #define FO_SPREAD(cpu, gpu) .spread = {cpu, gpu},
 #include "insight/rates.def"
@@ -22,9 +24,11 @@ static const double most_speedup = 500;
 
 static double time_with(const fo_account *account, fo_target target, double compiled) {
     double ms = account->wall_ms + account->native_stages * model.ms_per_stage[target];
-    for (size_t work = 0; work < FO_WORK_COUNT; work++)
-        ms -= (account->native_ms[work] + compiled * account->unknown_ms[work]) *
-              (1 - model.rates[work][target]);
+    for (size_t work = 0; work < FO_WORK_COUNT; work++) {
+        double taken = account->native_ms[work] + compiled * account->unknown_ms[work];
+        ms += taken * (model.of_time[work][target] - 1) +
+              account->rated_ms[work] * model.of_rows[work][target];
+    }
     return FO_MAX(ms, account->wall_ms / most_speedup);
 }
 

@@ -37,6 +37,7 @@ static void end_application(fo_history *history, const fo_value *event) {
 
 static void update_environment(fo_history *history, const fo_value *event) {
     const fo_value *settings = fo_value_get(event, "Spark Properties");
+    history->is_local = fo_starts_with(fo_value_text(settings, "spark.master"), "local");
     if (history->settings.count == 0)
         history->settings = fo_history_pairs(history, &history->arena, settings, true);
 }

@@ -100,7 +100,7 @@ typedef struct fo_reading {
 /* Zero is an empty history. Its texts have been redacted. */
 typedef struct fo_history {
     fo_arena arena;
-    bool is_out_of_memory, has_newer_records;
+    bool is_out_of_memory, has_newer_records, is_local;
     int64_t events, applications, query_starts;
     fo_str name, id, spark_version;
     int64_t start, end, last_moment;

@@ -3,9 +3,10 @@
 #include "insight/text.h"
 #include "runtime/platform.h"
 
-/* A task that computes still loses some time to the machine, so only more than this is a wait. */
-static const double usual_slack = 1.25;
-static const double most_in_scans = 0.95;
+/* A task that computes still waits for a core, so only time past this multiple is a wait for I/O.
+ * In local mode it shares the cores with the driver. */
+static const double slack_on_cluster = 1.25, slack_in_local_mode = 2;
+static const double most_in_scans = 0.95, columns_in_a_string = 4;
 static const double nanos_per_ms = 1e6;
 
 static const double weights[] = {
@@ -37,6 +38,12 @@ static bool is_exchange(const fo_plan_node *node) {
            (fo_mentions(node->name, "Exchange") && !fo_starts_with(node->name, "Reused"));
 }
 
+static void mark_sort_for_join(fo_fragments *self, size_t input) {
+    fo_verdict *verdicts = self->account->verdicts;
+    while (verdicts[input].place == FO_PLACE_NONE && self->query->nodes[input].size > 1) input++;
+    if (verdicts[input].work == FO_WORK_SORT) verdicts[input].work = FO_WORK_JOIN_SORT;
+}
+
 bool fo_fragments_find(fo_fragments *self, fo_arena *arena) {
     const fo_plan_node *nodes = self->query->nodes;
     self->heads = FO_NEW(arena, size_t, self->query->node_count + 1);
@@ -51,6 +58,7 @@ bool fo_fragments_find(fo_fragments *self, fo_arena *arena) {
                            fo_mentions(nodes[child].name, "Subquery");
             self->heads[child] = is_head ? child : self->heads[at];
             self->readers[child] = self->heads[at];
+            if (fo_starts_with(nodes[at].name, "SortMergeJoin")) mark_sort_for_join(self, child);
         }
         for (size_t gauge = 0; !nodes[at].is_repeat && gauge < FO_GAUGE_COUNT; gauge++)
             if (nodes[at].gauges[gauge] >= 0 &&
@@ -70,11 +78,22 @@ static void claim(fo_fragments *self, share claimed) {
         fo_buf_append(&self->shares, &claimed, sizeof claimed);
 }
 
-static void claim_for_rows(fo_fragments *self, fo_verdict *verdict, double rows, double scan_ms) {
+/* A scan's weight is for one column of numbers. */
+static double columns_of(fo_str schema) {
+    double columns = 0;
+    for (size_t at = 0; at < schema.len; at++)
+        if (schema.data[at] == ':')
+            columns += fo_starts_with(fo_after(schema, at), ":string") ? columns_in_a_string : 1;
+    return FO_MAX(columns, 1);
+}
+
+static void claim_for_rows(fo_fragments *self, size_t node, double rows, double scan_ms) {
+    fo_verdict *verdict = &self->account->verdicts[node];
     if (verdict->place == FO_PLACE_NONE || verdict->place == FO_PLACE_FLASHOVER) return;
     double own = verdict->work == FO_WORK_PYTHON && verdict->odd_count ? 0 : weights[verdict->work];
+    if (verdict->work == FO_WORK_SCAN) own *= columns_of(self->query->nodes[node].schema);
     own += weights[FO_WORK_ROWS] * verdict->calls;
-    claim(self, (share){verdict, NULL, verdict->work, scan_ms, scan_ms > 0 ? 0 : rows * own});
+    claim(self, (share){verdict, NULL, verdict->work, scan_ms, rows * own});
     claim(self, (share){verdict, NULL, FO_WORK_PATTERN, 0,
                         rows * verdict->patterns * weights[FO_WORK_PATTERN]});
     for (size_t i = 0; i < verdict->odd_count; i++) {
@@ -100,8 +119,7 @@ static double visit(fo_fragments *self, size_t stage, size_t at) {
     }
     if (verdicts[at].place == FO_PLACE_FLASHOVER && is_exchange(&nodes[at]))
         claim(self, (share){&verdicts[at], NULL, FO_WORK_SHUFFLE, 0, 1});
-    claim_for_rows(self, &verdicts[at], FO_MAX(rows_in, rows_out),
-                   reading(self, stage, at, FO_GAUGE_SCAN_MS));
+    claim_for_rows(self, at, FO_MAX(rows_in, rows_out), reading(self, stage, at, FO_GAUGE_SCAN_MS));
     return nodes[at].gauges[FO_GAUGE_ROWS_OUT] >= 0 ? rows_out : rows_in;
 }
 
@@ -159,6 +177,7 @@ static void pay(const fo_fragments *self, const share *claimed, double ms, fo_ac
         out->small_task_ms += ms;
     } else if (place == FO_PLACE_NATIVE) {
         out->native_ms[claimed->work] += ms;
+        out->rated_ms[claimed->work] += claimed->weight / nanos_per_ms;
         out->native_task_ms += ms;
     } else if (place == FO_PLACE_UNKNOWN) {
         out->unknown_ms[claimed->work] += ms;
@@ -173,6 +192,7 @@ bool fo_fragments_share(fo_fragments *self, size_t stage, fo_account *out) {
     double timed = 0, scanning = 0, weight = 0, python_weight = 0;
     for (size_t i = 0; i < count; i++) {
         *(shares[i].verdict->place == FO_PLACE_FLASHOVER ? &timed : &scanning) += shares[i].ms;
+        if (shares[i].ms > 0) continue;
         weight += shares[i].weight;
         if (shares[i].work == FO_WORK_PYTHON) python_weight += shares[i].weight;
     }
@@ -180,8 +200,8 @@ bool fo_fragments_share(fo_fragments *self, size_t stage, fo_account *out) {
     /* While a task's thread is off the processor, it waits for Python or for input and output. */
     const double *tallies = self->history->stages[stage].tallies;
     double left = FO_MAX(tallies[FO_TALLY_RUN] - timed, 0);
-    double busy =
-        tallies[FO_TALLY_CPU] * (python_weight > 0 ? 1 : usual_slack) + tallies[FO_TALLY_GC];
+    double slack = self->history->is_local ? slack_in_local_mode : slack_on_cluster;
+    double busy = tallies[FO_TALLY_CPU] * (python_weight > 0 ? 1 : slack) + tallies[FO_TALLY_GC];
     double away = tallies[FO_TALLY_CPU] > 0 ? FO_MAX(left - busy, 0) : 0;
     double waiting = python_weight > 0 ? 0 : away;
     left -= away;
@@ -192,7 +212,7 @@ bool fo_fragments_share(fo_fragments *self, size_t stage, fo_account *out) {
     if (weight == 0) out->task_ms[FO_WORK_OTHER] += left;
     for (size_t i = 0; i < count; i++) {
         double ms = shares[i].ms;
-        if (shares[i].weight > 0)
+        if (ms == 0)
             ms = shares[i].weight *
                  (left / weight + (shares[i].work == FO_WORK_PYTHON ? away / python_weight : 0));
         else if (shares[i].verdict->place != FO_PLACE_FLASHOVER)

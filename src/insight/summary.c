@@ -80,6 +80,7 @@ static void put_estimate(fo_writer *json, const fo_account *account) {
         fo_put_object_end(json);
     }
     put_work(json, "native_ms", account->native_ms);
+    put_work(json, "rated_ms", account->rated_ms);
     put_work(json, "unknown_ms", account->unknown_ms);
     fo_put_number(json, "native_stages", account->native_stages);
     fo_put_object_end(json);

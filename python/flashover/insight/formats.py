@@ -9,6 +9,7 @@ _KINDS = {
     "patterns": "regexes and JSON",
     "python_udf": "Python UDFs",
     "jvm_udf": "JVM UDFs",
+    "sort_for_join": "sorts for joins",
     "io_wait": "waiting for I/O",
     "rdd": "RDD code",
     "waiting_for_gpu": "waiting for the GPU",

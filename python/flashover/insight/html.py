@@ -35,6 +35,7 @@ _KIND_COLOURS = {
     "computing": "#1f9d6b",
     "waiting_for_gpu": "#d37295",
     "replaying": "#c8511b",
+    "sort_for_join": "#e6c7dd",
 }
 _PLACES = {
     "gpu": ("Flashover on the GPU", "#1f9d6b"),
