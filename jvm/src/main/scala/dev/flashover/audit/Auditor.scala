@@ -62,7 +62,12 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
     } yield sha256(source.getBytes(UTF_8)) -> node.nodeName
     val gpuBatches = all.flatMap(_.metrics.get("gpuBatches")).map(_.value)
     val device = if (gpuBatches.exists(_ > 0)) Devices.Gpu else Devices.Cpu
-    QueryRecord(Format, id, if (gpuBatches.isEmpty) "" else describe(device), kernels.toMap, ofNode(plan))
+    QueryRecord(
+      Format,
+      id,
+      if (gpuBatches.isEmpty) "" else describe(device),
+      kernels.toMap,
+      ofNode(plan))
   }
 
   /** Only in local mode are the driver's device and compiler the executor's. */
@@ -84,7 +89,9 @@ private[flashover] object Auditor {
     NodeRecord(
       node.nodeName,
       node.simpleString(node.conf.maxToStringFields),
-      node.metrics.toSeq.map { case (key, metric) => MetricRecord(metric.name.getOrElse(key), metric.id) },
+      node.metrics.toSeq.map { case (key, metric) =>
+        MetricRecord(metric.name.getOrElse(key), metric.id)
+      },
       Decisions.reason(node).getOrElse(""),
       Decisions.answered(node),
       replays.map { case (why, rows) => why -> rows.toString },
@@ -97,7 +104,8 @@ private[flashover] object Auditor {
     case _ => node.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
   }
 
-  private def descendants(node: SparkPlan): Seq[SparkPlan] = node +: below(node).flatMap(descendants)
+  private def descendants(node: SparkPlan): Seq[SparkPlan] =
+    node +: below(node).flatMap(descendants)
 
   private def below(node: SparkPlan): Seq[SparkPlan] = node match {
     case reused: ReusedExchangeExec => Seq(reused.child)

@@ -17,10 +17,19 @@ import dev.flashover.describe.{Describe, ExpressionDescriber, Unsupported}
 /** For `flashover qualify --udfs`: `JarCheck OUT.json JAR...` says which of the jars' UDFs compile. */
 object JarCheck {
   private val Types = Map[String, DataType](
-    "boolean" -> BooleanType, "byte" -> ByteType, "short" -> ShortType, "int" -> IntegerType,
-    "integer" -> IntegerType, "long" -> LongType, "float" -> FloatType, "double" -> DoubleType,
-    "string" -> StringType, "byte[]" -> BinaryType, "java.sql.date" -> DateType,
-    "java.sql.timestamp" -> TimestampType, "java.math.bigdecimal" -> DecimalType.SYSTEM_DEFAULT
+    "boolean" -> BooleanType,
+    "byte" -> ByteType,
+    "short" -> ShortType,
+    "int" -> IntegerType,
+    "integer" -> IntegerType,
+    "long" -> LongType,
+    "float" -> FloatType,
+    "double" -> DoubleType,
+    "string" -> StringType,
+    "byte[]" -> BinaryType,
+    "java.sql.date" -> DateType,
+    "java.sql.timestamp" -> TimestampType,
+    "java.math.bigdecimal" -> DecimalType.SYSTEM_DEFAULT
   )
 
   def main(arguments: Array[String]): Unit = {
@@ -30,7 +39,10 @@ object JarCheck {
     Thread.currentThread.setContextClassLoader(loader)
     val verdicts = jars.flatMap(new JarUdfs(loader).in).map { udf =>
       val (compiles, reason) = judge(udf)
-      Map("names" -> udf.names.asJava, "compiles" -> compiles.orNull, "reason" -> reason.fold("")(why => s"in ${udf.place}: $why")).asJava
+      Map(
+        "names" -> udf.names.asJava,
+        "compiles" -> compiles.orNull,
+        "reason" -> reason.fold("")(why => s"in ${udf.place}: $why")).asJava
     }
     new ObjectMapper().writeValue(new File(arguments.head), verdicts)
   }
@@ -65,7 +77,8 @@ object JarCheck {
 
   private def refusal(call: ScalaUDF): Option[String] =
     try {
-      val types = Describe.list("types", call.children.map(input => Describe.dataType(input.dataType)))
+      val types =
+        Describe.list("types", call.children.map(input => Describe.dataType(input.dataType)))
       val output = Describe.list("output", new ExpressionDescriber().describe(call))
       Library.refusal(Describe.list("segment", types, output))
     } catch { case refused: Unsupported => Some(refused.reason) }

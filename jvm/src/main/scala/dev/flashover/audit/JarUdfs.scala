@@ -54,8 +54,10 @@ private final class JarUdfs(loader: ClassLoader) {
       case other =>
         other match {
           case constant: LdcInsnNode => text = Seq(constant.cst.toString)
-          case site: InvokeDynamicInsnNode if site.bsm.getName == "altMetafactory" => made(lambda(owner, site))
-          case fresh: TypeInsnNode if fresh.getOpcode == Opcodes.NEW && isFunction(fresh.desc) => made(instance(fresh.desc))
+          case site: InvokeDynamicInsnNode if site.bsm.getName == "altMetafactory" =>
+            made(lambda(owner, site))
+          case fresh: TypeInsnNode if fresh.getOpcode == Opcodes.NEW && isFunction(fresh.desc) =>
+            made(instance(fresh.desc))
           case _ =>
         }
         None
@@ -73,7 +75,8 @@ private final class JarUdfs(loader: ClassLoader) {
     catch { case _: ClassNotFoundException | _: LinkageError => false }
 
   private def instance(name: String): (AnyRef, Type) = {
-    val constructor = load(name).getDeclaredConstructors.find(_.getParameterCount == 0)
+    val constructor = load(name).getDeclaredConstructors
+      .find(_.getParameterCount == 0)
       .getOrElse(throw new Unsupported("it is made from values that only the job has"))
     constructor.setAccessible(true)
     val body = load(name).getMethods.find(m => !m.isBridge && Set("call", "apply")(m.getName))
@@ -85,9 +88,20 @@ private final class JarUdfs(loader: ClassLoader) {
     if (Type.getArgumentTypes(site.desc).nonEmpty) {
       throw new Unsupported("it captures values that only the job has")
     }
-    val (erased, body, exact) = (site.bsmArgs(0), site.bsmArgs(1).asInstanceOf[Handle], site.bsmArgs(2).asInstanceOf[Type])
-    val form = new SerializedLambda(load(owner.name), Type.getReturnType(site.desc).getInternalName, site.name,
-      erased.toString, body.getTag, body.getOwner, body.getName, body.getDesc, exact.toString, Array.empty)
+    val (erased, body, exact) =
+      (site.bsmArgs(0), site.bsmArgs(1).asInstanceOf[Handle], site.bsmArgs(2).asInstanceOf[Type])
+    val form = new SerializedLambda(
+      load(owner.name),
+      Type.getReturnType(site.desc).getInternalName,
+      site.name,
+      erased.toString,
+      body.getTag,
+      body.getOwner,
+      body.getName,
+      body.getDesc,
+      exact.toString,
+      Array.empty
+    )
     val restore = load(owner.name).getDeclaredMethod("$deserializeLambda$", form.getClass)
     restore.setAccessible(true)
     val unboxed = owner.methods.asScala.find(_.name + "$adapted" == body.getName)

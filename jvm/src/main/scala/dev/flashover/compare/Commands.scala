@@ -21,10 +21,18 @@ final class Commands extends (SparkSessionExtensions => Unit) {
     val conf = session.sparkContext.getConf
     val (what, files) = plan match {
       case insert: InsertIntoHadoopFsRelationCommand =>
-        val format = Some(insert.fileFormat).collect { case named: DataSourceRegister => named.shortName() }
+        val format = Some(insert.fileFormat).collect { case named: DataSourceRegister =>
+          named.shortName()
+        }
         val options = insert.options.filter(option => !option._1.equalsIgnoreCase("path"))
         val path = insert.outputPath.toString
-        (s"a write to $path", Map("path" -> path, "format" -> format.orNull, "mode" -> insert.mode.name, "options" -> options.asJava))
+        (
+          s"a write to $path",
+          Map(
+            "path" -> path,
+            "format" -> format.orNull,
+            "mode" -> insert.mode.name,
+            "options" -> options.asJava))
       case _ => (s"the command ${plan.nodeName}", Map.empty[String, AnyRef])
     }
     if (!WriteWatcher.allows(conf)) WriteWatcher.refuse(what)

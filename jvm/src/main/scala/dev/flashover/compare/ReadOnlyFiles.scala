@@ -23,12 +23,27 @@ trait ReadOnlyFiles extends FilterFileSystem {
     if (!isSparks) WriteWatcher.refuse(s"$verb $path")
   }
 
-  override def create(path: Path, mode: FsPermission, replaces: Boolean, buffer: Int, copies: Short, block: Long, progress: Progressable): FSDataOutputStream = {
+  override def create(
+      path: Path,
+      mode: FsPermission,
+      replaces: Boolean,
+      buffer: Int,
+      copies: Short,
+      block: Long,
+      progress: Progressable): FSDataOutputStream = {
     check("a write to", path)
     super.create(path, mode, replaces, buffer, copies, block, progress)
   }
 
-  override def create(path: Path, mode: FsPermission, flags: EnumSet[CreateFlag], buffer: Int, copies: Short, block: Long, progress: Progressable, sums: Options.ChecksumOpt): FSDataOutputStream = {
+  override def create(
+      path: Path,
+      mode: FsPermission,
+      flags: EnumSet[CreateFlag],
+      buffer: Int,
+      copies: Short,
+      block: Long,
+      progress: Progressable,
+      sums: Options.ChecksumOpt): FSDataOutputStream = {
     check("a write to", path)
     super.create(path, mode, flags, buffer, copies, block, progress, sums)
   }
@@ -87,9 +102,11 @@ private object ReadOnlyFiles {
     for (folder <- spark.getOption("spark.eventLog.dir")) {
       hadoop.set(LogKey, new Path(folder).toUri.getPath + "/")
     }
-    val configured = spark.getAllWithPrefix("spark.hadoop.").collect { case (Implementation(scheme), _) => scheme }
+    val configured =
+      spark.getAllWithPrefix("spark.hadoop.").collect { case (Implementation(scheme), _) => scheme }
     for (scheme <- (Schemes.split(' ') ++ configured).distinct) {
-      val guard = if (scheme == "file") classOf[ReadOnlyLocalFiles] else classOf[ReadOnlyRemoteFiles]
+      val guard =
+        if (scheme == "file") classOf[ReadOnlyLocalFiles] else classOf[ReadOnlyRemoteFiles]
       Option(hadoop.get(s"fs.$scheme.impl")).foreach(hadoop.set(originalKey(scheme), _))
       hadoop.set(s"fs.$scheme.impl", guard.getName)
       // The cache may already hold one that is not guarded.

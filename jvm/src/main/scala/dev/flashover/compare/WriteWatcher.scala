@@ -20,8 +20,11 @@ final class WriteWatcher extends SparkPlugin {
   override def driverPlugin(): DriverPlugin = new DriverPlugin {
     override def init(spark: SparkContext, context: PluginContext): JavaMap[String, String] = {
       val others = context.conf.getOption("spark.sql.extensions").filter(_.trim.nonEmpty)
-      context.conf.set("spark.sql.extensions", (others.toSeq :+ classOf[Commands].getName).mkString(","))
-      if (!WriteWatcher.allows(context.conf)) ReadOnlyFiles.install(spark.hadoopConfiguration, context.conf)
+      context.conf.set(
+        "spark.sql.extensions",
+        (others.toSeq :+ classOf[Commands].getName).mkString(","))
+      if (!WriteWatcher.allows(context.conf))
+        ReadOnlyFiles.install(spark.hadoopConfiguration, context.conf)
       WriteWatcher.note(context.conf, Map("event" -> "started"))
       Collections.emptyMap()
     }
