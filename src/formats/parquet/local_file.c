@@ -22,10 +22,10 @@ static fo_status read_exactly(int descriptor, int64_t position, uint8_t *to, siz
     while (size > 0) {
         int64_t began = fo_clock_nanos();
         ssize_t got = pread(descriptor, to, size, position);
-        fo_thread_time.read_nanos += fo_clock_nanos() - began;
         if (got < 0 && errno == EINTR) continue;
         if (got < 0) return system_failure(err);
         if (got == 0) return fo_fail(err, FO_CORRUPT, "the file or its checksums end too soon");
+        fo_thread_time.read_nanos += fo_clock_nanos() - began;
         position += got;
         to += got;
         size -= (size_t)got;
