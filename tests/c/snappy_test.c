@@ -20,14 +20,14 @@ static void put_number(fo_buf *out, uint64_t number, size_t bytes) {
  * the host. */
 static bool card_accepts(fo_stream *stream, const sample *samples, size_t count) {
     fo_region *region = fo_region_new(stream);
-    fo_snappy_job jobs[MAX_STREAMS];
+    fo_inflation jobs[MAX_STREAMS];
     for (size_t i = 0; i < count; i++) {
         size_t skew = i % 7;
         uint8_t *in = fo_region_alloc(region, skew + samples[i].stored.len);
         uint8_t *out = fo_region_alloc(region, i % 5 + samples[i].size);
         fo_stream_upload(stream, in + skew, samples[i].stored.data, samples[i].stored.len);
-        jobs[i] = (fo_snappy_job){in + skew, out + i % 5, (int32_t)samples[i].stored.len,
-                                  (int32_t)samples[i].size};
+        jobs[i] = (fo_inflation){in + skew, out + i % 5, (int32_t)samples[i].stored.len,
+                                 (int32_t)samples[i].size};
     }
     bool *flag = FO_ZEROS(region, bool, 1), damaged;
     fo_snappy_decompress(stream, jobs, count, flag);

@@ -51,6 +51,7 @@ void fo_group_close(fo_group *group) {
     }
     fo_buf_release(&group->state.stored);
     fo_buf_release(&group->state.page);
+    fo_buf_release(&group->state.zstd_blocks);
     fo_arena_release(&group->arena);
     *group = (fo_group){0};
 }

@@ -3,7 +3,7 @@
 #include "formats/parquet/snappy_kernels.h"
 #include "formats/parquet/squeeze_kernels.h"
 
-void fo_snappy_decompress(fo_stream *stream, const fo_snappy_job *jobs, size_t count,
+void fo_snappy_decompress(fo_stream *stream, const fo_inflation *jobs, size_t count,
                           bool *damaged) {
     if (count == 0) return;
     size_t words = 0, fragment_count = 0;

@@ -9,17 +9,16 @@
 /* False unless the stream is sound and gives exactly `size` bytes. */
 bool fo_snappy_decompress_on_host(fo_bytes stored, uint8_t *to, size_t size);
 
-/* Device memory. Neither size is 0 or over 1 GiB. */
-typedef struct fo_snappy_job {
+/* A stream to decompress, in device memory. Neither size is 0 or over 1 GiB. */
+typedef struct fo_inflation {
     const uint8_t *in;
     uint8_t *out;
     int32_t in_size, out_size;
-} fo_snappy_job;
+} fo_inflation;
 
 /* Queues the work, which sets `*damaged`, on the card, unless every stream is sound and gives
  * exactly its `out_size` bytes. */
-void fo_snappy_decompress(fo_stream *stream, const fo_snappy_job *jobs, size_t count,
-                          bool *damaged);
+void fo_snappy_decompress(fo_stream *stream, const fo_inflation *jobs, size_t count, bool *damaged);
 
 /* A stream is compressed in this many pieces, which lie apart. */
 size_t fo_snappy_piece_count(int32_t size);

@@ -24,11 +24,12 @@ typedef struct fo_span {
 /* What is kept from one batch to the next. Zero is empty. */
 typedef struct fo_span_state {
     fo_buf stored, page; /* for the host's codecs */
+    fo_buf zstd_blocks;
     bool levels_ran_out; /* in a page, which was the last failure */
 } fo_span_state;
 
-/* Whether the device needs the chunk's pages decompressed already. Those then take up its memory
- * while the task is outside the gate. */
+/* Whether the device always needs the chunk's pages decompressed already. Those then take up its
+ * memory while the task is outside the gate. */
 bool fo_span_arrives_whole(const fo_device *device, const fo_chunk *chunk);
 
 /* Reads and decompresses the spans, and points `pages`, one for each of theirs in order, at the

@@ -73,7 +73,7 @@ static fo_status run_decoder(decoding *self, fo_error *err) {
                        (self->page_count + 1) * sizeof *self->results);
     FO_TRY(fo_stream_check(stream, err));
     if (self->results[self->page_count].failed)
-        return fo_fail(err, FO_CORRUPT, "a page's snappy data is damaged");
+        return fo_fail(err, FO_CORRUPT, "a page's compressed data is damaged");
     for (size_t i = 0; i < self->page_count; i++)
         self->state->levels_ran_out |= self->results[i].levels_run_out;
     for (size_t i = 0; i < self->page_count; i++)

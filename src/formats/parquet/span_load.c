@@ -1,8 +1,12 @@
 /* span_load.c: brings pages' bytes to the device, decompressed. */
-#include "formats/parquet/snappy.h"
 #include "formats/parquet/span.h"
+#include "formats/parquet/zstd_card.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A card takes as long for one zstd page as for hundreds, so it gets only batches with many. */
+enum { LEAST_ZSTD_PAGES = 8, LEAST_ZSTD_SHARE_OF_BATCH = 40 };
 
 /* One span on its way. */
 typedef struct load {
@@ -12,14 +16,14 @@ typedef struct load {
     fo_span_state *state;
     int64_t position; /* of the span in the file */
     size_t size;
+    fo_codec left_to_card; /* FO_CODEC_NONE once the pages are whole */
 
-    /* While the host decompresses it. */
-    const uint8_t *stored;
+    const uint8_t *stored; /* while the host looks at it */
     size_t page, page_offset;
 } load;
 
 bool fo_span_arrives_whole(const fo_device *device, const fo_chunk *chunk) {
-    return !device->is_gpu || chunk->codec != FO_CODEC_SNAPPY;
+    return !device->is_gpu || (chunk->codec != FO_CODEC_SNAPPY && chunk->codec != FO_CODEC_ZSTD);
 }
 
 static size_t whole_size(const fo_page_header *header) {
@@ -37,7 +41,10 @@ static void point_at(fo_page *page, const fo_page_header *header, const uint8_t 
 static fo_status fill_as_stored(void *context, void *to, size_t offset, size_t size,
                                 fo_error *err) {
     const load *self = context;
-    return fo_chunk_read(self->span->chunk, self->position + (int64_t)offset, to, size, err);
+    if (!self->stored)
+        return fo_chunk_read(self->span->chunk, self->position + (int64_t)offset, to, size, err);
+    memcpy(to, self->stored + offset, size);
+    return FO_OK;
 }
 
 static fo_status upload_as_stored(fo_stream *stream, load *self, fo_error *err) {
@@ -96,8 +103,6 @@ static fo_status fill_decompressed(void *context, void *to, size_t offset, size_
 
 static fo_status upload_decompressed(fo_stream *stream, load *self, fo_error *err) {
     const fo_span *span = self->span;
-    FO_TRY(fo_chunk_view(span->chunk, self->position, self->size, &self->state->stored,
-                         &self->stored, err));
     size_t size = 0;
     for (size_t i = 0; i < span->page_count; i++) size += whole_size(&span->headers[i]);
     uint8_t *bytes = fo_region_alloc(self->lasting, size);
@@ -109,8 +114,53 @@ static fo_status upload_decompressed(fo_stream *stream, load *self, fo_error *er
     return FO_OK;
 }
 
+static bool zstd_suits_card(const fo_device *device, fo_span *const *spans, size_t count) {
+    int64_t total = 0, largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; spans[i]->chunk->codec == FO_CODEC_ZSTD && k < spans[i]->page_count;
+             k++) {
+            total += spans[i]->headers[k].size;
+            largest = FO_MAX(largest, spans[i]->headers[k].size);
+        }
+    }
+    return device->is_gpu && !getenv("FLASHOVER_ZSTD_ON_HOST") &&
+           total >= device->batch_bytes / LEAST_ZSTD_SHARE_OF_BATCH + LEAST_ZSTD_PAGES * largest;
+}
+
+/* Lists all of the span's blocks, as streams from `*streams` on, or none. */
+static bool list_zstd_blocks(const load *self, int32_t *streams) {
+    fo_buf *blocks = &self->state->zstd_blocks;
+    size_t listed = blocks->len;
+    int32_t next = *streams;
+    for (size_t i = 0; i < self->span->page_count; i++) {
+        const fo_page_header *page = &self->span->headers[i];
+        fo_bytes frame = {self->stored + (fo_page_body(page) + page->levels_size - self->position),
+                          (size_t)page->stored_size};
+        if (!page->compressed || fo_zstd_list_blocks(frame, page->size, next++, blocks)) continue;
+        blocks->len = listed;
+        return false;
+    }
+    *streams = next;
+    return true;
+}
+
+/* `zstd_streams` counts those for the card, and is NULL if there are to be none. */
+static fo_status upload(fo_stream *stream, load *self, int32_t *zstd_streams, fo_error *err) {
+    const fo_chunk *chunk = self->span->chunk;
+    self->left_to_card = chunk->codec;
+    if (chunk->codec == FO_CODEC_NONE ||
+        (chunk->codec == FO_CODEC_SNAPPY && stream->device->is_gpu))
+        return upload_as_stored(stream, self, err);
+    FO_TRY(
+        fo_chunk_view(chunk, self->position, self->size, &self->state->stored, &self->stored, err));
+    if (chunk->codec == FO_CODEC_ZSTD && zstd_streams && list_zstd_blocks(self, zstd_streams))
+        return upload_as_stored(stream, self, err);
+    self->left_to_card = FO_CODEC_NONE;
+    return upload_decompressed(stream, self, err);
+}
+
 /* Adds a job for each compressed page, and points the page at the job's output. */
-static fo_snappy_job *add_snappy_jobs(const load *self, fo_snappy_job *jobs) {
+static fo_inflation *add_jobs(const load *self, fo_inflation *jobs) {
     const fo_span *span = self->span;
     size_t size = 0;
     for (size_t i = 0; i < span->page_count; i++)
@@ -119,11 +169,18 @@ static fo_snappy_job *add_snappy_jobs(const load *self, fo_snappy_job *jobs) {
     for (size_t i = 0; out && i < span->page_count; i++) {
         const fo_page_header *header = &span->headers[i];
         if (!header->compressed) continue;
-        *jobs++ = (fo_snappy_job){self->pages[i].data, out, header->stored_size, header->size};
+        *jobs++ = (fo_inflation){self->pages[i].data, out, header->stored_size, header->size};
         self->pages[i].data = out;
         out += header->size;
     }
     return jobs;
+}
+
+static size_t list_jobs(const load *loads, size_t count, fo_codec codec, fo_inflation *jobs) {
+    fo_inflation *end = jobs;
+    for (size_t i = 0; jobs && i < count; i++)
+        if (loads[i].left_to_card == codec) end = add_jobs(&loads[i], end);
+    return (size_t)(end - jobs);
 }
 
 fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, fo_page *pages,
@@ -131,6 +188,9 @@ fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, 
     load *loads = fo_region_host(scratch, count * sizeof *loads);
     if (!loads) return fo_stream_check(stream, err);
     size_t page_count = 0;
+    int32_t zstd_streams = 0;
+    bool takes_zstd = zstd_suits_card(stream->device, spans, count);
+    state->zstd_blocks.len = 0;
     fo_stream_leave(stream);
     for (size_t i = 0; i < count; i++) {
         const fo_span *span = spans[i];
@@ -145,16 +205,12 @@ fo_status fo_spans_load(fo_stream *stream, fo_span *const *spans, size_t count, 
             .size = (size_t)(fo_page_end(&span->headers[span->page_count - 1]) - position),
         };
         page_count += span->page_count;
-        bool on_host = span->chunk->codec != FO_CODEC_NONE &&
-                       fo_span_arrives_whole(stream->device, span->chunk);
-        FO_TRY(on_host ? upload_decompressed(stream, &loads[i], err)
-                       : upload_as_stored(stream, &loads[i], err));
+        FO_TRY(upload(stream, &loads[i], takes_zstd ? &zstd_streams : NULL, err));
     }
     fo_stream_enter(stream);
-    fo_snappy_job *jobs = fo_region_host(scratch, page_count * sizeof *jobs), *end = jobs;
-    for (size_t i = 0; jobs && i < count; i++)
-        if (!fo_span_arrives_whole(stream->device, spans[i]->chunk))
-            end = add_snappy_jobs(&loads[i], end);
-    if (jobs) fo_snappy_decompress(stream, jobs, (size_t)(end - jobs), damaged);
+    fo_inflation *jobs = fo_region_host(scratch, page_count * sizeof *jobs);
+    fo_snappy_decompress(stream, jobs, list_jobs(loads, count, FO_CODEC_SNAPPY, jobs), damaged);
+    size_t zstd_jobs = list_jobs(loads, count, FO_CODEC_ZSTD, jobs);
+    if (zstd_jobs) fo_zstd_decompress(stream, jobs, zstd_jobs, &state->zstd_blocks, damaged);
     return fo_stream_check(stream, err);
 }
