@@ -21,7 +21,7 @@ static void print_row(fo_buf *out, int row, uint64_t *seed) {
     fo_buf_printf(out, "%d,", row / 20 % 3 ? row / 11 : -random);
     fo_buf_printf(out, row / 150 == 4 || random < 99 ? "null," : "'w%d',",
                   row < 900 ? random % 4 : row);
-    fo_buf_printf(out, "%s,", random % 3 == 0 ? "null" : random % 2 ? "true" : "false");
+    fo_buf_printf(out, "%s,", random % 3 == 0 ? "null" : random % 2 ? "1" : "0");
     fo_buf_printf(out, "%d,%lld,%d.5;", random * 977 - 500000, (row - 700) * 9876543210987LL,
                   random % 9);
 }

@@ -46,7 +46,8 @@ def test_delta_lake(pytestconfig):
         "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
         "spark.databricks.delta.snapshotPartitions": 1,
     }
-    jars = ["io.delta:delta-spark_4.1_2.13:4.1.0", "io.delta:delta-storage:4.1.0"]
+    names = ["spark_4.1_2.13", "storage", "kernel-api", "kernel-defaults", "kernel-unitycatalog"]
+    jars = [f"io.delta:delta-{name}:4.4.1" for name in names]
     run_tests(pytestconfig, "delta_lake.py", jars, conf)
 
 

@@ -7,7 +7,6 @@ import pytest
 from compare import assert_same, assert_same_error, settings
 from parquet_files import (
     EVERY_TYPE,
-    assert_handed_over,
     assert_native,
     every_type,
     reader,
@@ -43,7 +42,8 @@ def nested(spark, shapes):
 )
 def test_every_shape(spark, tmp_path, version, legacy):
     options = {"parquet.writer.version": version, "parquet.page.size": 500}
-    with settings(spark, {"spark.sql.parquet.writeLegacyFormat": legacy}):
+    conf = {"spark.sql.parquet.writeLegacyFormat": legacy, "spark.flashover.enabled": False}
+    with settings(spark, conf):
         nested(spark, NESTED | MAPS).write.options(**options).parquet(str(tmp_path / "t"))
     assert_native(spark, reader(spark, tmp_path / "t"), ordered=True)
 
@@ -83,5 +83,5 @@ def test_fields_are_pruned_missing_and_widened(spark, tmp_path):
     assert_native(spark, reader(spark, tmp_path, schema))
     pruned = assert_same(spark, lambda: reader(spark, tmp_path)().select("points.y"), native=None)
     assert rows_scanned(pruned) == len(points)
-    assert_handed_over(spark, reader(spark, tmp_path, "points array<struct<z int>>"))
+    assert_native(spark, reader(spark, tmp_path, "points array<struct<z int>>"))
     assert_same_error(spark, reader(spark, tmp_path, "points array<int>"))

@@ -124,6 +124,27 @@ def test_folders_and_limits_on_files(spark, tmp_path):
     write_both(spark, tmp_path, writer)
 
 
+def test_rows_and_files_are_counted(spark, tmp_path):
+    rows = spark.range(0, 2500, 1, 1).write.option("parquet.block.row.count.limit", 300)
+    rows.option("maxRecordsPerFile", 1000).parquet(str(tmp_path / "t"))
+    spark._jsc.sc().listenerBus().waitUntilEmpty()
+    store = spark._jsparkSession.sharedState().statusStore()
+    write = store.executionsList().last()
+    pairs = items(store.executionMetrics(write.executionId()).toList())
+    values = {pair._1(): pair._2() for pair in pairs}
+    nodes = store.planGraph(write.executionId()).allNodes()
+    (command,) = (node for node in items(nodes) if node.name().startswith("Execute"))
+    shown = {
+        metric.name(): values.get(metric.accumulatorId()) for metric in items(command.metrics())
+    }
+    assert shown["number of output rows"] == "2,500"
+    assert shown["number of written files"] == "3"
+
+
+def items(sequence):
+    return [sequence.apply(index) for index in range(sequence.size())]
+
+
 def test_no_rows(spark, tmp_path):
     write_both(spark, tmp_path, lambda: spark.range(0, 9, 1, 3).where("id > 9").write)
 
@@ -151,7 +172,7 @@ SHAPES = {
     "money": "cast(hash(id) % 100000 / 100 AS decimal(12, 2))",
     "moment": "timestamp_seconds(1700000000 + id div 3)",
     "widening": "string(hash(id) % (id div 2 + 1))",
-    "line": "concat('10.0.', id % 251, ' GET /images/', hash(id) % 900, '.png HTTP/1.1 ', hash(id))",
+    "line": "concat('10.0.', id % 251, ' GET /img/', hash(id) % 900, '.png HTTP/1.1 ', hash(id))",
     "noise": "md5(string(id))",
 }
 

@@ -7,6 +7,7 @@
 
 /* A slice is the rows that are encoded at once. Limits are cut to what 32 bits can count. */
 enum { SMALLEST_SLICE = 4 << 10, USUAL_SLICE = 32 << 20, LARGEST_LIMIT = 1 << 29 };
+enum { SMALLEST_SHARE = 8 << 20 };
 
 typedef struct fo_chunk_writer {
     bool is_plain;
@@ -20,6 +21,15 @@ static int64_t option(const fo_node *description, const char *name, int64_t usua
     return FO_MAX(FO_MIN(value, most), 1);
 }
 
+/* The pages that wait in all tasks may take half of the memory that the host allows us. */
+static fo_status fit_host(fo_row_group *group, fo_error *err) {
+    fo_device *host;
+    FO_TRY(fo_device_get("cpu", &host, err));
+    int64_t share = FO_MAX(host->memory_limit / (2 * host->task_slots), SMALLEST_SHARE);
+    group->most_bytes = FO_MIN(group->most_bytes, share);
+    return FO_OK;
+}
+
 fo_status fo_row_group_open(fo_row_group *group, fo_stream *stream, const fo_node *description,
                             fo_arena *arena, fo_error *err) {
     *group = (fo_row_group){
@@ -30,6 +40,7 @@ fo_status fo_row_group_open(fo_row_group *group, fo_stream *stream, const fo_nod
         .most_bytes = option(description, "group-bytes", 128 << 20, INT64_MAX / 2),
         .dictionary_bytes = option(description, "dictionary-bytes", 1 << 20, LARGEST_LIMIT),
     };
+    if (stream) FO_TRY(fit_host(group, err));
     const fo_node *codec = fo_node_find(description, "codec");
     FO_TRY(fo_compressor_open(&group->encoder.compressor, fo_node_name(fo_node_at(codec, 1)),
                               (int)fo_node_int(fo_node_at(codec, 2), 0), err));

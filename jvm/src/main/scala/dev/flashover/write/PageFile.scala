@@ -5,6 +5,7 @@ import java.nio.{ByteBuffer, ByteOrder}
 import scala.annotation.nowarn
 import scala.jdk.CollectionConverters._
 
+import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.Path
 import org.apache.hadoop.mapreduce.TaskAttemptContext
 import org.apache.parquet.bytes.BytesInput
@@ -14,7 +15,8 @@ import org.apache.parquet.column.statistics.Statistics
 import org.apache.parquet.hadoop.{ParquetFileWriter, ParquetWriter}
 import org.apache.parquet.hadoop.ParquetOutputFormat._
 import org.apache.parquet.hadoop.codec.CodecConfig
-import org.apache.parquet.hadoop.util.HadoopOutputFile
+import org.apache.parquet.hadoop.util.{HadoopOutputFile, HadoopStreams}
+import org.apache.parquet.io.{OutputFile, PositionOutputStream}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.datasources.OutputWriter
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport
@@ -32,7 +34,7 @@ private final class PageFile(override val path: String, task: TaskAttemptContext
   private val keepsStatistics = columns.map(leaf => WriteLayout.isOn(conf, STATISTICS_ENABLED, leaf.getPath))
   private val codec = CodecConfig.from(task).getCodec
   private val file = new ParquetFileWriter(
-    HadoopOutputFile.fromPath(new Path(path), conf),
+    new BufferedFile(new Path(path), conf),
     layout.getSchema,
     ParquetFileWriter.Mode.CREATE,
     getLongBlockSize(conf),
@@ -138,5 +140,22 @@ private object PageFile {
     val statistics: Statistics[_] = Statistics.createStats(leaf.getPrimitiveType)
     statistics.setMinMaxFromBytes(value, value)
     statistics
+  }
+}
+
+/** parquet-mr's own file would make a system call for every 4 KB. */
+private final class BufferedFile(path: Path, conf: Configuration) extends OutputFile {
+  private val BufferBytes = 256 << 10
+  private val usual = HadoopOutputFile.fromPath(path, conf)
+
+  override def supportsBlockSize: Boolean = usual.supportsBlockSize
+  override def defaultBlockSize: Long = usual.defaultBlockSize
+  override def getPath: String = usual.getPath
+  override def createOrOverwrite(groupBytes: Long): PositionOutputStream = usual.createOrOverwrite(groupBytes)
+
+  override def create(groupBytes: Long): PositionOutputStream = {
+    val system = path.getFileSystem(conf)
+    val blockBytes = defaultBlockSize.max(groupBytes)
+    HadoopStreams.wrap(system.create(path, false, BufferBytes, system.getDefaultReplication(path), blockBytes))
   }
 }

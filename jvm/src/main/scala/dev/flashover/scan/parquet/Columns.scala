@@ -25,7 +25,7 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
   private lazy val defaults = ResolveDefaultColumns.existenceDefaultValues(request.dataSchema)
 
   val descriptions: Seq[String] = {
-    val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf)
+    val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf, request.likeSpark)
     request.dataSchema.zip(root.children).zipWithIndex.map {
       case ((field, column), _) if field.name == ScanRequest.RowIndex.name =>
         if (isInFile(column) || field.dataType != LongType) refuse(column, "has a reserved name")
@@ -50,7 +50,7 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
     (wanted, column.sparkType, column.descriptor.map(_.getPrimitiveType)) match {
       case _ if isNull(column) => Constants.absent(wanted)
       case (defined: UserDefinedType[_], _, _) => describe(column, defined.sqlType, level, depth)
-      case (_, `wanted`, Some(stored)) =>
+      case (_, seen, Some(stored)) if seen == wanted || !request.likeSpark =>
         found += column
         list("stored", Describe.dataType(wanted), conversions.describe(stored, wanted), optional)
       case (struct: StructType, _: StructType, None) if !column.children.forall(isNull) =>

@@ -23,11 +23,10 @@ private[scan] final class NativeFileReader(
     parquet: Operator,
     groups: Seq[GroupPart],
     stream: SeekableInputStream,
-    isLocal: Boolean
+    remote: Option[RemoteBytes]
 ) extends OperatorIterator[ColumnarBatch](parquet)
     with Closeable {
   private var bytesReported = 0L
-  private var buffer = Array.emptyByteArray
 
   /** The index in the file of the first row that has not been given. */
   def nextRowIndex: Long = {
@@ -40,16 +39,14 @@ private[scan] final class NativeFileReader(
 
   override protected def output(): ColumnarBatch = {
     val bytes = operator.total(OperatorMetrics.BytesRead)
-    if (isLocal) ScanShim.countLocalBytesRead(bytes - bytesReported)
+    if (remote.isEmpty) ScanShim.countLocalBytesRead(bytes - bytesReported)
     bytesReported = bytes
     operator.batch()
   }
 
   override protected def read(position: Long, size: Long): Unit = {
-    if (buffer.length < size) buffer = new Array[Byte](size.toInt)
-    stream.seek(position)
-    stream.readFully(buffer, 0, size.toInt)
-    operator.giveBytes(buffer, size.toInt, 0)
+    val bytes = remote.get.read(Extent(position, position + size))
+    operator.giveBytes(bytes.array, bytes.remaining, 0, bytes.position())
   }
 
   override protected def raise(): Unit = throw new ShortPageException
@@ -98,7 +95,12 @@ private[scan] object NativeFileReader {
         list("columns", columns.descriptions),
         list("groups", groups.map(_.description))
       )
-      new NativeFileReader(context.open(description), groups, stream, local.nonEmpty)
+      val remote = Option.when(local.isEmpty) {
+        val whole = Extent(0, input.getLength)
+        val extents = groups.map(_.chunks.flatMap(_.extents).filter(whole.holds))
+        new RemoteBytes(stream, if (options.useHadoopVectoredIo) extents else Nil)
+      }
+      new NativeFileReader(context.open(description), groups, stream, remote)
     } catch {
       case failure: Throwable =>
         stream.close()

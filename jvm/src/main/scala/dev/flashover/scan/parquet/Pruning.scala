@@ -16,9 +16,28 @@ import org.apache.spark.sql.sources.{Filter, IsNotNull}
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
 
+/** The `rows` of a chunk's pages within `bytes`, less the first `skipped`. Its data starts at `data`. */
+private[scan] final case class Pages(data: Long, bytes: Extent, skipped: Long, rows: Long)
+
+private[scan] final case class ChunkPart(chunk: ColumnChunkMetaData, pages: Option[Pages]) {
+  private def start = chunk.getStartingPos
+
+  def extents: Seq[Extent] = pages
+    .fold(Seq(Extent(start, start + chunk.getTotalSize)))(part => Seq(Extent(start, part.data), part.bytes))
+    .filter(extent => extent.start < extent.end)
+
+  def description: String = list(
+    chunk.getCodec.name,
+    start,
+    chunk.getTotalSize,
+    chunk.getValueCount,
+    pages.map(part => list("part", part.data, part.bytes.start, part.bytes.end, part.skipped, part.rows))
+  )
+}
+
 /** Adjacent rows of a row group, and the chunks that hold them. */
-private[scan] final case class GroupPart(firstInFile: Long, rows: Long, chunks: Seq[String]) {
-  def description: String = list("group", rows, chunks, list("first", firstInFile))
+private[scan] final case class GroupPart(firstInFile: Long, rows: Long, chunks: Seq[ChunkPart]) {
+  def description: String = list("group", rows, chunks.map(_.description), list("first", firstInFile))
 }
 
 /** Finds the rows of a split that may pass `filters`. Later operators still test each one. */
@@ -69,10 +88,10 @@ private final class Pruning(
       fewerRows.filter(_.isEmpty || paths.forall(offsetsOf(_).nonEmpty)) match {
         case Some(ranges) =>
           for ((from, until) <- ranges) yield {
-            val described = paths.map(path => describe(chunk(path), Some(pages(getOffsetIndex(path), from, until))))
+            val described = paths.map(path => ChunkPart(chunk(path), Some(pages(getOffsetIndex(path), from, until))))
             GroupPart(group.getRowIndexOffset + from, until - from, described)
           }
-        case None => Seq(GroupPart(group.getRowIndexOffset, rows, paths.map(path => describe(chunk(path), None))))
+        case None => Seq(GroupPart(group.getRowIndexOffset, rows, paths.map(path => ChunkPart(chunk(path), None))))
       }
 
     private def chunk(path: ColumnPath): ColumnChunkMetaData = chunks.get(path) match {
@@ -92,19 +111,13 @@ private final class Pruning(
       })
       .filter(_ != Seq(0L -> rows))
 
-    private def pages(index: OffsetIndex, from: Long, until: Long): String = {
+    private def pages(index: OffsetIndex, from: Long, until: Long): Pages = {
       val all = 0 until index.getPageCount
       val first = all.lastIndexWhere(index.getFirstRowIndex(_) <= from)
       val last = all.lastIndexWhere(index.getFirstRowIndex(_) < until)
       val firstRow = index.getFirstRowIndex(first)
-      list(
-        "part",
-        index.getOffset(0),
-        index.getOffset(first),
-        index.getOffset(last) + index.getCompressedPageSize(last),
-        from - firstRow,
-        index.getLastRowIndex(last, rows) + 1 - firstRow
-      )
+      val bytes = Extent(index.getOffset(first), index.getOffset(last) + index.getCompressedPageSize(last))
+      Pages(index.getOffset(0), bytes, from - firstRow, index.getLastRowIndex(last, rows) + 1 - firstRow)
     }
   }
 }
@@ -113,7 +126,4 @@ private object Pruning {
 
   /** Each part reads the dictionaries again, so those that are close together are joined. */
   private val MostParts = 16
-
-  private def describe(chunk: ColumnChunkMetaData, part: Option[String]): String =
-    list(chunk.getCodec.name, chunk.getStartingPos, chunk.getTotalSize, chunk.getValueCount, part)
 }

@@ -9,14 +9,17 @@ import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{DataType, LongType, StructField, StructType}
 
-/** What a scan wants from every file, with the settings that it had on the driver. Unless it
- * `rebases`, what a file says of its calendar is ignored. */
+/**
+ * What a scan wants from every file, with the settings that it had on the driver.
+ *
+ * @param likeSpark false for Iceberg, whose reader knows one calendar and no column by its name
+ */
 private[scan] final class ScanRequest(
     val dataSchema: StructType,
     val filters: Seq[Filter],
     options: Map[String, String],
     conf: SQLConf,
-    rebases: Boolean = true
+    val likeSpark: Boolean = true
 ) extends Serializable {
   @transient private val parquet = new ParquetOptions(options, conf)
 
@@ -47,11 +50,11 @@ private[scan] final class ScanRequest(
     DataSourceUtils.int96RebaseSpec(properties(file), int96RebaseMode)
 
   private def properties(file: FileMetaData)(key: String): String =
-    if (rebases) file.getKeyValueMetaData.get(key) else null
+    if (likeSpark) file.getKeyValueMetaData.get(key) else null
 
   /** Whether Spark would move the file's INT96 timestamps to another time zone. */
   def shiftsInt96(file: FileMetaData): Boolean =
-    rebases && convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
+    likeSpark && convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
 
   /** What Spark would prune the file's row groups with. */
   def predicate(file: FileMetaData, pushed: Seq[Filter]): Option[FilterPredicate] = pushed.headOption.filter(_ => pushesFilters).flatMap { _ =>

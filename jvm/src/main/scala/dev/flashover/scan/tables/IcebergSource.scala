@@ -27,7 +27,7 @@ private[scan] final class IcebergSource(spark: SparkSession, scan: Scan) extends
 
   override def readers(own: PartitionReaderFactory, context: OperatorContext): PartitionReaderFactory = {
     val files = FileRequest(spark, new ParquetFileFormat, schema, schema, Nil, Options)
-    val request = new ScanRequest(schema, Nil, Options, spark.sessionState.conf, rebases = false)
+    val request = new ScanRequest(schema, Nil, Options, spark.sessionState.conf, likeSpark = false)
     new IcebergReaders(request, ParquetFormat.sharedConf(files, files.sparkReader()), own, context)
   }
 }
