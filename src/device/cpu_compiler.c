@@ -15,15 +15,10 @@
 
 /* Java never fuses a multiplication with an addition, so neither may we. */
 static const char *const options[] = {
-    "-std=gnu11",
-    "-O2",
-    "-march=native",
-    "-fPIC",
-    "-ffp-contract=off",
-    "-fno-math-errno",
-    "-fno-strict-aliasing",
-    "-pipe",
-    "-w",
+    "-std=gnu11",    "-O2",   "-funswitch-loops", /* a UDF's loop may test on each turn how wide a
+                                                     string is */
+    "-march=native", "-fPIC", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
+    "-pipe",         "-w",
 };
 
 enum { MOST_COMMAND_WORDS = 16, MOST_ARGUMENTS = 8 };

@@ -47,7 +47,7 @@ extern const fo_ir_op_info fo_ir_ops[];
 enum {
     FO_FALLIBLE = 1,                /* takes the fo_row * first, and may give the row up */
     FO_ALLOCATES = 2 | FO_FALLIBLE, /* uses the row's scratch memory */
-    FO_WRITES = 1 << 29,            /* changes memory, so it stays even if nothing reads its result */
+    FO_WRITES = 1 << 29,  /* changes memory, so it stays even if nothing reads its result */
     FO_LENGTHY = 1 << 30, /* long enough for a warp to meet before it; see emit/meetings.h */
 };
 

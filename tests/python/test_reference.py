@@ -2,11 +2,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def test_the_page_of_sql_functions_is_current():
-    script = "scripts/function_reference.py"
+@pytest.mark.parametrize(
+    ("script", "name"),
+    [
+        ("scripts/function_reference.py", "docs/functions.md"),
+        ("scripts/jvm_reference.py", "docs/jvm-library.md"),
+    ],
+)
+def test_a_generated_page_is_current(script, name):
     printed = subprocess.check_output([sys.executable, "-X", "utf8", script], cwd=ROOT)
-    page = (ROOT / "docs/functions.md").read_bytes()
-    assert page == printed, f"run: python {script} > docs/functions.md"
+    assert (ROOT / name).read_bytes() == printed, f"run: python {script} > {name}"

@@ -1,7 +1,6 @@
 """Spark answers the functions that do not compile, inside operators that stay ours."""
 
 import pytest
-from pyspark.ml.feature import Bucketizer
 from pyspark.sql import functions as F
 
 from compare import assert_same, assert_same_error, operators, settings, total
@@ -73,12 +72,11 @@ def test_the_first_error_of_a_row_is_raised(spark, documents):
     assert conditions[0] == "DIVIDE_BY_ZERO" != conditions[1]
 
 
-def test_a_scala_udf_is_a_fallback_by_name(spark, documents):
-    buckets = Bucketizer(splits=[0, 30, 999], inputCol="id", outputCol="bucket")
-    frame = buckets.transform(documents()).groupBy("bucket").count()
-    with pytest.raises(AssertionError, match=r"Spark answers bucketizer_0 \(a UDF in the JVM"):
+def test_a_function_is_a_fallback_by_name(spark, documents):
+    frame = documents().where("id <> 50").groupBy(F.expr(NUMBER)).count()
+    with pytest.raises(AssertionError, match=r"Spark answers xpath_int \("):
         assert_native(frame)
-    assert_native(frame, allow=["bucketizer_0"])
+    assert_native(frame, allow=["xpath_int"])
 
 
 def test_answers_come_in_many_pieces(spark):

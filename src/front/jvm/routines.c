@@ -27,6 +27,7 @@ static const fo_routine routines[] = {
     ACCESS(b), ACCESS(c), ACCESS(s), ACCESS(i), ACCESS(j), ACCESS(f), ACCESS(d), ACCESS(l),
 
     ARITHMETIC(i), ARITHMETIC(l), ARITHMETIC(f), ARITHMETIC(d), BITWISE(i), BITWISE(l),
+    NUMBER(imin), NUMBER(imax), NUMBER(lmin), NUMBER(lmax),
     NUMBER(lcmp), NUMBER(dcmpl), NUMBER(dcmpg), NUMBER(i2b), NUMBER(i2c), NUMBER(i2s), NUMBER(d2i),
     NUMBER(d2l), NUMBER(double_bits), NUMBER(double_of), NUMBER(float_bits), NUMBER(float_of),
     NUMBER(floor), NUMBER(ceil), NUMBER(log), NUMBER(log1p), NUMBER(atan2),

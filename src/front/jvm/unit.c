@@ -125,7 +125,8 @@ static void write_field(lowering *l, const fo_node *in) {
 }
 
 static void write_item(lowering *l, const fo_node *in) {
-    assign_tagged(l, in, fo_sql_item(l->sql, type_at(l, in, 3), reg_at(l, in, 4), reg_at(l, in, 5)));
+    assign_tagged(l, in,
+                  fo_sql_item(l->sql, type_at(l, in, 3), reg_at(l, in, 4), reg_at(l, in, 5)));
 }
 
 static void write_struct(lowering *l, const fo_node *in) {
@@ -134,7 +135,8 @@ static void write_struct(lowering *l, const fo_node *in) {
     fo_sql_value *fields = allocate(l, count, sizeof *fields);
     if (!fields) return;
     for (size_t i = 0; i < count; i++)
-        fields[i] = fo_jvm_to_sql(l->ir, fo_sql_member_of(l->sql, type, i).type, reg_at(l, in, 3 + i));
+        fields[i] =
+            fo_jvm_to_sql(l->ir, fo_sql_member_of(l->sql, type, i).type, reg_at(l, in, 3 + i));
     assign(l, in, fo_sql_struct_of(l->sql, count, fields));
 }
 
@@ -165,18 +167,30 @@ static const struct {
     fo_ir_op op;
     void (*write)(lowering *l, const fo_node *in); /* NULL for one of the IR's own operations */
 } instructions[] = {
-    {"call", .write = write_call},     {"move", FO_IR_MOVE, NULL},
-    {"label", FO_IR_LABEL, NULL},      {"jump", FO_IR_JUMP, NULL},
-    {"if", FO_IR_IF, NULL},            {"unless", FO_IR_UNLESS, NULL},
-    {"const", FO_IR_CONST, NULL},      {"tag", FO_IR_TAG, NULL},
-    {"equal", FO_IR_EQUAL, NULL},      {"less", FO_IR_LESS, NULL},
-    {"or", FO_IR_OR, NULL},            {"not", FO_IR_NOT, NULL},
-    {"convert", FO_IR_CONVERT, NULL},  {"loop", FO_IR_LOOP, NULL},
-    {"defer", FO_IR_DEFER, NULL},      {"site", .write = write_site},
-    {"field", .write = write_field},   {"argument", .write = write_argument},
-    {"item", .write = write_item},     {"struct", .write = write_struct},
-    {"draft", .write = write_draft},   {"put", .write = write_put},
-    {"finish", .write = write_finish}, {"result", .write = write_result},
+    {"call", .write = write_call},
+    {"move", FO_IR_MOVE, NULL},
+    {"label", FO_IR_LABEL, NULL},
+    {"jump", FO_IR_JUMP, NULL},
+    {"if", FO_IR_IF, NULL},
+    {"unless", FO_IR_UNLESS, NULL},
+    {"const", FO_IR_CONST, NULL},
+    {"tag", FO_IR_TAG, NULL},
+    {"equal", FO_IR_EQUAL, NULL},
+    {"less", FO_IR_LESS, NULL},
+    {"or", FO_IR_OR, NULL},
+    {"not", FO_IR_NOT, NULL},
+    {"convert", FO_IR_CONVERT, NULL},
+    {"loop", FO_IR_LOOP, NULL},
+    {"defer", FO_IR_DEFER, NULL},
+    {"site", .write = write_site},
+    {"field", .write = write_field},
+    {"argument", .write = write_argument},
+    {"item", .write = write_item},
+    {"struct", .write = write_struct},
+    {"draft", .write = write_draft},
+    {"put", .write = write_put},
+    {"finish", .write = write_finish},
+    {"result", .write = write_result},
 };
 
 static void write_instruction(lowering *l, const fo_node *in) {

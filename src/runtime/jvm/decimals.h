@@ -96,7 +96,8 @@ FO_ROUTINE fo_object fo_jvm_rounded(fo_row *row, fo_i128 a, fo_i128 b, fo_i128 d
                                     int32_t scale, int32_t precision, int32_t mode) {
     if (precision > FO_MOST_DIGITS - 3) return fo_jvm_defer(row);
     int32_t tens = precision + 2 - fo_jvm_count_digits(fo_magnitude(a)) -
-                   fo_jvm_count_digits(fo_magnitude(b)) + fo_jvm_count_digits(fo_magnitude(divisor));
+                   fo_jvm_count_digits(fo_magnitude(b)) +
+                   fo_jvm_count_digits(fo_magnitude(divisor));
     fo_i128 longer = fo_jvm_ratio(row, a, b, tens, divisor, FO_JVM_DOWN);
     tens -= fo_jvm_count_digits(fo_magnitude(longer)) - precision;
     fo_i128 result = fo_jvm_ratio(row, a, b, tens, divisor, mode);
@@ -155,14 +156,16 @@ FO_ROUTINE fo_object fo_jvm_divide(fo_row *row, fo_object a, fo_object b, int32_
     if (fo_jvm_signum(b) == 0) return fo_jvm_throw(row);
     int32_t scale = a.size - b.size;
     if (fo_jvm_signum(a) == 0) return fo_jvm_decimal(row, 0, scale);
-    fo_object quotient =
-        fo_jvm_rounded(row, fo_jvm_unscaled(a), 1, fo_jvm_unscaled(b), scale,
-                       precision ? precision : FO_MOST_DIGITS - 3, precision ? mode : FO_JVM_UNNECESSARY);
-    if (row->verdict == FO_ROW_FAILED && !precision) return fo_jvm_defer(row); /* it may end later */
+    fo_object quotient = fo_jvm_rounded(row, fo_jvm_unscaled(a), 1, fo_jvm_unscaled(b), scale,
+                                        precision ? precision : FO_MOST_DIGITS - 3,
+                                        precision ? mode : FO_JVM_UNNECESSARY);
+    if (row->verdict == FO_ROW_FAILED && !precision)
+        return fo_jvm_defer(row); /* it may end later */
     if (row->verdict != FO_ROW_KEPT) return quotient;
     if (quotient.size < scale && !precision)
         return fo_jvm_set_scale(row, quotient, scale, FO_JVM_DOWN);
-    /* Only an exact quotient loses its zeros. The JDK's paths disagree on any other that has them. */
+    /* Only an exact quotient loses its zeros. The JDK's paths disagree on any other that has them.
+     */
     fo_object stripped = fo_jvm_strip_zeros(row, quotient, scale);
     if (stripped.size == quotient.size || row->verdict != FO_ROW_KEPT) return stripped;
     fo_jvm_divide_to_scale(row, a, b, quotient.size, FO_JVM_UNNECESSARY);

@@ -19,8 +19,10 @@
     FO_JVM_BINARY(letter##div, type, b == -1 ? 0 - (wrapping)a : (wrapping)(a / b))                \
     FO_JVM_BINARY(letter##rem, type, b == -1 ? 0 : a % b)                                          \
     FO_JVM_BINARY(letter##and, type, (a & b))                                                      \
-    FO_JVM_BINARY(letter##or, type, a | b)                                                         \
-    FO_JVM_BINARY(letter##xor, type, a ^ b)                                                        \
+    FO_JVM_BINARY(letter## or, type, a | b)                                                        \
+    FO_JVM_BINARY(letter## xor, type, a ^ b)                                                       \
+    FO_JVM_BINARY(letter##min, type, FO_MIN(a, b))                                                 \
+    FO_JVM_BINARY(letter##max, type, FO_MAX(a, b))                                                 \
     FO_JVM_SHIFT(letter##shl, type, (wrapping)a << (b & (mask)))                                   \
     FO_JVM_SHIFT(letter##shr, type, a >> (b & (mask)))                                             \
     FO_JVM_SHIFT(letter##ushr, type, (wrapping)a >> (b & (mask)))                                  \

@@ -128,7 +128,8 @@ FO_INLINE fo_object fo_jvm_deeper(fo_row *row, fo_object caller, int32_t size) {
     if (caller.size == FO_JVM_DEEPEST) return fo_jvm_defer(row);
     record = fo_jvm_new(row, 1, size);
     record.size = caller.size + 1;
-    if (record.word && caller.word) fo_jvm_store_l(record, 0, caller), fo_jvm_store_l(caller, 1, record);
+    if (record.word && caller.word)
+        fo_jvm_store_l(record, 0, caller), fo_jvm_store_l(caller, 1, record);
     return record;
 }
 

@@ -172,7 +172,8 @@ FO_INLINE void fo_jvm_put_string(fo_object to, int32_t at, fo_object s) {
     if (!fo_jvm_is_wide(to))
         fo_copy(FO_JVM_TARGET(uint8_t, to) + at, FO_JVM_TARGET(const uint8_t, s), s.size);
     else
-        FO_ROLLED for (int32_t i = 0; i < s.size; i++) fo_jvm_store_c(to, at + i, fo_jvm_unit(s, i));
+        FO_ROLLED for (int32_t i = 0; i < s.size; i++)
+            fo_jvm_store_c(to, at + i, fo_jvm_unit(s, i));
 }
 
 /* The same string with room for more; without FO_JVM_GROWS if the row was given up. */
@@ -180,7 +181,8 @@ FO_ROUTINE fo_object fo_jvm_with_room(fo_row *row, fo_object s, int32_t more, in
     int64_t capacity = (s.extra & FO_JVM_GROWS ? 2LL : 1LL) * s.size + more + 24;
     if (capacity > INT32_MAX) return fo_jvm_defer(row);
     wide |= fo_jvm_is_wide(s);
-    fo_jvm_room *room = (fo_jvm_room *)fo_row_alloc(row, (int64_t)sizeof *room + (capacity << wide));
+    fo_jvm_room *room =
+        (fo_jvm_room *)fo_row_alloc(row, (int64_t)sizeof *room + (capacity << wide));
     if (!room) return fo_jvm_nothing();
     room->used = s.size, room->capacity = (int32_t)capacity;
     fo_object copy = fo_jvm_pointer(room + 1, s.size, wide | FO_JVM_GROWS);

@@ -32,7 +32,9 @@ final class ExpressionDescriber {
       case SubqueryValue() => literal(null, expression.dataType)
       case _: Deferred => list("call", "Deferred", dataType(expression.dataType), list("with"))
       case Callee(callee) =>
-        if (!expression.deterministic) refuse("it calls a UDF that is not deterministic")
+        if (!expression.deterministic && callee.arguments.forall(_.deterministic)) {
+          refuse("it calls a UDF that is not deterministic")
+        }
         val arguments = callee.arguments.map(describe(_, depth + 1))
         list("call", "JvmUDF", dataType(callee.resultType), list("with", Lifter.lift(callee)), arguments)
       case Respelled(plainer) => describe(plainer, depth)

@@ -18,10 +18,14 @@ import dev.flashover.describe.Describe
  * @param steps      the first is bound to the children, and the others to the object so far
  * @param serializer bound to the last object
  */
-final case class TypedCall(children: Seq[Expression], steps: Seq[TypedCall.Step], serializer: CreateNamedStruct)
+final case class TypedCall(
+    children: Seq[Expression],
+    steps: Seq[TypedCall.Step],
+    serializer: CreateNamedStruct)
     extends Expression
     with CodegenFallback {
-  @transient private lazy val projections = steps.map(step => SafeProjection.create(Seq(step.value)))
+  @transient private lazy val projections =
+    steps.map(step => SafeProjection.create(Seq(step.value)))
   @transient private lazy val serialized = UnsafeProjection.create(serializer.valExprs)
 
   override def dataType: DataType = serializer.dataType
@@ -33,7 +37,8 @@ final case class TypedCall(children: Seq[Expression], steps: Seq[TypedCall.Step]
   override def eval(input: InternalRow): Any = {
     val start = Option(InternalRow.fromSeq(children.map(_.eval(input))))
     val last = steps.zip(projections).foldLeft(start) { case (row, (step, projection)) =>
-      if (step.isFilter) row.filter(projection(_).get(0, step.value.dataType) == true) else row.map(projection)
+      if (step.isFilter) row.filter(projection(_).get(0, step.value.dataType) == true)
+      else row.map(projection)
     }
     last.map(serialized(_).copy()).orNull
   }
@@ -55,7 +60,8 @@ final case class FlashoverMapElementsExec(call: TypedCall, output: Seq[Attribute
     kept.project(output.indices.map(GetStructField(result, _)))
   }
 
-  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan = copy(child = newChild)
+  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
+    copy(child = newChild)
 }
 
 object TypedCall {
@@ -69,7 +75,8 @@ object TypedCall {
       case inner => Describe.holds(inner.dataType)(_.isInstanceOf[ObjectType])
     }
     def bound(part: Expression): Expression =
-      if (part.foldable || !isSql(part) || part.isInstanceOf[objects.AssertNotNull]) part.mapChildren(bound)
+      if (part.foldable || !isSql(part) || part.isInstanceOf[objects.AssertNotNull])
+        part.mapChildren(bound)
       else {
         if (!inputs.contains(part)) inputs += part
         BoundReference(inputs.indexOf(part), part.dataType, part.nullable)

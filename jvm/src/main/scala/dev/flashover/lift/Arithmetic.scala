@@ -18,7 +18,8 @@ private[lift] final class Arithmetic(machine: Machine) {
     case FCMPL | DCMPL => machine.call("dcmpl", 'I', a, b)
     case FCMPG | DCMPG => machine.call("dcmpg", 'I', a, b)
     case _ =>
-      val name = if (opcode < INEG) Operations((opcode - IADD) / 4) else Bitwise((opcode - ISHL) / 2)
+      val name =
+        if (opcode < INEG) Operations((opcode - IADD) / 4) else Bitwise((opcode - ISHL) / 2)
       val isWhole = a.sort == 'I' || a.sort == 'J'
       if (isWhole && (name == "div" || name == "rem")) checkDivisor(b)
       (a, b) match {
@@ -33,7 +34,7 @@ private[lift] final class Arithmetic(machine: Machine) {
     case (I2B, Known(_, x)) => Value.int(x.toByte.toInt)
     case (I2C, Known(_, x)) => Value.int(x.toChar.toInt)
     case (I2S, Known(_, x)) => Value.int(x.toShort.toInt)
-    case (I2B | I2C | I2S, _) => machine.call(s"i2${"bcs"(opcode - I2B)}", 'I', a)
+    case (I2B | I2C | I2S, _) => machine.call(s"i2${"bcs" (opcode - I2B)}", 'I', a)
     case (F2I | D2I, _) => machine.call("d2i", 'I', a)
     case (F2L | D2L, _) => machine.call("d2l", 'J', a)
     case (L2I, _) => convert(a, 'I')
@@ -52,10 +53,12 @@ private[lift] final class Arithmetic(machine: Machine) {
 
   /** `relation` counts from IFEQ. */
   def compare(relation: Int, a: Value, b: Value): Condition = (a, b) match {
-    case (Known(_, x), Known(_, y)) => Condition.Certain(Seq(x == y, x < y, x > y)(relation / 2) ^ relation % 2 == 1)
+    case (Known(_, x), Known(_, y)) =>
+      Condition.Certain(Seq(x == y, x < y, x > y)(relation / 2) ^ relation % 2 == 1)
     case _ =>
       val (first, second) = if (relation / 2 == 2) (b, a) else (a, b)
-      val test = code.compute(if (relation < 2) "equal" else "less", 'Z', regOf(first), regOf(second))
+      val test =
+        code.compute(if (relation < 2) "equal" else "less", 'Z', regOf(first), regOf(second))
       Condition.Tested(test, holds = relation % 2 == 0)
   }
 

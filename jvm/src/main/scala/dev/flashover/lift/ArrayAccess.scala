@@ -49,28 +49,44 @@ private[lift] final class ArrayAccess(machine: Machine) {
     checkIndex(array, index)
     val own = heap.writable(array, "a constant array")
     val item = if (value.sort == 'L') admit(own, value) else value
-    code.add("call", code.ignored, 0, s"store_${letterOf(own)}", regOf(own), regOf(index), regOf(item))
+    code.add(
+      "call",
+      code.ignored,
+      0,
+      s"store_${letterOf(own)}",
+      regOf(own),
+      regOf(index),
+      regOf(item))
   }
 
   /** System.arraycopy. */
   def copy(source: Value, start: Value, target: Value, at: Value, count: Value): Unit = {
     val (from, to) = (heap.notNull(source), heap.notNull(target))
-    def layout(origin: Origin) = Option(origin.cls.getComponentType).map(Image.letterOf).map { letter =>
-      (letter, origin.cls == classOf[Array[Boolean]])
-    }
+    def layout(origin: Origin) =
+      Option(origin.cls.getComponentType).map(Image.letterOf).map { letter =>
+        (letter, origin.cls == classOf[Array[Boolean]])
+      }
     heap.split(to)(layout) { (array, wanted) =>
-      val alike = shapes.asRef(from).origins.filter(origin => wanted.nonEmpty && layout(origin) == wanted)
+      val alike =
+        shapes.asRef(from).origins.filter(origin => wanted.nonEmpty && layout(origin) == wanted)
       if (alike.isEmpty) machine.defer()
-      if (alike != shapes.asRef(from).origins) code.add("call", code.ignored, 0, "require", heap.test(from, alike))
+      if (alike != shapes.asRef(from).origins)
+        code.add("call", code.ignored, 0, "require", heap.test(from, alike))
       val (read, own) = (heap.narrow(from, alike), heap.writable(array, "a constant array"))
-      val operands = Seq(read, start, own, at, count).map(regOf) :+ code.int(Image.widthOf(wanted.get._1))
-      machine.callOrThrow(classOf[ArrayIndexOutOfBoundsException], code.ignored, "copy", operands: _*)
+      val operands =
+        Seq(read, start, own, at, count).map(regOf) :+ code.int(Image.widthOf(wanted.get._1))
+      machine.callOrThrow(
+        classOf[ArrayIndexOutOfBoundsException],
+        code.ignored,
+        "copy",
+        operands: _*)
       for (items <- itemsOf(read) if items.sort == 'L') {
         if (fitting(own, items) == shapes.asRef(items).origins) admit(own, items)
-        else machine.repeat(count) { index =>
-          val copied = machine.call("load_l", 'L', own, machine.call("iadd", 'I', at, index))
-          admit(own, items.in(copied.reg))
-        }
+        else
+          machine.repeat(count) { index =>
+            val copied = machine.call("load_l", 'L', own, machine.call("iadd", 'I', at, index))
+            admit(own, items.in(copied.reg))
+          }
       }
       null
     }
@@ -87,14 +103,22 @@ private[lift] final class ArrayAccess(machine: Machine) {
       code.add("call", reg, 0, s"load_${letterOf(array)}", regOf(array), regOf(index))
     }
 
-  private def itemClass(array: Value): Class[_] = shapes.asRef(array).origins.head.cls.getComponentType
+  private def itemClass(array: Value): Class[_] =
+    shapes.asRef(array).origins.head.cls.getComponentType
   private def letterOf(array: Value): Char = Image.letterOf(itemClass(array))
 
   private def itemsOf(array: Value): Option[Value] = array match {
-    case _ if itemClass(array).isPrimitive => Some(Num(Value.sortOf(Type.getType(itemClass(array))), 0))
+    case _ if itemClass(array).isPrimitive =>
+      Some(Num(Value.sortOf(Type.getType(itemClass(array))), 0))
     case Const(known: Array[AnyRef]) => shapes.itemsOf(known)
     case _ =>
-      shapes.asRef(array).origins.toList.sortBy(_.tag).flatMap(shapes.content(_, Origin.Items)).reduceOption(shapes.join)
+      shapes
+        .asRef(array)
+        .origins
+        .toList
+        .sortBy(_.tag)
+        .flatMap(shapes.content(_, Origin.Items))
+        .reduceOption(shapes.join)
   }
 
   private def checkIndex(array: Value, index: Value): Unit = machine.callOrThrow(
@@ -109,16 +133,23 @@ private[lift] final class ArrayAccess(machine: Machine) {
 
   /** The origins of a value that any of these arrays may hold. */
   private def fitting(array: Value, value: Value): Set[Origin] =
-    shapes.asRef(value).origins.filter(item => made(array).forall(to => item.isA(to.cls.getComponentType)))
+    shapes
+      .asRef(value)
+      .origins
+      .filter(item => made(array).forall(to => item.isA(to.cls.getComponentType)))
 
   /** Notes that the array holds the value. A row that might throw ArrayStoreException defers. */
   private def admit(array: Value, value: Value): Value = {
     val all = shapes.asRef(value)
-    heap.split(array)(origin => all.origins.filter(item => origin.isShared || item.isA(origin.cls.getComponentType))) { (part, allowed) =>
-      if (allowed.isEmpty && !all.nullable) machine.defer()
-      if (allowed != all.origins) code.add("call", code.ignored, 0, "require", heap.test(value, allowed, orNull = true))
-      for (origin <- made(part)) shapes.widen(origin.cell(Origin.Items), heap.narrow(value, allowed, all.nullable))
-      null
+    heap.split(array)(origin =>
+      all.origins.filter(item => origin.isShared || item.isA(origin.cls.getComponentType))) {
+      (part, allowed) =>
+        if (allowed.isEmpty && !all.nullable) machine.defer()
+        if (allowed != all.origins)
+          code.add("call", code.ignored, 0, "require", heap.test(value, allowed, orNull = true))
+        for (origin <- made(part))
+          shapes.widen(origin.cell(Origin.Items), heap.narrow(value, allowed, all.nullable))
+        null
     }
     value
   }

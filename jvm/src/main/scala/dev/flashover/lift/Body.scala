@@ -22,6 +22,7 @@ private[lift] final class Block(val start: Int, val end: Int) {
 
   /** At the head of a loop, the local variables that the loop assigns. */
   var carried: Option[BitSet] = None
+  var isOnlyEntry = true
   var isInLoop = false
   var mayReturn = false
 
@@ -55,7 +56,8 @@ private[lift] final class Body(method: MethodNode) {
   }
 
   for (block <- byStart.values) {
-    block.next = targets(block.end - 1).map(blockAt) ++ Option.unless(ends(block.end - 1))(after(block))
+    block.next =
+      targets(block.end - 1).map(blockAt) ++ Option.unless(ends(block.end - 1))(after(block))
     block.handlers = method.tryCatchBlocks.asScala.toList.collect {
       case t if positions(t.start) <= block.start && block.start < positions(t.end) =>
         t.`type` -> blockAt(t.handler)
@@ -89,7 +91,8 @@ private[lift] final class Body(method: MethodNode) {
         case call: MethodInsnNode if call.name == "<init>" => call.owner
       }
     }
-    val isPlain = thrown.size == 1 && onward.forall(other => other.handlers.isEmpty && !other.isInLoop)
+    val isPlain =
+      thrown.size == 1 && onward.forall(other => other.handlers.isEmpty && !other.isInLoop)
     if (isPlain) thrown.head else None
   }
 
@@ -131,7 +134,10 @@ private[lift] final class Body(method: MethodNode) {
 
   private def findLoops(): Unit = {
     lazy val before =
-      blocks.flatMap(from => from.successors.map(_ -> from)).groupMap(_._1)(_._2).withDefaultValue(Nil)
+      blocks
+        .flatMap(from => from.successors.map(_ -> from))
+        .groupMap(_._1)(_._2)
+        .withDefaultValue(Nil)
     for (last <- blocks; head <- last.next if head.rank <= last.rank) {
       val loop = reach(Seq(last), Set(head))(before)
       val assigned = loop.flatMap(block => instructions.slice(block.start, block.end)).collect {
@@ -139,10 +145,12 @@ private[lift] final class Body(method: MethodNode) {
         case increment: IincInsnNode => increment.`var`
       }
       loop.foreach(_.isInLoop = true)
+      head.isOnlyEntry &&= loop.forall(_.rank >= head.rank)
       head.carried = Some(head.carried.getOrElse(BitSet.empty) ++ assigned)
     }
   }
 
   private def reach(from: Seq[Block], seen: Set[Block])(step: Block => Seq[Block]): Set[Block] =
-    from.foldLeft(seen)((all, block) => if (all(block)) all else reach(step(block), all + block)(step))
+    from.foldLeft(seen)((all, block) =>
+      if (all(block)) all else reach(step(block), all + block)(step))
 }

@@ -29,8 +29,17 @@ private[flashover] trait Callee {
 private[flashover] object Callee {
   def unapply(expression: Expression): Option[Callee] = Some(expression).collect {
     case udf: ScalaUDF => new ScalaCallee(udf)
-    case typed: TypedCall => new TypedCallee(typed.children, typed.steps, Some(typed.serializer), typed.dataType)
-    case filter @ Invoke(Literal(_: Function1[_, _] | _: FilterFunction[_], _: ObjectType), _, BooleanType, Seq(_), _, _, _, _) =>
+    case typed: TypedCall =>
+      new TypedCallee(typed.children, typed.steps, Some(typed.serializer), typed.dataType)
+    case filter @ Invoke(
+          Literal(_: Function1[_, _] | _: FilterFunction[_], _: ObjectType),
+          _,
+          BooleanType,
+          Seq(_),
+          _,
+          _,
+          _,
+          _) =>
       val (inputs, test) = TypedCall.separate(filter)
       new TypedCallee(inputs, Seq(TypedCall.Step(test, isFilter = false)), None, BooleanType)
     case hive if HiveCallee.Names(hive.getClass.getName) => new HiveCallee(hive)
@@ -46,29 +55,43 @@ private final class ScalaCallee(udf: ScalaUDF) extends Callee {
   override private[lift] def captured: AnyRef = udf.function
 
   override private[lift] def key: Any =
-    (udf.inputEncoders.map(_.map(_.encoder)), udf.outputEncoder.map(_.encoder), udf.nullable, hasJavaTime)
+    (
+      udf.inputEncoders.map(_.map(_.encoder)),
+      udf.outputEncoder.map(_.encoder),
+      udf.nullable,
+      hasJavaTime)
 
-  override private[lift] def prepare(function: AnyRef): (Crossing, Seq[Value]) => Value = (crossing, values) => {
-    val (encoders, converters) = (new Encoders(crossing), new Converters(crossing, hasJavaTime))
-    val passed = values.indices.map { at =>
-      val dataType = arguments(at).dataType
-      crossing.apart(at)(udf.inputEncoders.lift(at).flatten.filterNot(_ => udf.inputPrimitives(at)) match {
-        case Some(encoder) if dataType != BinaryType => encoders(encoder.deserializer, fieldsOf(crossing, encoder, values(at), dataType))
-        case _ => converters.toScala(values(at), dataType)
+  override private[lift] def prepare(function: AnyRef): (Crossing, Seq[Value]) => Value =
+    (crossing, values) => {
+      val (encoders, converters) = (new Encoders(crossing), new Converters(crossing, hasJavaTime))
+      val passed = values.indices.map { at =>
+        val dataType = arguments(at).dataType
+        crossing.apart(at)(
+          udf.inputEncoders.lift(at).flatten.filterNot(_ => udf.inputPrimitives(at)) match {
+            case Some(encoder) if dataType != BinaryType =>
+              encoders(encoder.deserializer, fieldsOf(crossing, encoder, values(at), dataType))
+            case _ => converters.toScala(values(at), dataType)
+          })
+      }
+      val owner = Classes.load(s"scala/Function${values.size}", classOf[Function0[_]])
+      val result =
+        crossing.send(crossing.machine.snapshot.constant(function), owner, "apply", passed: _*)
+      val converted = crossing.apart("result")(udf.outputEncoder match {
+        case Some(encoder) =>
+          crossing.unlessNull(result)(value => encoders(encoder.objSerializer, Seq(value)))
+        case None => converters.toCatalyst(result, resultType)
       })
+      if (udf.nullable) converted else crossing.machine.heap.notNull(converted)
     }
-    val owner = Classes.load(s"scala/Function${values.size}", classOf[Function0[_]])
-    val result = crossing.send(crossing.machine.snapshot.constant(function), owner, "apply", passed: _*)
-    val converted = crossing.apart("result")(udf.outputEncoder match {
-      case Some(encoder) => crossing.unlessNull(result)(value => encoders(encoder.objSerializer, Seq(value)))
-      case None => converters.toCatalyst(result, resultType)
-    })
-    if (udf.nullable) converted else crossing.machine.heap.notNull(converted)
-  }
 
   /** An encoder of a struct reads its fields as columns, and fails on a null one. */
-  private def fieldsOf(crossing: Crossing, encoder: ExpressionEncoder[_], value: Value, dataType: DataType): Seq[Value] = {
-    val isValueClass = encoder.isSerializedAsStruct && encoder.schema.map(_.dataType) == Seq(dataType)
+  private def fieldsOf(
+      crossing: Crossing,
+      encoder: ExpressionEncoder[_],
+      value: Value,
+      dataType: DataType): Seq[Value] = {
+    val isValueClass =
+      encoder.isSerializedAsStruct && encoder.schema.map(_.dataType) == Seq(dataType)
     dataType match {
       case schema: StructType if encoder.isSerializedAsStructForTopLevel && !isValueClass =>
         val struct = crossing.machine.heap.notNull(value)
@@ -86,21 +109,27 @@ private final class TypedCallee(
     override val resultType: DataType
 ) extends Callee {
   private val expressions = steps.map(_.value) ++ serializer
-  private val objects = expressions.flatMap(_.collect { case found @ Literal(_: AnyRef, _: ObjectType) => found }).distinct
+  private val objects = expressions
+    .flatMap(_.collect { case found @ Literal(_: AnyRef, _: ObjectType) => found })
+    .distinct
 
   override private[lift] def captured: AnyRef = objects.map(_.value).toList
-  override private[lift] def key: Any = (steps.map(_.isFilter), replacing(objects.indices.map(Literal(_))))
+  override private[lift] def key: Any =
+    (steps.map(_.isFilter), replacing(objects.indices.map(Literal(_))))
 
   override private[lift] def prepare(copy: AnyRef): (Crossing, Seq[Value]) => Value = {
-    val own = replacing(copy.asInstanceOf[List[Any]].zip(objects).map { case (value, like) => Literal(value, like.dataType) })
+    val own = replacing(copy.asInstanceOf[List[Any]].zip(objects).map { case (value, like) =>
+      Literal(value, like.dataType)
+    })
     (crossing, values) => {
       val encoders = new Encoders(crossing)
       def from(at: Int, inputs: Seq[Value]): Value =
         if (at == own.size) inputs.head
         else if (!steps.lift(at).exists(_.isFilter)) from(at + 1, Seq(encoders(own(at), inputs)))
-        else crossing.unlessNull(encoders(own(at), inputs)) { isKept =>
-          crossing.machine.branch(crossing.unbox(isKept, 'I'))(from(at + 1, inputs))(Value.Null)
-        }
+        else
+          crossing.unlessNull(encoders(own(at), inputs)) { isKept =>
+            crossing.machine.branch(crossing.unbox(isKept, 'I'))(from(at + 1, inputs))(Value.Null)
+          }
       from(0, values)
     }
   }

@@ -27,6 +27,9 @@ private[lift] final class Method(val owner: Class[_], header: MethodNode) {
   /** The name and parameters, by which one method stands in for another. */
   val signature: String = name + descriptor.take(descriptor.indexOf(')') + 1)
 
+  val fullName: String = s"${owner.getName}.$name"
+  lazy val effect: Option[String] = Effects.of(owner, name)
+
   def is(flag: Int): Boolean = (header.access & flag) != 0
   def isStatic: Boolean = is(Opcodes.ACC_STATIC)
   def thrown: Option[Class[_]] = header.exceptions.asScala.headOption.map(load)
@@ -102,7 +105,9 @@ private[lift] final class Members(cls: Class[_]) {
   /** The same, whatever the method returns. */
   def resolveAlike(wanted: Method): Option[Method] =
     resolve(wanted.name, wanted.descriptor).filterNot(_.is(Opcodes.ACC_ABSTRACT)).orElse {
-      find(wanted.name, found => found.signature == wanted.signature && !found.is(Opcodes.ACC_BRIDGE))
+      find(
+        wanted.name,
+        found => found.signature == wanted.signature && !found.is(Opcodes.ACC_BRIDGE))
     }
 
   def find(name: String, test: Method => Boolean): Option[Method] = {

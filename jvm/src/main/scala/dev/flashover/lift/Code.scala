@@ -60,7 +60,9 @@ private[lift] final class Code {
     list("pattern", patterns.getOrElseUpdate(text -> groups, patterns.size))
 
   def unit(image: Image): String = {
-    val references = objects.toList.map { case (Const(target), reg) => reg -> image.reference(target) }
+    val references = objects.toList.map { case (Const(target), reg) =>
+      reg -> image.reference(target)
+    }
     val addressed = references.map { case (reg, to) =>
       if (to.isPointer) {
         val parts = Seq(to.tag, to.word.toInt, to.size, to.extra).map(int)
@@ -74,7 +76,9 @@ private[lift] final class Code {
       "unit",
       list("registers", registers.toString),
       list("labels", labels),
-      list("patterns", patterns.keys.toList.map { case (text, groups) => list(quote(text), groups) }),
+      list(
+        "patterns",
+        patterns.keys.toList.map { case (text, groups) => list(quote(text), groups) }),
       image.description,
       list(
         "body",

@@ -27,7 +27,8 @@ private[lift] final class Crossing(val machine: Machine) {
 
   def argument(index: Int, dataType: DataType): Value = read("argument", dataType, index)
 
-  def give(value: Value, dataType: DataType): Unit = code.add("result", regOf(stored(value, dataType, nullable = true)))
+  def give(value: Value, dataType: DataType): Unit =
+    code.add("result", regOf(stored(value, dataType, nullable = true)))
 
   def field(struct: Value, of: StructType, index: Int): Value =
     read("field", of(index).dataType, Describe.dataType(of), bytes(struct), index)
@@ -40,7 +41,9 @@ private[lift] final class Crossing(val machine: Machine) {
     read("item", itemType, Describe.dataType(itemType), bytes(array), regOf(index))
 
   def struct(of: StructType, fields: Seq[Value]): Value = {
-    val checked = fields.zip(of).map { case (value, field) => regOf(stored(value, field.dataType, field.nullable)) }
+    val checked = fields.zip(of).map { case (value, field) =>
+      regOf(stored(value, field.dataType, field.nullable))
+    }
     view(code.compute("struct", 'T', Describe.dataType(of) +: checked: _*))
   }
 
@@ -50,10 +53,16 @@ private[lift] final class Crossing(val machine: Machine) {
     val draft = code.compute("draft", 'T', described, regOf(length))
     machine.repeat(length) { index =>
       val item = apart("item")(heap.arrays.load(items, index) match {
-        case number if number.sort != 'L' => heap.box(number, Type.getType(shapes.asRef(items).origins.head.cls.getComponentType))
+        case number if number.sort != 'L' =>
+          heap.box(number, Type.getType(shapes.asRef(items).origins.head.cls.getComponentType))
         case other => other
       })
-      code.add("put", draft, described, regOf(index), regOf(stored(apart("converted")(convert(item)), itemType, nullable)))
+      code.add(
+        "put",
+        draft,
+        described,
+        regOf(index),
+        regOf(stored(apart("converted")(convert(item)), itemType, nullable)))
     }
     code.add("finish", draft, described)
     view(draft)
@@ -62,7 +71,8 @@ private[lift] final class Crossing(val machine: Machine) {
   /** One of Spark's maps, from one of Scala's or Java's. */
   def map(entries: Value, of: MapType)(key: Value => Value, value: Value => Value): Value = {
     val keys = apart("keys")(array(convert("keysOf", entries), of.keyType, nullable = false)(key))
-    val values = apart("values")(array(convert("valuesOf", entries), of.valueType, of.valueContainsNull)(value))
+    val values = apart("values")(
+      array(convert("valuesOf", entries), of.valueType, of.valueContainsNull)(value))
     view(code.call("map_of", 'T', bytes(keys), bytes(values)))
   }
 
@@ -83,7 +93,10 @@ private[lift] final class Crossing(val machine: Machine) {
   }
 
   def row(schema: StructType, fields: Seq[Value]): Value =
-    call(method(classOf[GenericRowWithSchema], "<init>", 2), arrayOf(classOf[Object], fields), Const(schema))
+    call(
+      method(classOf[GenericRowWithSchema], "<init>", 2),
+      arrayOf(classOf[Object], fields),
+      Const(schema))
 
   /** Null for null, and otherwise what `write` makes of the value. */
   def unlessNull(value: Value)(write: Value => Value): Value = value match {
@@ -96,15 +109,22 @@ private[lift] final class Crossing(val machine: Machine) {
   }
 
   def isNull(value: Value): Value = value match {
-    case Ref(_, true, _, _) => Num('I', code.compute("convert", 'I', heap.test(value, Set.empty, orNull = true)))
+    case Ref(_, true, _, _) =>
+      Num('I', code.compute("convert", 'I', heap.test(value, Set.empty, orNull = true)))
     case _ => Value.truth(value == Value.Null)
   }
 
   /** The method of that name that has `count` parameters which `fits` accepts. */
-  def method(owner: Class[_], name: String, count: Int, fits: Method => Boolean = _ => true): Method =
+  def method(
+      owner: Class[_],
+      name: String,
+      count: Int,
+      fits: Method => Boolean = _ => true): Method =
     Classes
       .of(owner)
-      .find(name, found => found.parameters.size == count && !found.is(Opcodes.ACC_BRIDGE) && fits(found))
+      .find(
+        name,
+        found => found.parameters.size == count && !found.is(Opcodes.ACC_BRIDGE) && fits(found))
       .getOrElse(Gap(s"${Classes.nameOf(owner)}.$name cannot be found"))
 
   /** Calls any method or constructor. A receiver comes first. */
@@ -116,7 +136,8 @@ private[lift] final class Crossing(val machine: Machine) {
     if (method.name == "<init>") calls.construct(method, passed)
     else {
       val self = receiver.map(value => heap.notNull(heap.cast(value, method.owner)))
-      val result = if (method.isStatic) calls.direct(method, passed) else calls.virtual(method, self ++ passed)
+      val result =
+        if (method.isStatic) calls.direct(method, passed) else calls.virtual(method, self ++ passed)
       calls.adapt(result, method.result, AnyObject, method.owner)
     }
   }
@@ -124,7 +145,8 @@ private[lift] final class Crossing(val machine: Machine) {
   def send(receiver: Value, owner: Class[_], name: String, arguments: Value*): Value =
     call(method(owner, name, arguments.size), receiver +: arguments: _*)
 
-  def convert(name: String, arguments: Value*): Value = send(Const(Conversions), Conversions.getClass, name, arguments: _*)
+  def convert(name: String, arguments: Value*): Value =
+    send(Const(Conversions), Conversions.getClass, name, arguments: _*)
 
   def unbox(value: Value, sort: Char): Value = heap.unbox(heap.notNull(value), sort)
 
@@ -141,7 +163,8 @@ private[lift] final class Crossing(val machine: Machine) {
   }
 
   private def bytes(nested: Value): Int = code.call("bytes", 'T', regOf(nested))
-  private def view(bytes: Int): Value = heap.tagged(shapes.plain(classOf[Array[Byte]]), code.call("view", 'L', bytes))
+  private def view(bytes: Int): Value =
+    heap.tagged(shapes.plain(classOf[Array[Byte]]), code.call("view", 'L', bytes))
 
   private def classFor(dataType: DataType): Class[_] = dataType match {
     case BooleanType => classOf[java.lang.Boolean]

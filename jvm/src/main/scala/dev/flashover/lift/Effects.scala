@@ -78,7 +78,14 @@ private[lift] object Effects {
   )
 
   /** The libraries that an initializer may call, if the table does not say otherwise. */
-  private val Harmless = Seq("java.lang.", "java.util.", "java.math.", "java.text.", "java.time.", "java.nio.charset.", "scala.")
+  private val Harmless = Seq(
+    "java.lang.",
+    "java.util.",
+    "java.math.",
+    "java.text.",
+    "java.time.",
+    "java.nio.charset.",
+    "scala.")
 
   /** The methods that give a field its one value. Hive calls `initialize` before any row. */
   private val Initializer = """<init>|<clinit>|initialize|delayedEndpoint\$.*|.*\$_setter_\$.*""".r
@@ -86,17 +93,21 @@ private[lift] object Effects {
   /** Why a call of this method is never compiled. */
   def of(owner: Class[_], name: String): Option[String] = {
     val full = s"${owner.getName}.$name"
-    val isException = classOf[Throwable].isAssignableFrom(owner) && name == "<init>"
-    val effect = Table.collectFirst { case (what, starts) if starts.exists(full.startsWith) => what }
+    val isException = classOf[Throwable].isAssignableFrom(owner) && name != "printStackTrace"
+    val effect = Table.collectFirst {
+      case (what, starts) if starts.exists(full.startsWith) => what
+    }
     val readsClock = full.startsWith("java.time.") && name == "now"
-    effect.filterNot(_ => isException).orElse(Option.when(readsClock)("is not deterministic")).map { what =>
-      s"calls ${Classes.nameOf(owner)}.$name, which $what"
+    effect.filterNot(_ => isException).orElse(Option.when(readsClock)("is not deterministic")).map {
+      what =>
+        s"calls ${Classes.nameOf(owner)}.$name, which $what"
     }
   }
 
   /** Why the planner may not run a class's static initializer, which Spark might leave to tasks. */
   def ofInitializer(cls: Class[_]): Option[String] =
-    if (Classes.isLibrary(cls)) None else Classes.of(cls).byName("<clinit>").flatMap(within).headOption
+    if (Classes.isLibrary(cls)) None
+    else Classes.of(cls).byName("<clinit>").flatMap(within).headOption
 
   /** The same for a method of the user's, with all that it calls. */
   def within(first: Method): Option[String] = {
@@ -107,29 +118,38 @@ private[lift] object Effects {
         if (owner.isArray || Harmless.exists(owner.getName.startsWith)) None
         else {
           val members = Classes.of(owner)
-          val run = members.resolve(name, descriptor) ++ members.byName("<clinit>").filter(_ => owner != first.owner)
+          val run = members.resolve(name, descriptor) ++ members
+            .byName("<clinit>")
+            .filter(_ => owner != first.owner)
           if (Initializer.matches(name) && owner.isInterface) None
-          else if (Classes.isLibrary(owner) || run.exists(_.is(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT))) {
+          else if (Classes.isLibrary(owner) || run.exists(
+              _.is(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT))) {
             Some(s"calls ${Classes.nameOf(owner)}.$name, which may have effects")
           } else run.iterator.filter(seen.add).flatMap(visit).nextOption()
         }
       }
     }
-    def visit(method: Method): Option[String] = method.code.instructions.toArray.iterator.flatMap {
-      case in: MethodInsnNode => call(method, in.owner, in.name, in.desc)
-      case in: InvokeDynamicInsnNode =>
-        in.bsmArgs.collect { case to: Handle if to.getTag > Opcodes.H_PUTSTATIC => to }.toSeq.flatMap { to =>
-          call(method, to.getOwner, to.getName, to.getDesc)
-        }
-      case _ => None
-    }.nextOption()
+    def visit(method: Method): Option[String] = method.code.instructions.toArray.iterator
+      .flatMap {
+        case in: MethodInsnNode => call(method, in.owner, in.name, in.desc)
+        case in: InvokeDynamicInsnNode =>
+          in.bsmArgs
+            .collect { case to: Handle if to.getTag > Opcodes.H_PUTSTATIC => to }
+            .toSeq
+            .flatMap { to =>
+              call(method, to.getOwner, to.getName, to.getDesc)
+            }
+        case _ => None
+      }
+      .nextOption()
     visit(first)
   }
 
   /** Whether a field is final, or is private and assigned only by initializers. */
   def staysPut(field: Field): Boolean = {
     def assigns(method: Method) = method.code.instructions.toArray.exists {
-      case in: FieldInsnNode if in.getOpcode == Opcodes.PUTFIELD || in.getOpcode == Opcodes.PUTSTATIC =>
+      case in: FieldInsnNode
+          if in.getOpcode == Opcodes.PUTFIELD || in.getOpcode == Opcodes.PUTSTATIC =>
         in.name == field.name && method.load(in.owner) == field.owner
       case _ => false
     }

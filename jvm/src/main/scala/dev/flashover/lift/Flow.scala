@@ -17,10 +17,13 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
   def write(): Value = {
     val instructions = new Instructions(this)
     frame.recursion = frame.scope.signature.map(new Recursion(machine, _, frame.arguments))
-    val slots = frame.recursion.fold(frame.arguments)(_.arguments).flatMap(value => if ("JD".contains(value.sort)) Seq(value, null) else Seq(value))
+    val slots = frame.recursion
+      .fold(frame.arguments)(_.arguments)
+      .flatMap(value => if ("JD".contains(value.sort)) Seq(value, null) else Seq(value))
     frame.locals = slots.padTo(body.localCount, null).toArray
     frame.toHandler = (handler, exception) =>
-      Option.when(handler.rank > frame.block.rank)(entries(handler.rank).from(state(handler, List(exception))))
+      Option.when(handler.rank > frame.block.rank)(
+        entries(handler.rank).from(state(handler, List(exception))))
     entries(0).jump(state(body.blocks(0), Nil))
     val caller = machine.frame
     machine.frame = frame
@@ -42,7 +45,9 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
 
   def give(result: Value): Nothing = {
     if (result == Value.Null && frame.caller.chain.forall(_.method.isEmpty)) {
-      machine.unassigned --= machine.unassigned.maybe.filter(_._1.carriesOver) // Nothing will read them.
+      machine.unassigned --= machine.unassigned.maybe.filter(
+        _._1.carriesOver
+      ) // Nothing will read them.
     }
     exit.jump(Seq(result))
     throw PathEnded
@@ -101,7 +106,8 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
   }
 
   private def state(at: Block, stack: List[Value]): Seq[Value] =
-    Vector.tabulate(body.localCount)(slot => if (at.live(slot)) frame.locals(slot) else null) ++ stack
+    Vector.tabulate(body.localCount)(slot =>
+      if (at.live(slot)) frame.locals(slot) else null) ++ stack
 
   private def enter(block: Block): Unit = {
     val (locals, stack) = entries(block.rank).place().splitAt(body.localCount)
@@ -114,23 +120,19 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
       val cells = (carried & block.live).toList.map { slot =>
         val (first, cell) = (frame.locals(slot), frame.memo(slot)(new Cell))
         shapes.widen(cell, if (first.sort == 'L') first else Num(first.sort, 0))
-        frame.locals(slot) = machine.define(shapes.read(cell).get)(code.add("move", _, machine.regOf(first)))
+        frame.locals(slot) =
+          machine.define(shapes.read(cell).get)(code.add("move", _, machine.regOf(first)))
         slot -> cell
       }
       machine.unassigned = machine.unassigned.copy(surely = Set.empty)
-      loops(block) = Flow.Loop(code.label(), state(block, frame.stack), cells, machine.unassigned)
+      loops(block) = Flow.Loop(code.label(), frame.locals.toVector, cells, machine.unassigned)
       code.place(loops(block).label)
     }
   }
 
   private def turn(head: Block): Unit = {
-    val loop = loops.getOrElse(head, Gap("it has a loop with two ways in"))
-    val now = state(head, frame.stack)
-    val carried = loop.cells.map(_._1).toSet
-    for (((was, is), slot) <- loop.state.zip(now).zipWithIndex if !carried(slot) && was != null) {
-      if (was.sort == 'L' && (is.isCertain || was.isCertain) || was.reg == is.reg && (was.reg != 0 || was == is)) ()
-      else Gap("it has a loop with two ways in")
-    }
+    if (!head.isOnlyEntry) Gap("it has a loop with two ways in")
+    val (loop, now) = (loops(head), frame.locals)
     heap.finish(machine.unassigned.maybe -- loop.unassigned.maybe)
     for ((slot, cell) <- loop.cells) shapes.widen(cell, now(slot))
     machine.assignAll(loop.cells.map { case (slot, _) => (loop.state(slot), now(slot)) })
@@ -149,5 +151,9 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
 private object Flow {
 
   /** `cells` has the shapes of the variables that change from turn to turn. */
-  final case class Loop(label: Int, state: Seq[Value], cells: List[(Int, Cell)], unassigned: Unassigned)
+  final case class Loop(
+      label: Int,
+      state: Seq[Value],
+      cells: List[(Int, Cell)],
+      unassigned: Unassigned)
 }

@@ -31,7 +31,8 @@ private[lift] final class Heap(machine: Machine) {
     machine.unassigned ++= origin.fields.map(origin -> _)
     val made =
       if (origin.isInRegisters) {
-        for ((field, cell) <- origin.cells if cell.mayBeUnassigned) assign(cell, Value.zero(field.sort))
+        for ((field, cell) <- origin.cells if cell.mayBeUnassigned)
+          assign(cell, Value.zero(field.sort))
         origin.ref(0)
       } else {
         val size = origin.fields.lastOption.fold(0)(_.end)
@@ -56,10 +57,12 @@ private[lift] final class Heap(machine: Machine) {
     case Const(target) => machine.snapshot.field(target, field)
     case _ =>
       byStorage(subject, field) { (part, origins) =>
-        for (origin <- origins if machine.unassigned.maybe(origin -> field)) mayBeUnassigned(origin, field)
+        for (origin <- origins if machine.unassigned.maybe(origin -> field))
+          mayBeUnassigned(origin, field)
         val shape = origins.flatMap(shapes.content(_, field)).reduceOption(shapes.join)
         machine.define(shape.getOrElse(machine.defer())) { reg =>
-          if (origins.head.isInRegisters) code.add("move", reg, home(origins.head.cell(field), field.sort))
+          if (origins.head.isInRegisters)
+            code.add("move", reg, home(origins.head.cell(field), field.sort))
           else {
             origins.foreach(_.cell(field).isLoaded = true)
             code.add("call", reg, 0, s"load_${field.sort.toLower}", regOf(part), position(field))
@@ -75,8 +78,17 @@ private[lift] final class Heap(machine: Machine) {
       val origin = origins.head
       if (origins.exists(_.isReadOnly)) machine.refuse(s"it writes $field, which is shared state")
       if (origin.isInRegisters) assign(origin.cell(field), value)
-      else code.add("call", code.ignored, 0, s"store_${field.sort.toLower}", regOf(part), position(field), regOf(value))
-      val isNewest = origin.isInRegisters || origins.sizeIs == 1 && newest.get(origin).contains(part.reg)
+      else
+        code.add(
+          "call",
+          code.ignored,
+          0,
+          s"store_${field.sort.toLower}",
+          regOf(part),
+          position(field),
+          regOf(value))
+      val isNewest =
+        origin.isInRegisters || origins.sizeIs == 1 && newest.get(origin).contains(part.reg)
       if (isNewest) machine.unassigned --= Seq(origin -> field)
       null
     }
@@ -93,7 +105,8 @@ private[lift] final class Heap(machine: Machine) {
   }
 
   def box(value: Value, primitive: Type): Value = value match {
-    case Known(_, bits) => machine.frame.memo(bits -> primitive)(Const(Value.boxed(bits, primitive)))
+    case Known(_, bits) =>
+      machine.frame.memo(bits -> primitive)(Const(Value.boxed(bits, primitive)))
     case _ =>
       val word = value.sort match {
         case 'F' => machine.call("float_bits", 'I', value)
@@ -182,9 +195,11 @@ private[lift] final class Heap(machine: Machine) {
     val all = shapes.asRef(value)
     val fitting = all.origins.filter(_.cls == cls)
     if (fitting.isEmpty && !all.nullable) {
-      Gap(s"it has a ${Classes.nameOf(all.origins.head.apparent)} that cannot serve as a ${Classes.nameOf(cls)} here")
+      Gap(
+        s"it has a ${Classes.nameOf(all.origins.head.apparent)} that cannot serve as a ${Classes.nameOf(cls)} here")
     }
-    if (fitting != all.origins) code.add("call", code.ignored, 0, "require", test(value, fitting, orNull = true))
+    if (fitting != all.origins)
+      code.add("call", code.ignored, 0, "require", test(value, fitting, orNull = true))
     narrow(value, fitting, all.nullable)
   }
 
@@ -198,15 +213,18 @@ private[lift] final class Heap(machine: Machine) {
       write(part, shapes.asRef(part).origins.toList.sortBy(_.tag))
     }
 
-  private def position(field: Field): Int = code.int(field.offset / Image.widthOf(field.sort.toLower))
+  private def position(field: Field): Int =
+    code.int(field.offset / Image.widthOf(field.sort.toLower))
 
   private def home(cell: Cell, sort: Char): Int = homes.getOrElseUpdate(cell, code.register(sort))
 
   private def assign(cell: Cell, value: Value): Unit =
-    if (shapes.read(cell).exists(!_.isCertain)) code.add("move", home(cell, value.sort), regOf(value))
+    if (shapes.read(cell).exists(!_.isCertain))
+      code.add("move", home(cell, value.sort), regOf(value))
 
   private def mayBeUnassigned(origin: Origin, field: Field): Unit = {
-    if (origin.carriesOver) machine.refuse(s"it may read an earlier row's ${Classes.nameOf(origin.apparent)}")
+    if (origin.carriesOver)
+      machine.refuse(s"it may read an earlier row's ${Classes.nameOf(origin.apparent)}")
     val cell = origin.cell(field)
     shapes.learned |= !cell.mayBeUnassigned
     cell.mayBeUnassigned = true
@@ -221,12 +239,14 @@ private[lift] final class Heap(machine: Machine) {
         origins.exists { origin =>
           origin == wanted || origin.kind == Origin.Made && seen.add(origin) &&
           origin.cells.exists { case (field, cell) =>
-            field.sort == 'L' && !(origin.isInRegisters && machine.unassigned.surely(origin -> field)) &&
+            field.sort == 'L' && !(origin.isInRegisters && machine.unassigned.surely(
+              origin -> field)) &&
             shapes.read(cell).exists(leadsThere)
           }
         }
       case _ => false
     }
-    machine.frame.chain.exists(frame => frame.locals.exists(leadsThere) || frame.stack.exists(leadsThere))
+    machine.frame.chain.exists(frame =>
+      frame.locals.exists(leadsThere) || frame.stack.exists(leadsThere))
   }
 }

@@ -19,8 +19,9 @@ private final class HiveCallee(udf: Expression) extends Callee {
   override private[lift] def key: Any = ()
 
   /** Hive tells a function which of its arguments are constants. */
-  override private[lift] def captured: AnyRef = udf.withNewChildren(arguments.zipWithIndex.map { case (argument, at) =>
-    if (argument.foldable) argument else BoundReference(at, argument.dataType, nullable = true)
+  override private[lift] def captured: AnyRef = udf.withNewChildren(arguments.zipWithIndex.map {
+    case (argument, at) =>
+      if (argument.foldable) argument else BoundReference(at, argument.dataType, nullable = true)
   })
 
   override private[lift] def prepare(copy: AnyRef): (Crossing, Seq[Value]) => Value = {
@@ -32,7 +33,11 @@ private final class HiveCallee(udf: Expression) extends Callee {
       val function = call.reusing(ask(evaluator, "function"))
       chosen match {
         case method: ReflectedMethod => call.simple(function, method)
-        case inspector => call.generic(function, ask(evaluator, "argumentInspectors").asInstanceOf[Array[AnyRef]], inspector)
+        case inspector =>
+          call.generic(
+            function,
+            ask(evaluator, "argumentInspectors").asInstanceOf[Array[AnyRef]],
+            inspector)
       }
     }
   }
@@ -46,17 +51,23 @@ private final class HiveCallee(udf: Expression) extends Callee {
      */
     def reusing(function: AnyRef): Value = {
       val fields = Classes.of(function.getClass).fields
-      def reused(field: Field) = Option(Memory.get(function, field)).collect { case kept: Writable if Reusable(kept.getClass.getSimpleName) => kept }
+      def reused(field: Field) = Option(Memory.get(function, field)).collect {
+        case kept: Writable if Reusable(kept.getClass.getSimpleName) => kept
+      }
       if (!fields.exists(reused(_).nonEmpty)) Const(function)
       else {
         val (self, origin) = made(function.getClass, "function")
         origin.isReadOnly = false
         for (field <- fields) {
-          machine.heap.put(self, field, reused(field).fold(machine.snapshot.field(function, field)) { kept =>
-            val (writable, own) = made(Library.standInFor(kept).getClass, field)
-            own.carriesOver = true
-            writable
-          })
+          machine.heap.put(
+            self,
+            field,
+            reused(field).fold(machine.snapshot.field(function, field)) { kept =>
+              val (writable, own) = made(Library.standInFor(kept).getClass, field)
+              own.carriesOver = true
+              writable
+            }
+          )
         }
         origin.isReadOnly = true
         self
@@ -64,14 +75,20 @@ private final class HiveCallee(udf: Expression) extends Callee {
     }
 
     private def made(cls: Class[_], key: Any): (Value, Origin) = {
-      val origin = machine.frame.memo(key)(machine.shapes.newOrigin(cls, Origin.Made, Classes.of(cls).fields))
+      val origin =
+        machine.frame.memo(key)(machine.shapes.newOrigin(cls, Origin.Made, Classes.of(cls).fields))
       (apart(key -> "held")(machine.heap.allocate(origin)), origin)
     }
 
     def simple(function: Value, reflected: ReflectedMethod): Value = {
       if (reflected.isVarArgs) Gap("its method takes any number of arguments")
-      val passed = reflected.getParameterTypes.toSeq.zipWithIndex.map { case (cls, at) => apart(at)(toHive(values(at), arguments(at).dataType, cls)) }
-      val method = Classes.of(reflected.getDeclaringClass).resolve(reflected.getName, Type.getMethodDescriptor(reflected)).get
+      val passed = reflected.getParameterTypes.toSeq.zipWithIndex.map { case (cls, at) =>
+        apart(at)(toHive(values(at), arguments(at).dataType, cls))
+      }
+      val method = Classes
+        .of(reflected.getDeclaringClass)
+        .resolve(reflected.getName, Type.getMethodDescriptor(reflected))
+        .get
       val result = crossing.call(method, (if (method.isStatic) passed else function +: passed): _*)
       fromHive(result, resultType, classOf[Writable].isAssignableFrom(reflected.getReturnType))
     }
@@ -79,7 +96,8 @@ private final class HiveCallee(udf: Expression) extends Callee {
     def generic(function: Value, inspectors: Array[AnyRef], resultInspector: AnyRef): Value = {
       val deferred = load("ql/udf/generic/GenericUDF$DeferredJavaObject")
       val passed = inspectors.toSeq.zipWithIndex.map { case (inspector, at) =>
-        val isConstant = load("serde2/objectinspector/ConstantObjectInspector").isInstance(inspector)
+        val isConstant =
+          load("serde2/objectinspector/ConstantObjectInspector").isInstance(inspector)
         apart(at) {
           val value =
             if (isConstant) machine.snapshot.constant(ask(inspector, "getWritableConstantValue"))
@@ -88,44 +106,58 @@ private final class HiveCallee(udf: Expression) extends Callee {
         }
       }
       val array = crossing.arrayOf(load("ql/udf/generic/GenericUDF$DeferredObject"), passed)
-      fromHive(crossing.send(function, load("ql/udf/generic/GenericUDF"), "evaluate", array), resultType, isWritable(resultInspector))
+      fromHive(
+        crossing.send(function, load("ql/udf/generic/GenericUDF"), "evaluate", array),
+        resultType,
+        isWritable(resultInspector))
     }
 
     private def isWritable(inspector: AnyRef): Boolean = inspector.getClass.getSimpleName match {
-      case "StandardListObjectInspector" => isWritable(ask(inspector, "getListElementObjectInspector"))
+      case "StandardListObjectInspector" =>
+        isWritable(ask(inspector, "getListElementObjectInspector"))
       case name if Inspector.matches(name) => name.startsWith("Writable")
       case name => Gap(s"its result's $name is not supported")
     }
 
     private def toHive(value: Value, dataType: DataType, cls: Class[_]): Value = dataType match {
       case ArrayType(of, _) if cls == classOf[Object] =>
-        unlessNull(value)(array => crossing.convert("toList", crossing.javaArray(array, of, cls)(toHive(_, of, cls))))
+        unlessNull(value)(array =>
+          crossing.convert("toList", crossing.javaArray(array, of, cls)(toHive(_, of, cls))))
       case _ =>
-        val forms = Simple.getOrElse(dataType, Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF"))
+        val forms = Simple.getOrElse(
+          dataType,
+          Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF"))
         val plain: Class[_] = forms._1
         val box = if (plain.isPrimitive) Value.boxOf(Type.getType(plain)) else plain
         if (cls == classOf[Object] || cls == plain || cls == box) value
         else if (forms._2.isAssignableFrom(cls)) {
-          unlessNull(value)(crossing.call(crossing.method(cls, "<init>", 1, _.parameters == Seq(Type.getType(plain))), _))
+          unlessNull(value)(
+            crossing
+              .call(crossing.method(cls, "<init>", 1, _.parameters == Seq(Type.getType(plain))), _))
         } else Gap(s"Hive converts its ${dataType.simpleString} to ${cls.getSimpleName}")
     }
 
-    private def fromHive(result: Value, dataType: DataType, isWritable: Boolean): Value = unlessNull(result) { value =>
-      dataType match {
-        case ArrayType(of, nullable) =>
-          val list = machine.heap.cast(value, classOf[java.util.List[_]])
-          crossing.array(crossing.convert("itemsOf", list, Value.truth(false)), of, nullable)(fromHive(_, of, isWritable))
-        case _ if !Simple.contains(dataType) => Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF")
-        case _ => if (isWritable) crossing.convert("fromWritable", value) else value
+    private def fromHive(result: Value, dataType: DataType, isWritable: Boolean): Value =
+      unlessNull(result) { value =>
+        dataType match {
+          case ArrayType(of, nullable) =>
+            val list = machine.heap.cast(value, classOf[java.util.List[_]])
+            crossing.array(crossing.convert("itemsOf", list, Value.truth(false)), of, nullable)(
+              fromHive(_, of, isWritable))
+          case _ if !Simple.contains(dataType) =>
+            Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF")
+          case _ => if (isWritable) crossing.convert("fromWritable", value) else value
+        }
       }
-    }
 
-    private def load(name: String): Class[_] = Classes.load(s"org/apache/hadoop/hive/$name", udf.getClass)
+    private def load(name: String): Class[_] =
+      Classes.load(s"org/apache/hadoop/hive/$name", udf.getClass)
   }
 }
 
 private object HiveCallee {
-  val Names: Set[String] = Set("HiveSimpleUDF", "HiveGenericUDF").map(name => s"org.apache.spark.sql.hive.$name")
+  val Names: Set[String] =
+    Set("HiveSimpleUDF", "HiveGenericUDF").map(name => s"org.apache.spark.sql.hive.$name")
 
   private val Inspector = "(Java|Writable)(String|Boolean|Int|Long|Float|Double)ObjectInspector".r
 

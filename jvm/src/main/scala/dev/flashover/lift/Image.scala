@@ -54,7 +54,10 @@ private[lift] final class Image(shapes: Shapes) {
       Reference(origin.tag, at.toLong, array.length)
     case _ =>
       unwritten += target
-      Reference(origin.tag, reserve(stored(origin).map(_.end).maxOption.getOrElse(0).toLong).toLong, 0)
+      Reference(
+        origin.tag,
+        reserve(stored(origin).map(_.end).maxOption.getOrElse(0).toLong).toLong,
+        0)
   }
 
   private def stored(origin: Origin): Iterable[Field] = origin.cells.collect {
@@ -114,11 +117,18 @@ private[lift] object Image {
   val MostBytes: Int = 8 << 20
   val TooLarge = s"its constants take more than ${MostBytes >> 20} MB"
 
-  final case class Reference(tag: Int, word: Long, size: Int, extra: Int = 0, isPointer: Boolean = true)
+  final case class Reference(
+      tag: Int,
+      word: Long,
+      size: Int,
+      extra: Int = 0,
+      isPointer: Boolean = true)
 
   /** The suffix of the routines that load and store an array's items. */
   def letterOf(item: Class[_]): Char =
-    if (item == classOf[Boolean]) 'b' else if (item.isPrimitive) Type.getDescriptor(item).head.toLower else 'l'
+    if (item == classOf[Boolean]) 'b'
+    else if (item.isPrimitive) Type.getDescriptor(item).head.toLower
+    else 'l'
 
   def widthOf(letter: Char): Int = letter match {
     case 'b' => 1

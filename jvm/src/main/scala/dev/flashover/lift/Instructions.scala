@@ -25,7 +25,7 @@ private[lift] final class Instructions(flow: Flow) {
       case in: IincInsnNode =>
         frame.locals(in.`var`) = arithmetic.binary(IADD, frame.locals(in.`var`), Value.int(in.incr))
       case in: IntInsnNode if in.getOpcode == NEWARRAY =>
-        val item = Type.getType("ZCFDBSIJ"(in.operand - T_BOOLEAN).toString)
+        val item = Type.getType("ZCFDBSIJ" (in.operand - T_BOOLEAN).toString)
         push(heap.arrays.make(load(item), pop()))
       case in: IntInsnNode => push(Value.int(in.operand))
       case in: LdcInsnNode => push(literal(in.cst))
@@ -34,10 +34,12 @@ private[lift] final class Instructions(flow: Flow) {
       case in: MethodInsnNode => invoke(in)
       case in: InvokeDynamicInsnNode =>
         apply(Type.getArgumentTypes(in.desc).length)(calls.dynamic(method, in, _))
-      case in: MultiANewArrayInsnNode => apply(in.dims)(heap.arrays.makeNested(method.load(in.desc), _))
+      case in: MultiANewArrayInsnNode =>
+        apply(in.dims)(heap.arrays.makeNested(method.load(in.desc), _))
       case in: JumpInsnNode if in.getOpcode != JSR => branch(in)
       case in: TableSwitchInsnNode => switch((in.min to in.max).zip(in.labels.asScala), in.dflt)
-      case in: LookupSwitchInsnNode => switch(in.keys.asScala.toList.map(_.toInt).zip(in.labels.asScala), in.dflt)
+      case in: LookupSwitchInsnNode =>
+        switch(in.keys.asScala.toList.map(_.toInt).zip(in.labels.asScala), in.dflt)
       case in: InsnNode => plain(in.getOpcode)
       case _ => Gap("its bytecode has subroutines")
     }
@@ -94,7 +96,8 @@ private[lift] final class Instructions(flow: Flow) {
     case SWAP => frame.stack = frame.stack.take(2).reverse ::: frame.stack.drop(2)
     case _ if opcode >= INEG && opcode <= DNEG || opcode >= I2L && opcode <= I2S =>
       push(arithmetic.unary(opcode, pop()))
-    case _ if opcode <= DCMPG => apply(2)(operands => arithmetic.binary(opcode, operands(0), operands(1)))
+    case _ if opcode <= DCMPG =>
+      apply(2)(operands => arithmetic.binary(opcode, operands(0), operands(1)))
     case RETURN => flow.give(null)
     case _ if opcode < RETURN => flow.give(pop())
     case ARRAYLENGTH =>
@@ -133,7 +136,8 @@ private[lift] final class Instructions(flow: Flow) {
   private def typed(in: TypeInsnNode, at: Int): Unit = in.getOpcode match {
     case NEW => push(Unbuilt(at))
     case ANEWARRAY => push(heap.arrays.make(method.load(in.desc), pop()))
-    case CHECKCAST => flow.replace(frame.stack.head, heap.cast(frame.stack.head, method.load(in.desc)))
+    case CHECKCAST =>
+      flow.replace(frame.stack.head, heap.cast(frame.stack.head, method.load(in.desc)))
     case _ if Library.isHidden(method.load(in.desc)) =>
       if (frame.isUsers) Gap(s"it tests for ${in.desc.replace('/', '.')}")
       apply(1)(_ => Value.truth(false))
@@ -145,21 +149,23 @@ private[lift] final class Instructions(flow: Flow) {
 
   private def invoke(in: MethodInsnNode): Unit = {
     val owner = method.load(in.owner)
-    Effects.of(owner, in.name).foreach(effect => Gap(s"it $effect"))
+    if (frame.isUsers) Effects.of(owner, in.name).foreach(effect => Gap(s"it $effect"))
     val named = Classes.of(owner).resolve(in.name, in.desc).getOrElse {
       Gap(s"it calls ${Classes.nameOf(owner)}.${in.name}, which cannot be found")
     }
     val count = named.parameters.size
     if (in.getOpcode == INVOKESTATIC) apply(count)(calls.direct(named, _))
-    else frame.stack(count) match {
-      case unbuilt: Unbuilt =>
-        val made = calls.construct(named, frame.stack.take(count).reverse)
-        frame.stack = frame.stack.drop(count + 1)
-        flow.replace(unbuilt, made)
-      case _ =>
-        requireObject(count)
-        apply(count + 1)(if (in.getOpcode == INVOKESPECIAL) calls.direct(named, _) else calls.virtual(named, _))
-    }
+    else
+      frame.stack(count) match {
+        case unbuilt: Unbuilt =>
+          val made = calls.construct(named, frame.stack.take(count).reverse)
+          frame.stack = frame.stack.drop(count + 1)
+          flow.replace(unbuilt, made)
+        case _ =>
+          requireObject(count)
+          apply(count + 1)(
+            if (in.getOpcode == INVOKESPECIAL) calls.direct(named, _) else calls.virtual(named, _))
+      }
   }
 
   private def branch(in: JumpInsnNode): Unit = {
@@ -171,10 +177,16 @@ private[lift] final class Instructions(flow: Flow) {
         for ((subject @ Ref(all, nullable, _, _), cls) <- questions.get(top) if opcode <= IFNE) {
           val fitting = heap.instancesOf(subject, cls)
           val isInstance = taken == (opcode == IFNE)
-          flow.replace(subject, heap.narrow(subject, if (isInstance) fitting else all -- fitting, nullable && !isInstance))
+          flow.replace(
+            subject,
+            heap.narrow(
+              subject,
+              if (isInstance) fitting else all -- fitting,
+              nullable && !isInstance))
         }
       }
-    } else if (opcode <= IF_ICMPLE) flow.jumpIf(arithmetic.compare(opcode - IF_ICMPEQ, pop(), top), to)(_ => ())
+    } else if (opcode <= IF_ICMPLE)
+      flow.jumpIf(arithmetic.compare(opcode - IF_ICMPEQ, pop(), top), to)(_ => ())
     else {
       val other = if (opcode >= IFNULL) Value.Null else pop()
       val jumpsIfSame = opcode == IF_ACMPEQ || opcode == IFNULL
@@ -196,28 +208,37 @@ private[lift] final class Instructions(flow: Flow) {
     case _ =>
       def mayMeet(known: Value, other: Value) = (known, other) match {
         case (Const(target), Ref(origins, _, _, _)) =>
-          origins.exists(origin => origin.kind != Origin.Made && origin.isA(target.getClass))
+          origins.exists(origin =>
+            origin.kind != Origin.Made && (origin.cls == target.getClass || origin.lambda.nonEmpty))
         case _ => true
       }
       lazy val (first, second) = (shapes.asRef(a), shapes.asRef(b))
       lazy val common = first.origins & second.origins
-      if (!mayMeet(a, b) || !mayMeet(b, a) || common.isEmpty && !(first.nullable && second.nullable)) {
+      if (!mayMeet(a, b) || !mayMeet(
+          b,
+          a) || common.isEmpty && !(first.nullable && second.nullable)) {
         Condition.Certain(false)
       } else if (a == b && a.isCertain) Condition.Certain(true)
       else if (frame.isUsers && common.exists(origin => Value.isPlain(origin.cls))) {
         arithmetic.compare(IFNE - IFEQ, calls.model(models.Identity, "isSame", a, b), Value.int(0))
-      } else Condition.Tested(machine.code.call("is_same", 'Z', machine.regOf(a), machine.regOf(b)), holds = true)
+      } else
+        Condition.Tested(
+          machine.code.call("is_same", 'Z', machine.regOf(a), machine.regOf(b)),
+          holds = true)
   }
 
-  private def learnIdentity(value: Value, other: Value, isSame: Boolean): Unit = (value, other) match {
-    case (_: Ref, Const(null)) if isSame => flow.replace(value, other)
-    case (Ref(origins, _, _, _), Const(null)) => flow.replace(value, heap.narrow(value, origins))
-    case (Ref(origins, nullable, _, _), Const(target)) if !Value.isPlain(target.getClass) =>
-      val others = origins.filterNot(origin => origin.members.sizeIs == 1 && (origin.members.head eq target))
-      if (isSame) flow.replace(value, other)
-      else if (others.nonEmpty || nullable) flow.replace(value, heap.narrow(value, others, nullable))
-    case _ =>
-  }
+  private def learnIdentity(value: Value, other: Value, isSame: Boolean): Unit =
+    (value, other) match {
+      case (_: Ref, Const(null)) if isSame => flow.replace(value, other)
+      case (Ref(origins, _, _, _), Const(null)) => flow.replace(value, heap.narrow(value, origins))
+      case (Ref(origins, nullable, _, _), Const(target)) if !Value.isPlain(target.getClass) =>
+        val others =
+          origins.filterNot(origin => origin.members.sizeIs == 1 && (origin.members.head eq target))
+        if (isSame) flow.replace(value, other)
+        else if (others.nonEmpty || nullable)
+          flow.replace(value, heap.narrow(value, others, nullable))
+      case _ =>
+    }
 
   private def switch(cases: Seq[(Int, LabelNode)], otherwise: LabelNode): Unit = {
     val subject = pop()

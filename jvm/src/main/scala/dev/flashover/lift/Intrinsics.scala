@@ -7,36 +7,43 @@ private[lift] final class Intrinsics(machine: Machine) {
   /** The result, which may be null, if the method is one of these. */
   def apply(method: Method, arguments: Seq[Value]): Option[Value] =
     if (!method.isLibrary) None
-    else Some((method.owner.getName, method.name, arguments)).collect {
-      case ("java.lang.Object" | "java.lang.Number" | "java.lang.Record", "<init>", _) => null
-      case ("scala.runtime.Statics", "releaseFence", _) => null
-      case ("dev.flashover.lift.models.Routines$", "defer", _) => machine.defer()
-      case ("java.lang.Object", "getClass", Seq(self)) =>
-        heap.split(self)(origin => (origin.cls, origin.lambda.isEmpty && origin.apparent == origin.cls)) { case (_, (cls, isOwn)) =>
-          if (isOwn) Const(cls) else Gap(s"it asks for the class of a ${Classes.nameOf(Library.realClass(cls))}")
-        }
-      case ("java.lang.Object", "clone", Seq(self)) if shapes.asRef(self).origins.forall(_.cls.isArray) =>
-        heap.arrays.duplicate(self)
-      case ("java.lang.Class", "isInstance", Seq(Const(cls: Class[_]), value)) => heap.isInstance(value, cls)
-      case ("java.lang.Class", "cast", Seq(Const(cls: Class[_]), value)) => heap.cast(value, cls)
-      case ("java.lang.System", "arraycopy", Seq(source, start, target, at, count)) =>
-        heap.arrays.copy(source, start, target, at, count)
-        null
-      case ("java.lang.reflect.Array", "newArray", Seq(item, count)) =>
-        heap.split(heap.notNull(item))(identity) {
-          case (Const(cls: Class[_]), _) if cls != classOf[Unit] => heap.arrays.make(cls, count)
-          case _ => machine.defer()
-        }
-      case ("java.lang.reflect.Array", "getLength", Seq(array)) =>
-        heap.split(heap.notNull(array))(_.cls.isArray) { (part, isArray) =>
-          if (isArray) heap.arrays.length(part) else machine.defer()
-        }
-      case (_, "valueOf", Seq(value)) if Value.Boxes.get(method.owner).exists(method.parameters == Seq(_)) =>
-        heap.box(value, method.parameters.head)
-      case (_, name, _) if Library.isOpaqueException(method.owner) && !method.isStatic =>
-        if (name == "<init>") null
-        else if (name == "fillInStackTrace") arguments.head
-        else if (name == "printStackTrace") Gap(s"it calls $method, which does I/O")
-        else machine.defer()
-    }
+    else
+      Some((method.owner.getName, method.name, arguments)).collect {
+        case ("java.lang.Object" | "java.lang.Number" | "java.lang.Record", "<init>", _) => null
+        case ("scala.runtime.Statics", "releaseFence", _) => null
+        case ("dev.flashover.lift.models.Routines$", "defer", _) => machine.defer()
+        case ("java.lang.Object", "getClass", Seq(self)) =>
+          heap.split(self)(origin =>
+            (origin.cls, origin.lambda.isEmpty && origin.apparent == origin.cls)) {
+            case (_, (cls, isOwn)) =>
+              if (isOwn) Const(cls)
+              else Gap(s"it asks for the class of a ${Classes.nameOf(Library.realClass(cls))}")
+          }
+        case ("java.lang.Object", "clone", Seq(self))
+            if shapes.asRef(self).origins.forall(_.cls.isArray) =>
+          heap.arrays.duplicate(self)
+        case ("java.lang.Class", "isInstance", Seq(Const(cls: Class[_]), value)) =>
+          heap.isInstance(value, cls)
+        case ("java.lang.Class", "cast", Seq(Const(cls: Class[_]), value)) => heap.cast(value, cls)
+        case ("java.lang.System", "arraycopy", Seq(source, start, target, at, count)) =>
+          heap.arrays.copy(source, start, target, at, count)
+          null
+        case ("java.lang.reflect.Array", "newArray", Seq(item, count)) =>
+          heap.split(heap.notNull(item))(identity) {
+            case (Const(cls: Class[_]), _) if cls != classOf[Unit] => heap.arrays.make(cls, count)
+            case _ => machine.defer()
+          }
+        case ("java.lang.reflect.Array", "getLength", Seq(array)) =>
+          heap.split(heap.notNull(array))(_.cls.isArray) { (part, isArray) =>
+            if (isArray) heap.arrays.length(part) else machine.defer()
+          }
+        case (_, "valueOf", Seq(value))
+            if Value.Boxes.get(method.owner).exists(method.parameters == Seq(_)) =>
+          heap.box(value, method.parameters.head)
+        case (_, name, _) if Library.isOpaqueException(method.owner) && !method.isStatic =>
+          if (name == "<init>") null
+          else if (name == "fillInStackTrace") arguments.head
+          else if (name == "printStackTrace") Gap(s"it calls $method, which does I/O")
+          else machine.defer()
+      }
 }

@@ -48,6 +48,7 @@ private[lift] object Library {
     "java.util.Calendar" -> Calendars,
     "scala.runtime.BoxesRunTime" -> Identity,
     "scala.math.BigDecimal$" -> ScalaDecimals,
+    "scala.math.BigInt$" -> ScalaDecimals,
     "scala.collection.StringOps$" -> Patterns,
     "scala.collection.immutable.Map$" -> RankedCompanions,
     "scala.collection.immutable.Set$" -> RankedCompanions,
@@ -87,12 +88,12 @@ private[lift] object Library {
   )
 
   /** By the start of their names, the classes whose bytecode is not worth following. */
-  private val Unsupported = Seq(
+  val Unsupported: Seq[String] = Seq(
     "java.lang.String",
     "java.lang.AbstractStringBuilder",
     "java.lang.Class",
     "java.lang.CharacterData",
-    "java.math.BigDecimal",
+    "java.math.Big",
     "java.text.",
     "java.time.format.",
     "java.time.zone.",
@@ -133,9 +134,11 @@ private[lift] object Library {
     "org.apache.spark.sql.types.StructType.fieldIndex"
   ) ++ Value.Boxes.keys.map(box => s"${box.getName}.")
 
-  private val Impure = Set("now", "random", "setDefault", "repeat", "pow", "intern", "getInteger", "getLong", "getBoolean", "<init>")
+  private val Impure =
+    Set("setDefault", "repeat", "pow", "intern", "getInteger", "getLong", "getBoolean", "<init>")
 
-  private val Ranked = """scala\.collection\.immutable\.(Hash(Map|Set)|(Map|Set)\$((Map|Set)\d|Empty(Map|Set)\$))""".r
+  private val Ranked =
+    """scala\.collection\.immutable\.(Hash(Map|Set)|(Map|Set)\$((Map|Set)\d|Empty(Map|Set)\$))""".r
 
   private val models = new ConcurrentHashMap[Method, Option[(AnyRef, Method)]]
   private val standIns: Map[String, Class[_]] = StandIns.toMap
@@ -161,14 +164,21 @@ private[lift] object Library {
     case zone: java.util.TimeZone => LegacyZone.copyOf(zone)
     case format: java.text.SimpleDateFormat => LegacyFormat.copyOf(format)
     case text: org.apache.hadoop.io.Text => new HadoopText(text.toString)
+    case number: BigInt =>
+      number.bigInteger // It makes this on first use.
+      number
+    case enumeration: scala.Enumeration =>
+      enumeration.values.foreach(_.toString) // It looks up their names on first use.
+      enumeration
     case _ => target
   }
 
-  def constructorFor(constructor: Method): Method = standIns.get(constructor.owner.getName).fold(constructor) { own =>
-    Classes.of(own).byName("<init>").find(_.descriptor == constructor.descriptor).getOrElse {
-      Gap(s"it calls a constructor of ${Classes.nameOf(constructor.owner)} that is not supported")
+  def constructorFor(constructor: Method): Method =
+    standIns.get(constructor.owner.getName).fold(constructor) { own =>
+      Classes.of(own).byName("<init>").find(_.descriptor == constructor.descriptor).getOrElse {
+        Gap(s"it calls a constructor of ${Classes.nameOf(constructor.owner)} that is not supported")
+      }
     }
-  }
 
   /** The method that an object of this class runs. A stand-in has those of its real class too. */
   def resolve(cls: Class[_], named: Method): Option[Method] = realClasses.get(cls) match {
@@ -184,19 +194,26 @@ private[lift] object Library {
   private def findModel(method: Method): Option[(AnyRef, Method)] = {
     val isConstructor = method.name == "<init>"
     val self = Option.unless(method.isStatic || isConstructor)(Type.getType(method.owner))
-    Models.iterator.filter(_._1 == method.owner.getName).flatMap { case (_, module) =>
-      val name = if (isConstructor) "create" else method.name
-      Classes.of(module.getClass).byName(name).find(_.parameters == self ++: method.parameters).map(module -> _)
-    }.nextOption()
+    Models.iterator
+      .filter(_._1 == method.owner.getName)
+      .flatMap { case (_, module) =>
+        val name = if (isConstructor) "create" else method.name
+        Classes
+          .of(module.getClass)
+          .byName(name)
+          .find(_.parameters == self ++: method.parameters)
+          .map(module -> _)
+      }
+      .nextOption()
   }
 
   def isRoutine(method: Method): Boolean =
     method.is(Opcodes.ACC_NATIVE) && method.owner.getPackage == Strings.getClass.getPackage
 
-  def isRare(method: Method): Boolean = method.isLibrary && Rare(fullName(method))
+  def isRare(method: Method): Boolean = method.isLibrary && Rare(method.fullName)
 
   def isUnsupported(method: Method): Boolean = method.isLibrary &&
-    Unsupported.exists(method.owner.getName.startsWith) && !Followed(fullName(method))
+    Unsupported.exists(method.owner.getName.startsWith) && !Followed(method.fullName)
 
   /** Compiled code knows only the class of one of these. A row that asks for more defers. */
   def isOpaqueException(cls: Class[_]): Boolean =
@@ -207,16 +224,17 @@ private[lift] object Library {
     if (method.owner == Planned.getClass) Some(Planned.subjectOf(method.name)) else None
 
   def isPure(method: Method): Boolean = method.isLibrary && method.result != Type.VOID_TYPE &&
-    !Impure(method.name) && !method.owner.getName.startsWith("java.time.Clock") && Pure.exists(fullName(method).startsWith)
+    !Impure(method.name) && method.effect.isEmpty && Pure.exists(method.fullName.startsWith)
 
   /** Whether it gives what a constant keeps, or would make once and then keep. */
-  def isKept(method: Method, objects: Seq[AnyRef]): Boolean = method.parameters.isEmpty && objects.exists {
-    case _: Broadcast[_] => method.name == "value"
-    case _: java.util.Map[_, _] if method.isLibrary => Set("keySet", "values", "entrySet")(method.name)
-    case _: Enum[_] if method.name == "hashCode" => true
-    case _: scala.Enumeration if method.name == "values" => true
-    case _ => lazyInitializer(method).nonEmpty
-  }
+  def isKept(method: Method, objects: Seq[AnyRef]): Boolean =
+    method.parameters.isEmpty && objects.exists {
+      case _: Broadcast[_] => method.name == "value"
+      case _: java.util.Map[_, _] if method.isLibrary =>
+        Set("keySet", "values", "entrySet")(method.name)
+      case _: scala.Enumeration if method.name == "values" => true
+      case _ => lazyInitializer(method).nonEmpty
+    }
 
   def lazyInitializer(getter: Method): Option[Method] = {
     val members = Classes.of(getter.owner).byName
@@ -224,14 +242,16 @@ private[lift] object Library {
   }
 
   def isImmutable(target: AnyRef): Boolean = target match {
-    case _: Class[_] | _: Enum[_] | _: Pattern | _: scala.util.matching.Regex | _: java.util.Locale |
-        _: java.nio.charset.Charset | _: DateTimeFormatter | _: DataType | _: scala.reflect.ClassTag[_] |
-        _: scala.math.BigDecimal | _: java.math.BigInteger | _: java.math.MathContext | _: scala.Enumeration#Value =>
+    case _: Class[_] | _: Enum[_] | _: Pattern | _: scala.util.matching.Regex |
+        _: java.util.Locale | _: java.nio.charset.Charset | _: DateTimeFormatter | _: DataType |
+        _: scala.reflect.ClassTag[_] | _: scala.math.BigDecimal | _: java.math.BigInteger |
+        _: java.math.MathContext | _: scala.Enumeration#Value =>
       true
     case _: java.time.Clock => false
     case _ =>
       val cls = target.getClass
-      Value.isPlain(cls) || cls.getPackageName == "java.time" || cls.getName.startsWith("scala.") && cls.getName.endsWith("$") && !target.isInstanceOf[Iterable[_]]
+      Value.isPlain(cls) || cls.getPackageName == "java.time" || cls.getName.startsWith(
+        "scala.") && cls.getName.endsWith("$") && !target.isInstanceOf[Iterable[_]]
   }
 
   /** Whether code that uses a constant is compiled for that very one. */
@@ -241,6 +261,4 @@ private[lift] object Library {
       true
     case _ => target.getClass.isSynthetic
   }
-
-  private def fullName(method: Method): String = s"${method.owner.getName}.${method.name}"
 }

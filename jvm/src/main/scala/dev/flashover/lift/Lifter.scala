@@ -6,6 +6,7 @@ import java.security.MessageDigest
 import java.util.{Collections, LinkedHashMap, Locale, TimeZone}
 import java.util.concurrent.{ExecutionException, FutureTask}
 
+import scala.annotation.tailrec
 import scala.collection.mutable
 import scala.util.control.NonFatal
 
@@ -13,7 +14,6 @@ import dev.flashover.describe.Unsupported
 
 /** Turns a function in the JVM into a unit of docs/neutral-form.md. */
 private[flashover] object Lifter {
-  private val MostWalks = 200
   private val MostRemembered = 64
 
   /** Inlining recurses once for each call within a call. */
@@ -30,16 +30,21 @@ private[flashover] object Lifter {
     }
   }
 
-  private val remembered = Collections.synchronizedMap(new LinkedHashMap[Any, Entry](16, 0.75f, true) {
-    override def removeEldestEntry(eldest: java.util.Map.Entry[Any, Entry]): Boolean = size > MostRemembered
-  })
+  private val remembered =
+    Collections.synchronizedMap(new LinkedHashMap[Any, Entry](16, 0.75f, true) {
+      override def removeEldestEntry(eldest: java.util.Map.Entry[Any, Entry]): Boolean =
+        size > MostRemembered
+    })
 
   /** The unit for the function and what it reaches, as they are now. Throws [[Unsupported]]. */
   def lift(callee: Callee): String = {
     val copier = new Copier(callee.captured)
     val types = (callee.resultType +: callee.arguments.map(_.dataType)).toList
-    val defaults = (TimeZone.getDefault.getID, Locale.getDefault, Locale.getDefault(Locale.Category.FORMAT))
-    val entry = remembered.computeIfAbsent((copier.key, callee.key, types, defaults), _ => new Entry(onLargeStack(compile(callee, copier))))
+    val defaults =
+      (TimeZone.getDefault.getID, Locale.getDefault, Locale.getDefault(Locale.Category.FORMAT))
+    val entry = remembered.computeIfAbsent(
+      (copier.key, callee.key, types, defaults),
+      _ => new Entry(onLargeStack(compile(callee, copier))))
     entry.current.unit.fold(reason => throw new Unsupported(reason), identity)
   }
 
@@ -50,31 +55,40 @@ private[flashover] object Lifter {
       catch {
         case refused: Unsupported => Left(refused.reason)
         case gap: Gap => Left(gap.reason)
-        case failure @ (NonFatal(_) | _: LinkageError | _: StackOverflowError) => Left(s"Flashover failed to compile it ($failure)")
+        case failure @ (NonFatal(_) | _: LinkageError | _: StackOverflowError) =>
+          Left(s"Flashover failed to compile it ($failure)")
       }
     Lifted(unit, snapshot.stillHolds)
   }
 
-  private def settle(callee: Callee, write: (Crossing, Seq[Value]) => Value, shapes: Shapes): String = {
+  private def settle(
+      callee: Callee,
+      write: (Crossing, Seq[Value]) => Value,
+      shapes: Shapes): String = {
     val root = new Scope
-    def walk(count: Int): String = {
+    @tailrec def walk(): String = {
       shapes.startWalk()
       val machine = new Machine(shapes, root)
       var hasResult = false
+      machine.step()
       machine.path {
         machine.code.mark(machine.where)
         val crossing = new Crossing(machine)
-        val arguments = callee.arguments.zipWithIndex.map { case (value, at) => crossing.argument(at, value.dataType) }
+        val arguments = callee.arguments.zipWithIndex.map { case (value, at) =>
+          crossing.argument(at, value.dataType)
+        }
         crossing.give(write(crossing, arguments), callee.resultType)
         hasResult = true
       }
-      if (shapes.learned) if (count < MostWalks) walk(count + 1) else throw new Unsupported("the classes of its values do not settle")
+      if (shapes.learned) walk()
       else {
-        val refusal = machine.refusal.orElse(machine.gap).orElse(Option.unless(hasResult)("only Spark can answer any of its rows"))
+        val refusal = machine.refusal
+          .orElse(machine.gap)
+          .orElse(Option.unless(hasResult)("only Spark can answer any of its rows"))
         refusal.fold(machine.code.unit(new Image(shapes)))(reason => throw new Unsupported(reason))
       }
     }
-    walk(1)
+    walk()
   }
 
   private def onLargeStack(work: => Lifted): Lifted = {
@@ -98,11 +112,14 @@ private[flashover] object Lifter {
       out.writeObject(original)
       out.close()
     } catch {
-      case failure @ (NonFatal(_) | _: StackOverflowError) => throw new Unsupported(s"it cannot be serialized ($failure)")
+      case failure @ (NonFatal(_) | _: StackOverflowError) =>
+        throw new Unsupported(s"it cannot be serialized ($failure)")
     }
     if (bytes.size > Image.MostBytes) throw new Unsupported(Image.TooLarge)
 
-    def key: Any = (ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes.toByteArray)), classes.values.toSet)
+    def key: Any = (
+      ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(bytes.toByteArray)),
+      classes.values.toSet)
 
     def copy(): AnyRef = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray)) {
       override def resolveClass(described: ObjectStreamClass): Class[_] = classes(described.getName)

@@ -15,14 +15,19 @@ private[lift] final class Scope {
   /** Once the method has been seen to call itself. */
   var signature: Option[Signature] = None
 
-  def apply[T <: AnyRef](key: Any)(first: => T): T = kept.getOrElseUpdate(key, first).asInstanceOf[T]
+  def apply[T <: AnyRef](key: Any)(first: => T): T =
+    kept.getOrElseUpdate(key, first).asInstanceOf[T]
 }
 
 /** The fields of objects under construction that some paths to here have not assigned, or none has. */
-private[lift] final case class Unassigned(maybe: Set[(Origin, Field)], surely: Set[(Origin, Field)]) {
+private[lift] final case class Unassigned(
+    maybe: Set[(Origin, Field)],
+    surely: Set[(Origin, Field)]) {
   def |(other: Unassigned): Unassigned = Unassigned(maybe | other.maybe, surely & other.surely)
-  def ++(fields: Iterable[(Origin, Field)]): Unassigned = Unassigned(maybe ++ fields, surely ++ fields)
-  def --(fields: Iterable[(Origin, Field)]): Unassigned = Unassigned(maybe -- fields, surely -- fields)
+  def ++(fields: Iterable[(Origin, Field)]): Unassigned =
+    Unassigned(maybe ++ fields, surely ++ fields)
+  def --(fields: Iterable[(Origin, Field)]): Unassigned =
+    Unassigned(maybe -- fields, surely -- fields)
 }
 
 /** One inlined call. Without a method, it is the code that converts Spark's values. */
@@ -76,13 +81,12 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   /** Why a path within the current instruction was left to Spark. */
   var gap: Option[String] = None
-  private var steps = 0
 
   def snapshot: Snapshot = shapes.snapshot
 
   def step(): Unit = {
-    steps += 1
-    if (steps > Machine.MostSteps || code.size > Machine.MostInstructions) {
+    shapes.steps += 1
+    if (shapes.steps > Machine.MostSteps || code.size > Machine.MostInstructions) {
       throw new Unsupported("it is too large to compile")
     }
   }
@@ -111,7 +115,9 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   /** Sets the register of each first value to the second, all at once. */
   def assignAll(pairs: Seq[(Value, Value)]): Unit = {
-    val moves = pairs.collect { case (to, from) if !to.isCertain && to.reg != from.reg => (to, regOf(from)) }
+    val moves = pairs.collect {
+      case (to, from) if !to.isCertain && to.reg != from.reg => (to, regOf(from))
+    }
     val safe = moves.map { case (to, from) =>
       to.reg -> (if (moves.exists(_._1.reg == from)) code.compute("move", to.sort, from) else from)
     }
@@ -144,7 +150,8 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
         val end = code.label()
         for (((label, values, _), index) <- edges.reverseIterator.zipWithIndex) {
           code.resume(label)
-          for ((to, from) <- joined.zip(values) if to != null && !to.isCertain && to.reg != from.reg) {
+          for ((to, from) <- joined.zip(values)
+            if to != null && !to.isCertain && to.reg != from.reg) {
             code.add("move", to.reg, regOf(from))
           }
           if (index < edges.size - 1) code.add("jump", end)
@@ -160,7 +167,8 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
       else {
         val shape = values.reduce(shapes.join)
         val shared = values.head.reg
-        if (shared != 0 && values.forall(_.reg == shared)) shape.in(shared) else define(shape)(_ => ())
+        if (shared != 0 && values.forall(_.reg == shared)) shape.in(shared)
+        else define(shape)(_ => ())
       }
   }
 
@@ -199,8 +207,9 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
   def branch(condition: Value)(yes: => Value)(no: => Value): Value = condition match {
     case Known(_, bits) => if (bits != 0) yes else no
     case _ =>
-      choose(Seq(false, true))(_ => code.compute("equal", 'Z', condition.reg, code.int(0))) { holds =>
-        if (holds) yes else no
+      choose(Seq(false, true))(_ => code.compute("equal", 'Z', condition.reg, code.int(0))) {
+        holds =>
+          if (holds) yes else no
       }
   }
 
@@ -231,11 +240,12 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
   def refuse(reason: String): Unit = refusal = refusal.orElse(Some(s"in $where: $reason"))
 
   /** The user's method and line that led here. */
-  def where: String = frame.chain.find(_.isUsers).fold("converting a UDF's arguments or result") { users =>
-    val method = users.method.get
-    val line = method.body.lines(users.at)
-    if (line > 0) s"$method, line $line" else method.toString
-  }
+  def where: String =
+    frame.chain.find(_.isUsers).fold("the conversion of its arguments or result") { users =>
+      val method = users.method.get
+      val line = method.body.lines(users.at)
+      if (line > 0) s"$method, line $line" else method.toString
+    }
 
   def hasHandler: Boolean = frame.chain.exists(_.handlers.nonEmpty)
 
@@ -254,7 +264,8 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     }
   }
 
-  def raise(thrown: Class[_]): Nothing = raise(shapes.plain(thrown).ref(code.number(Known('L', shapes.plain(thrown).tag.toLong))))
+  def raise(thrown: Class[_]): Nothing = raise(
+    shapes.plain(thrown).ref(code.number(Known('L', shapes.plain(thrown).tag.toLong))))
 
   /** An exception that nothing catches defers the row, so that Spark throws its own. */
   def raise(exception: Value): Nothing = {
@@ -276,6 +287,8 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 }
 
 private[lift] object Machine {
-  val MostSteps = 500000
+
+  /** In all walks together. */
+  val MostSteps = 4000000
   val MostInstructions = 40000
 }

@@ -10,9 +10,14 @@ private[lift] object Memory {
   }
 
   private val operations = unsafeClass.getMethods.map(method => method.getName -> method).toMap
-  private val getters = Value.Boxes.values.map(_.getClassName).toSeq.appended("object").map { name =>
-    name -> unsafeClass.getMethod(s"get${name.capitalize}", classOf[Object], classOf[Long])
-  }.toMap
+  private val getters = Value.Boxes.values
+    .map(_.getClassName)
+    .toSeq
+    .appended("object")
+    .map { name =>
+      name -> unsafeClass.getMethod(s"get${name.capitalize}", classOf[Object], classOf[Long])
+    }
+    .toMap
 
   /** A null `target` is for a static field. Its class is not initialized. */
   def get(target: AnyRef, field: Field): Any =
@@ -21,17 +26,22 @@ private[lift] object Memory {
       def ask(operation: String) = operations(operation).invoke(unsafe, declared)
       val getter = getters(if (field.sort == 'L') "object" else field.valueType.getClassName)
       // Unsafe refuses a record's fields.
-      if ((target != null || field.owner.isRecord) && declared.trySetAccessible()) declared.get(target)
-      else if (target == null) getter.invoke(unsafe, ask("staticFieldBase"), ask("staticFieldOffset"))
+      if ((target != null || field.owner.isRecord) && declared.trySetAccessible())
+        declared.get(target)
+      else if (target == null)
+        getter.invoke(unsafe, ask("staticFieldBase"), ask("staticFieldOffset"))
       else getter.invoke(unsafe, target, ask("objectFieldOffset"))
     } catch {
       case _: ReflectiveOperationException | _: LinkageError => Gap(s"$field cannot be read")
     }
 
   def get(target: AnyRef, name: String): Any =
-    get(target, Classes.of(target.getClass).fields.findLast(_.name == name).getOrElse {
-      Gap(s"${Classes.nameOf(target.getClass)} is not as this release of Flashover knows it")
-    })
+    get(
+      target,
+      Classes.of(target.getClass).fields.findLast(_.name == name).getOrElse {
+        Gap(s"${Classes.nameOf(target.getClass)} is not as this release of Flashover knows it")
+      }
+    )
 
   def callable(method: Method): java.lang.reflect.Method = {
     val types = method.parameters.map(Classes.load(_, method.owner))

@@ -35,18 +35,30 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
 
   /** `frames` lead from this call's own to the one that calls it again. */
   def callAgain(frames: Seq[Frame], values: Seq[Value]): Value = {
-    if (frames.exists(_.handlers.nonEmpty)) Gap(s"${frames.last.method.get} calls itself within a try")
+    if (frames.exists(_.handlers.nonEmpty))
+      Gap(s"${frames.last.method.get} calls itself within a try")
     machine.heap.finish(machine.unassigned.maybe)
-    val live = frames.flatMap(frame => frame.locals ++ frame.stack).filter(value => value != null && !value.isCertain).distinctBy(_.reg)
+    val live = frames
+      .flatMap(frame => frame.locals ++ frame.stack)
+      .filter(value => value != null && !value.isCertain)
+      .distinctBy(_.reg)
     shapes.learned |= live.size > signature.saved
     signature.saved = signature.saved.max(live.size)
     for ((cell, value) <- signature.arguments.zip(values)) shapes.widen(cell, value)
 
-    def position(value: Value, index: Int) = code.int(16 * (Recursion.Header + index) / Image.widthOf(value.sort.toLower))
+    def position(value: Value, index: Int) =
+      code.int(16 * (Recursion.Header + index) / Image.widthOf(value.sort.toLower))
     resumptions += code.label()
     val (resumed, number) = (resumptions.last, code.int(resumptions.size))
     for ((value, index) <- live.zipWithIndex) {
-      code.add("call", code.ignored, 0, s"store_${value.sort.toLower}", record, position(value, index), value.reg)
+      code.add(
+        "call",
+        code.ignored,
+        0,
+        s"store_${value.sort.toLower}",
+        record,
+        position(value, index),
+        value.reg)
     }
     code.add("call", code.ignored, 0, "store_i", record, code.int(Recursion.Resumption), number)
     code.add("call", record, 0, "deeper", record, size)
@@ -65,7 +77,11 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
 
   /** Follows the method's body, and gives what the outermost call returns. */
   def finish(result: Value): Value = {
-    shapes.widen(signature.result, if (result == null) Recursion.Void else if (result.sort == 'L') result else Num(result.sort, 0))
+    shapes.widen(
+      signature.result,
+      if (result == null) Recursion.Void
+      else if (result.sort == 'L') result
+      else Num(result.sort, 0))
     val end = code.label()
     if (result != null) code.add("move", resultIn(result.sort), regOf(result))
     code.add("if", end, code.call("is_same", 'Z', record, bottom))

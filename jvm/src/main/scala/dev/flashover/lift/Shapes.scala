@@ -12,6 +12,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
   /** Whether this walk has changed something that it, or an earlier one, relied on. */
   var learned = false
 
+  var steps = 0
+
   private var tags = 0
   private val plains = mutable.Map.empty[Class[_], Origin]
   private val pools = mutable.Map.empty[(Class[_], Boolean), Origin]
@@ -26,7 +28,11 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     relied.clear()
   }
 
-  def newOrigin(cls: Class[_], kind: Origin.Kind, fields: Seq[Field] = Nil, lambda: Option[Lambda] = None): Origin = {
+  def newOrigin(
+      cls: Class[_],
+      kind: Origin.Kind,
+      fields: Seq[Field] = Nil,
+      lambda: Option[Lambda] = None): Origin = {
     tags += 1
     if (tags > 0xffff) throw new Unsupported("it is too large to compile")
     new Origin(tags, cls, kind, fields, lambda)
@@ -69,7 +75,10 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     else if (a.sort != 'L') Num(a.sort, 0)
     else {
       val (first, second) = (asRef(a), asRef(b))
-      val texts = first.texts.zip(second.texts).map { case (x, y) => x | y }.filter(_.size <= Shapes.MostTexts)
+      val texts = first.texts
+        .zip(second.texts)
+        .map { case (x, y) => x | y }
+        .filter(_.size <= Shapes.MostTexts)
       Ref(first.origins | second.origins, first.nullable || second.nullable, 0, texts)
     }
 

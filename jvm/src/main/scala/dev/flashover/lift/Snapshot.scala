@@ -29,9 +29,8 @@ private[lift] final class Snapshot {
     () => all.forall(_())
   }
 
-  def constant(target: AnyRef): Value =
-    if (target == null) Value.Null
-    else Const(standIns.computeIfAbsent(target, Library.standInFor(_)))
+  def constant(target: AnyRef): Const =
+    Const(if (target == null) null else standIns.computeIfAbsent(target, Library.standInFor(_)))
 
   def static(field: Field): Value = fields.getOrElseUpdate(
     (Const(null), field), {
@@ -43,7 +42,9 @@ private[lift] final class Snapshot {
         case found => field.sort == 'L' || Value.unboxed(found).bits != 0
       }
       if (!isSet) {
-        Effects.ofInitializer(owner).foreach(why => Gap(s"the initializer of ${Classes.nameOf(owner)} $why"))
+        Effects
+          .ofInitializer(owner)
+          .foreach(why => Gap(s"the initializer of ${Classes.nameOf(owner)} $why"))
         try Class.forName(owner.getName, true, owner.getClassLoader)
         catch { case _: LinkageError => Gap(s"the initializer of ${Classes.nameOf(owner)} fails") }
       }
@@ -55,8 +56,10 @@ private[lift] final class Snapshot {
     (Const(target), field), {
       val isGlobal = global.contains(target)
       if (!field.owner.isInstance(target)) Gap(s"it uses $field, which is not supported")
-      val mayChange = Modifier.isVolatile(field.access) || isGlobal && !Classes.isLibrary(field.owner)
-      if (mayChange && !Effects.staysPut(field)) Gap(s"it reads $field, which is mutable shared state")
+      val mayChange =
+        Modifier.isVolatile(field.access) || isGlobal && !Classes.isLibrary(field.owner)
+      if (mayChange && !Effects.staysPut(field))
+        Gap(s"it reads $field, which is mutable shared state")
       read(target, field, isGlobal)
     }
   )
@@ -68,7 +71,10 @@ private[lift] final class Snapshot {
 
   def watch(array: Array[_]): Unit = if (global.contains(array) && watched.add(array)) {
     val before = array.clone()
-    checks += (() => array.indices.forall(at => isSame(array(at), before(at))))
+    checks += { () =>
+      if (array.getClass.getComponentType.isPrimitive) Objects.deepEquals(array, before)
+      else array.indices.forall(at => isSame(array(at), before(at)))
+    }
   }
 
   /** What a function object that the JVM made for a lambda calls, and what it has captured. */
@@ -80,7 +86,8 @@ private[lift] final class Snapshot {
   def evaluate(method: Method, arguments: Seq[Value]): Either[Throwable, Value] =
     results.getOrElseUpdate(
       (method, arguments), {
-        val (receiver, rest) = if (method.isStatic) (Seq(Value.Null), arguments) else arguments.splitAt(1)
+        val (receiver, rest) =
+          if (method.isStatic) (Seq(Value.Null), arguments) else arguments.splitAt(1)
         val self = receiver.head.asInstanceOf[Const].target
         val actual = rest.zip(method.parameters).collect {
           case (Known(_, bits), primitive) => Value.boxed(bits, primitive)
@@ -99,8 +106,14 @@ private[lift] final class Snapshot {
   private def opened(target: AnyRef): Option[(Lambda, Seq[Value])] = {
     val (lambda, captured) = Closures.open(target)
     val method = lambda.target
-    val types = Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(method.owner)) ++ method.parameters
-    Some((lambda, captured.zip(types).map { case (one, of) => value(one, of.getSort < Type.ARRAY, global.contains(target)) }))
+    val types =
+      Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(method.owner)) ++ method.parameters
+    Some(
+      (
+        lambda,
+        captured.zip(types).map { case (one, of) =>
+          value(one, of.getSort < Type.ARRAY, global.contains(target))
+        }))
   }
 
   private def read(target: AnyRef, field: Field, isGlobal: Boolean): Value = {
@@ -115,12 +128,15 @@ private[lift] final class Snapshot {
     if (isPrimitive) Value.unboxed(found)
     else {
       val target = found.asInstanceOf[AnyRef]
-      if (target != null && (isGlobal || target.getClass.getName.endsWith("$"))) global.add(target)
-      constant(target)
+      val result = constant(target)
+      if (target != null && (isGlobal || target.getClass.getName.endsWith("$")))
+        global.add(result.target)
+      result
     }
 
-  private def isSame(a: Any, b: Any): Boolean = (a.asInstanceOf[AnyRef] eq b.asInstanceOf[AnyRef]) ||
-    a != null && Value.isPlain(a.getClass) && Objects.equals(a, b)
+  private def isSame(a: Any, b: Any): Boolean =
+    (a.asInstanceOf[AnyRef] eq b.asInstanceOf[AnyRef]) ||
+      a != null && Value.isPlain(a.getClass) && Objects.equals(a, b)
 
   private def identitySet() =
     Collections.newSetFromMap(new IdentityHashMap[AnyRef, java.lang.Boolean])

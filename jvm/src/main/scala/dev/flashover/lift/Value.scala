@@ -39,7 +39,11 @@ private[lift] final case class Const(target: AnyRef) extends Value {
 }
 
 /** @param texts all the strings that it may be, where those are a few constants */
-private[lift] final case class Ref(origins: Set[Origin], nullable: Boolean, override val reg: Int, texts: Option[Set[String]])
+private[lift] final case class Ref(
+    origins: Set[Origin],
+    nullable: Boolean,
+    override val reg: Int,
+    texts: Option[Set[String]])
     extends Value {
   override def sort: Char = 'L'
   override def isCertain: Boolean = !nullable && origins.size == 1 && origins.head.isInRegisters
@@ -158,11 +162,13 @@ private[lift] final class Origin(
   def isInRegisters: Boolean = !hasMany
   def isShared: Boolean = kind == Origin.Pool || kind == Origin.Single
 
-  def isA(other: Class[_]): Boolean = other.isAssignableFrom(cls) || other.isAssignableFrom(apparent) ||
-    other == classOf[Object] || lambda.exists(_.interfaces.exists(other.isAssignableFrom))
+  def isA(other: Class[_]): Boolean =
+    other.isAssignableFrom(cls) || other.isAssignableFrom(apparent) ||
+      other == classOf[Object] || lambda.exists(_.interfaces.exists(other.isAssignableFrom))
 
   def cell(field: Field): Cell = cells.getOrElseUpdate(field, new Cell)
-  def ref(reg: Int): Ref = Ref(Set(this), nullable = false, reg, Option.when(cls != classOf[String])(Set.empty))
+  def ref(reg: Int): Ref =
+    Ref(Set(this), nullable = false, reg, Option.when(cls != classOf[String])(Set.empty))
 
   override def hashCode: Int = tag
 }

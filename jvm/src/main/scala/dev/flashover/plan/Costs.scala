@@ -14,6 +14,7 @@ import org.apache.spark.sql.execution.window.WindowExecBase
 import org.apache.spark.sql.types._
 
 import dev.flashover.bridge.Devices
+import dev.flashover.lift.Callee
 import dev.flashover.scan.text.{CsvFormat, JsonFormat, LineFormat, TextFormat}
 
 /** Nanoseconds: of one core for Spark, for our CPU code and beside a card, and of the whole card. */
@@ -61,6 +62,8 @@ private object Costs {
   private val OnText        = Cost(  40,   12,   0,  0.3 )
   private val Pattern       = Cost( 600,  150,   0,  3   )
   private val Python        = Cost(2800,  335,   0,  5   )
+  private val Jvm           = Cost( 150,   60,   0,  0.5 )
+  private val JvmOnText     = Cost(1000,  400,   0,  5   )
   private val LeftToSpark   = Cost(   0,  100, 100,  3   )
   // format: on
 
@@ -97,6 +100,7 @@ private object Costs {
   private def ofCall(call: Expression): Cost = call match {
     case _: LeafExpression | _: Alias | _: IsNotNull | _: And | _: SortOrder => Free
     case _: PythonUDF => Python
+    case Callee(_) => if (call.children.exists(hasLength)) JvmOnText else Jvm
     case _: StringRegexExpression | _: MultiLikeBase | _: RegExpExtractBase | _: RegExpReplace |
         _: StringSplit =>
       Pattern

@@ -8,6 +8,7 @@ import org.apache.spark.sql.execution.python.EvalPythonExec
 import dev.flashover.bridge.Library
 import dev.flashover.describe.Unsupported
 import dev.flashover.exec.{Ask, FlashoverExec, FusedExec, Rows}
+import dev.flashover.lift.Callee
 import dev.flashover.plan.rules._
 
 /** Which of our nodes does the work of each of Spark's: what the first rule to know it says. */
@@ -28,7 +29,8 @@ private object Replacements {
   /** Why `plan` cannot be replaced, whatever happens to its neighbours. */
   def refusal(plan: SparkPlan): Option[String] =
     try {
-      if (plan.isInstanceOf[EvalPythonExec]) Pricing.objectionToUdfs(plan).foreach(refuse)
+      val callsJvm = plan.expressions.exists(_.exists(Callee.unapply(_).nonEmpty))
+      if (callsJvm || plan.isInstanceOf[EvalPythonExec]) Pricing.objectionToUdfs(plan).foreach(refuse)
       val node = replace(plan, Observed.Everything)
       val result = node match {
         case fused: FusedExec => fused.pipeline.descriptions

@@ -32,10 +32,14 @@ object Conversions {
   }
 
   def microsToLocalDateTime(micros: Long): LocalDateTime =
-    LocalDateTime.ofEpochSecond(Math.floorDiv(micros, 1000000L), Math.floorMod(micros, 1000000L).toInt * 1000, ZoneOffset.UTC)
+    LocalDateTime.ofEpochSecond(
+      Math.floorDiv(micros, 1000000L),
+      Math.floorMod(micros, 1000000L).toInt * 1000,
+      ZoneOffset.UTC)
 
   def instantToMicros(instant: Instant): Long = micros(instant.getEpochSecond, instant.getNano)
-  def localDateTimeToMicros(local: LocalDateTime): Long = micros(local.toEpochSecond(ZoneOffset.UTC), local.getNano)
+  def localDateTimeToMicros(local: LocalDateTime): Long =
+    micros(local.toEpochSecond(ZoneOffset.UTC), local.getNano)
 
   def fromJavaTimestamp(time: Timestamp): Long =
     micros(Planned.defaultZone.checked(Math.floorDiv(time.getTime, 1000L)), time.getNanos)
@@ -50,19 +54,24 @@ object Conversions {
     case _ => value.asInstanceOf[java.math.BigDecimal]
   }
 
-  def toBigDecimal(number: java.math.BigDecimal): BigDecimal = if (number.precision > 34) Routines.defer() else new BigDecimal(number, BigDecimal.defaultMathContext)
+  def toBigDecimal(number: java.math.BigDecimal): BigDecimal = if (number.precision > 34)
+    Routines.defer()
+  else new BigDecimal(number, BigDecimal.defaultMathContext)
   def copyOf(bytes: Array[Byte]): Array[Byte] = bytes.clone()
   def wrapOption(value: AnyRef): Option[AnyRef] = Option(value)
   def unwrapOption(value: Option[AnyRef]): AnyRef = value.orNull
 
   def withoutOption(value: AnyRef): AnyRef = value match {
-    case option: Option[AnyRef @unchecked] => if (option.isEmpty) null else java.util.Objects.requireNonNull(option.get)
+    case option: Option[AnyRef @unchecked] =>
+      if (option.isEmpty) null else java.util.Objects.requireNonNull(option.get)
     case _ => value
   }
 
   def toSeq(items: Array[AnyRef]): Seq[AnyRef] = new ArraySeq.ofRef(items)
-  def toMutableSeq(items: Array[AnyRef]): AnyRef = new scala.collection.mutable.ArraySeq.ofRef(items)
-  def toList(items: Array[AnyRef]): java.util.List[AnyRef] = new java.util.ArrayList(java.util.Arrays.asList(items: _*))
+  def toMutableSeq(items: Array[AnyRef]): AnyRef =
+    new scala.collection.mutable.ArraySeq.ofRef(items)
+  def toList(items: Array[AnyRef]): java.util.List[AnyRef] =
+    new java.util.ArrayList(java.util.Arrays.asList(items: _*))
   def pair(key: AnyRef, value: AnyRef): (AnyRef, AnyRef) = (key, value)
 
   /** Spark's own loop, whose order of entries is not that of `toMap`. */

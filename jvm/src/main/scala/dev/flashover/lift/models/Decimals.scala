@@ -24,18 +24,28 @@ object Decimals {
     case _ => false
   }
 
+  def hashCode(self: BigDecimal): Int = {
+    if (self.precision > 18) Routines.defer()
+    val digits = Math.abs(Routines.withScale(self, 0).longValue)
+    31 * self.signum * (31 * (digits >>> 32).toInt + digits.toInt) + self.scale
+  }
+
   def add(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.add(self, other, 1)
   def subtract(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.add(self, other, -1)
-  def multiply(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.multiply(self, other, 0, 0)
+  def multiply(self: BigDecimal, other: BigDecimal): BigDecimal =
+    Routines.multiply(self, other, 0, 0)
   def divide(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.divide(self, other, 0, 0)
   def negate(self: BigDecimal): BigDecimal = multiply(self, BigDecimal.valueOf(-1L))
   def abs(self: BigDecimal): BigDecimal = if (self.signum < 0) negate(self) else self
 
-  def round(self: BigDecimal, context: MathContext): BigDecimal = multiply(self, BigDecimal.ONE, context)
+  def round(self: BigDecimal, context: MathContext): BigDecimal =
+    multiply(self, BigDecimal.ONE, context)
   def negate(self: BigDecimal, context: MathContext): BigDecimal = round(negate(self), context)
   def abs(self: BigDecimal, context: MathContext): BigDecimal = round(abs(self), context)
-  def add(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal = roundSum(add(self, other), self, other, context)
-  def subtract(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal = roundSum(subtract(self, other), self, other, context)
+  def add(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
+    roundSum(add(self, other), self, other, context)
+  def subtract(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
+    roundSum(subtract(self, other), self, other, context)
 
   def multiply(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
     Routines.multiply(self, other, context.getPrecision, context.getRoundingMode.ordinal)
@@ -43,15 +53,19 @@ object Decimals {
   def divide(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
     Routines.divide(self, other, context.getPrecision, context.getRoundingMode.ordinal)
 
-  def divide(self: BigDecimal, other: BigDecimal, mode: RoundingMode): BigDecimal = divide(self, other, self.scale, mode)
-  def divide(self: BigDecimal, other: BigDecimal, mode: Int): BigDecimal = divide(self, other, self.scale, mode)
-  def divide(self: BigDecimal, other: BigDecimal, scale: Int, mode: RoundingMode): BigDecimal = divide(self, other, scale, mode.ordinal)
+  def divide(self: BigDecimal, other: BigDecimal, mode: RoundingMode): BigDecimal =
+    divide(self, other, self.scale, mode)
+  def divide(self: BigDecimal, other: BigDecimal, mode: Int): BigDecimal =
+    divide(self, other, self.scale, mode)
+  def divide(self: BigDecimal, other: BigDecimal, scale: Int, mode: RoundingMode): BigDecimal =
+    divide(self, other, scale, mode.ordinal)
   def divide(self: BigDecimal, other: BigDecimal, scale: Int, mode: Int): BigDecimal =
     Routines.divideToScale(self, other, scale, checked(mode))
 
   def divideToIntegralValue(self: BigDecimal, other: BigDecimal): BigDecimal = {
     val (whole, preferred) = (divide(self, other, 0, RoundingMode.DOWN), self.scale - other.scale)
-    if (preferred >= 0 || whole.signum == 0) setScale(whole, preferred) else Routines.stripZeros(whole, preferred)
+    if (preferred >= 0 || whole.signum == 0) setScale(whole, preferred)
+    else Routines.stripZeros(whole, preferred)
   }
 
   def remainder(self: BigDecimal, other: BigDecimal): BigDecimal =
@@ -76,13 +90,19 @@ object Decimals {
 
   def pow(self: BigDecimal, exponent: Int, context: MathContext): BigDecimal = {
     val exact = pow(self, exponent)
-    if (context.getPrecision > 0 && (exact.precision > context.getPrecision || context.getPrecision < 3)) Routines.defer() else exact
+    if (context.getPrecision > 0 && (exact.precision > context.getPrecision || context.getPrecision < 3))
+      Routines.defer()
+    else exact
   }
 
-  def setScale(self: BigDecimal, scale: Int): BigDecimal = setScale(self, scale, RoundingMode.UNNECESSARY)
-  def setScale(self: BigDecimal, scale: Int, mode: RoundingMode): BigDecimal = setScale(self, scale, mode.ordinal)
-  def setScale(self: BigDecimal, scale: Int, mode: Int): BigDecimal = Routines.setScale(self, scale, checked(mode))
-  def scaleByPowerOfTen(self: BigDecimal, tens: Int): BigDecimal = Routines.withScale(self, self.scale.toLong - tens)
+  def setScale(self: BigDecimal, scale: Int): BigDecimal =
+    setScale(self, scale, RoundingMode.UNNECESSARY)
+  def setScale(self: BigDecimal, scale: Int, mode: RoundingMode): BigDecimal =
+    setScale(self, scale, mode.ordinal)
+  def setScale(self: BigDecimal, scale: Int, mode: Int): BigDecimal =
+    Routines.setScale(self, scale, checked(mode))
+  def scaleByPowerOfTen(self: BigDecimal, tens: Int): BigDecimal =
+    Routines.withScale(self, self.scale.toLong - tens)
   def movePointLeft(self: BigDecimal, places: Int): BigDecimal = moved(self, places.toLong)
   def movePointRight(self: BigDecimal, places: Int): BigDecimal = moved(self, -places.toLong)
 
@@ -91,13 +111,15 @@ object Decimals {
 
   def intValue(self: BigDecimal): Int = Routines.lowBits(self).toInt
   def longValue(self: BigDecimal): Long = Routines.lowBits(self)
-  def floatValue(self: BigDecimal): Float = if (self.precision > 6) Routines.defer() else Routines.decimalToReal(self, 32).toFloat
+  def floatValue(self: BigDecimal): Float =
+    if (self.precision > 6) Routines.defer() else Routines.decimalToReal(self, 32).toFloat
   def intValueExact(self: BigDecimal): Int = Math.toIntExact(longValueExact(self))
 
   def doubleValue(self: BigDecimal): Double = Routines.decimalToReal(self, 64)
 
   def longValueExact(self: BigDecimal): Long =
-    if (self.compareTo(valueOf(longValue(self))) == 0) longValue(self) else throw new ArithmeticException
+    if (self.compareTo(valueOf(longValue(self))) == 0) longValue(self)
+    else throw new ArithmeticException
 
   def toPlainString(self: BigDecimal): String = {
     val (digits, scale) = (Routines.printDigits(self), self.scale)
@@ -118,9 +140,13 @@ object Decimals {
   }
 
   private def withPoint(digits: String, after: Int): String =
-    digits.substring(0, digits.length - after).concat(".").concat(digits.substring(digits.length - after))
+    digits
+      .substring(0, digits.length - after)
+      .concat(".")
+      .concat(digits.substring(digits.length - after))
 
-  private def checked(mode: Int): Int = if (mode < 0 || mode > 7) throw new IllegalArgumentException else mode
+  private def checked(mode: Int): Int =
+    if (mode < 0 || mode > 7) throw new IllegalArgumentException else mode
 
   private def moved(self: BigDecimal, places: Long): BigDecimal = {
     val result = Routines.withScale(self, self.scale + places)
@@ -128,7 +154,11 @@ object Decimals {
   }
 
   /** The JDK picks the scale of a long sum with zero by other rules. */
-  private def roundSum(sum: BigDecimal, a: BigDecimal, b: BigDecimal, context: MathContext): BigDecimal =
+  private def roundSum(
+      sum: BigDecimal,
+      a: BigDecimal,
+      b: BigDecimal,
+      context: MathContext): BigDecimal =
     if (context.getPrecision == 0 || sum.precision <= context.getPrecision) sum
     else if (a.signum == 0 || b.signum == 0) Routines.defer()
     else round(sum, context)
@@ -148,14 +178,21 @@ final class BinaryFraction(value: Double) extends Number {
   def setScale(scale: Int, mode: Int): BigDecimal = {
     val halvings = if (value == 0) 0 else 52 - Math.getExponent(value)
     if (halvings < 0 || halvings > 124) Routines.defer()
-    val divisor = Decimals.multiply(Decimals.valueOf(1L << halvings / 2), Decimals.valueOf(1L << (halvings + 1) / 2))
+    val divisor = Decimals.multiply(
+      Decimals.valueOf(1L << halvings / 2),
+      Decimals.valueOf(1L << (halvings + 1) / 2))
     val power = java.lang.Double.longBitsToDouble(1023L + halvings << 52)
     Decimals.divide(Decimals.valueOf((value * power).toLong), divisor, scale, mode)
   }
 }
 
-/** The companion of Scala's BigDecimal, which keeps small ones in a cache. */
+/** The companions of Scala's BigDecimal and BigInt, which keep small ones in caches. */
 object ScalaDecimals {
-  def apply(self: scala.math.BigDecimal.type, value: Int, context: MathContext): scala.math.BigDecimal =
+  def getCached(self: BigInt.type, value: Int): BigInt = Planned.smallIntegers(value + 1024)
+
+  def apply(
+      self: scala.math.BigDecimal.type,
+      value: Int,
+      context: MathContext): scala.math.BigDecimal =
     new scala.math.BigDecimal(Decimals.create(value, context), context)
 }

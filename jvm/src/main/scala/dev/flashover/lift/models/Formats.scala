@@ -30,26 +30,31 @@ final class FormatStep private (
   /** A value that does not suit its conversion defers. */
   private def converted(value: AnyRef): String =
     if (conversion == 's') {
-      val all = if (value.isInstanceOf[Formattable]) Routines.defer() else String.valueOf(value).toString
+      val all =
+        if (value.isInstanceOf[Formattable]) Routines.defer() else String.valueOf(value).toString
       if (precision >= 0 && precision < all.length) all.substring(0, precision) else all
-    } else if (conversion == 'b') String.valueOf((value ne null) && !java.lang.Boolean.FALSE.equals(value))
-    else if (conversion == 'c') if (value.isInstanceOf[Character]) value.toString else Routines.defer()
+    } else if (conversion == 'b')
+      String.valueOf((value ne null) && !java.lang.Boolean.FALSE.equals(value))
+    else if (conversion == 'c')
+      if (value.isInstanceOf[Character]) value.toString else Routines.defer()
     else if (conversion == 'f') value match {
       case number: java.lang.Double => real(number.doubleValue)
       case number: java.lang.Float => real(number.doubleValue)
       case number: BigDecimal => fixed(number.signum < 0, number.abs)
       case _ => Routines.defer()
     }
-    else value match {
-      case number: Integer => whole(number.longValue, 0xffffffffL)
-      case number: java.lang.Long => whole(number.longValue, -1L)
-      case number: java.lang.Short => whole(number.longValue, 0xffffL)
-      case number: java.lang.Byte => whole(number.longValue, 0xffL)
-      case _ => if ((value eq null) && conversion == 'd') "null" else Routines.defer()
-    }
+    else
+      value match {
+        case number: Integer => whole(number.longValue, 0xffffffffL)
+        case number: java.lang.Long => whole(number.longValue, -1L)
+        case number: java.lang.Short => whole(number.longValue, 0xffffL)
+        case number: java.lang.Byte => whole(number.longValue, 0xffL)
+        case _ => if ((value eq null) && conversion == 'd') "null" else Routines.defer()
+      }
 
   private def whole(value: Long, bits: Long): String =
-    if (conversion == 'd') signed(value < 0, grouped(String.valueOf(value).substring(if (value < 0) 1 else 0)))
+    if (conversion == 'd')
+      signed(value < 0, grouped(String.valueOf(value).substring(if (value < 0) 1 else 0)))
     else {
       val digits = java.lang.Long.toHexString(value & bits)
       signed(isNegative = false, if (conversion == 'X') digits.toUpperCase(Locale.ROOT) else digits)
@@ -65,7 +70,10 @@ final class FormatStep private (
     val digits = Routines.printDigits(magnitude.setScale(scale, RoundingMode.HALF_UP))
     val all = "0".repeat(Math.max(scale + 1 - digits.length, 0)).concat(digits)
     val before = grouped(all.substring(0, all.length - scale))
-    signed(isNegative, if (scale == 0) before else before.concat(symbols.substring(0, 1)).concat(all.substring(all.length - scale)))
+    signed(
+      isNegative,
+      if (scale == 0) before
+      else before.concat(symbols.substring(0, 1)).concat(all.substring(all.length - scale)))
   }
 
   private def grouped(digits: String): String =
@@ -82,7 +90,9 @@ final class FormatStep private (
 
   private def signed(isNegative: Boolean, digits: String): String = {
     val sign = if (isNegative) "-" else if (has('+')) "+" else if (has(' ')) " " else ""
-    sign.concat(if (has('0')) "0".repeat(Math.max(width - sign.length - digits.length, 0)).concat(digits) else digits)
+    sign.concat(
+      if (has('0')) "0".repeat(Math.max(width - sign.length - digits.length, 0)).concat(digits)
+      else digits)
   }
 
   private def padded(text: String): String =
@@ -111,19 +121,29 @@ private object FormatStep {
     val symbols = symbolsOf(if (locale == null) Locale.US else locale)
     def from(start: Int, led: String, ordinal: Int): FormatStep =
       Specifier.findFirstMatchIn(format.substring(start)) match {
-        case None => new FormatStep(led + format.substring(start), ' ', 0, "", -1, -1, symbols, null)
+        case None =>
+          new FormatStep(led + format.substring(start), ' ', 0, "", -1, -1, symbols, null)
         case Some(found) if found.matched == "%%" || found.matched == "%n" =>
           from(start + found.end, led + found.before + String.format(found.matched), ordinal)
         case Some(found @ Specifier(index, flags, width, precision, conversion)) =>
           val (_, sample) = Conversions
             .get(conversion)
-            .filter(known => flags.forall(known._1.contains(_)) && (conversion != "b" || precision == null))
+            .filter(known =>
+              flags.forall(known._1.contains(_)) && (conversion != "b" || precision == null))
             .getOrElse(Gap(s"the format ${found.matched} is not supported"))
           val position = Option(index).fold(ordinal)(_.toInt - 1)
           found.matched.format(Seq.fill(position + 1)(sample): _*)
           val next = from(start + found.end, "", if (index == null) ordinal + 1 else ordinal)
           def number(digits: String) = Option(digits).fold(-1)(_.toInt)
-          new FormatStep(led + found.before, conversion.head, position, flags, number(width), number(precision), symbols, next)
+          new FormatStep(
+            led + found.before,
+            conversion.head,
+            position,
+            flags,
+            number(width),
+            number(precision),
+            symbols,
+            next)
         case _ => Gap("a format is not valid")
       }
     from(0, "", 0)
@@ -136,7 +156,8 @@ private object FormatStep {
       case format: DecimalFormat => format.isGroupingUsed && format.getGroupingSize == 3
       case _ => false
     }
-    if (symbols.getZeroDigit != '0' || !inThrees) Gap(s"numbers are written by other rules in $locale")
+    if (symbols.getZeroDigit != '0' || !inThrees)
+      Gap(s"numbers are written by other rules in $locale")
     s"${symbols.getDecimalSeparator}${symbols.getGroupingSeparator}"
   }
 }

@@ -11,25 +11,37 @@ import dev.flashover.lift.Gap
  * java.util.TimeZone. The old classes agree with java.time from 1901 to 2037, and in a zone that
  * never changes from 1600 to 9999. Other times defer.
  */
-final class LegacyZone private (val getID: String, val toZoneId: ZoneId, table: ZoneTable, from: Long, until: Long) {
+final class LegacyZone private (
+    val getID: String,
+    val toZoneId: ZoneId,
+    table: ZoneTable,
+    from: Long,
+    until: Long) {
   def getOffset(millis: Long): Int = 1000 * table.offsetAt(checked(Math.floorDiv(millis, 1000L)))
 
   def local(millis: Long): LocalDateTime = {
     val nanos = Math.floorMod(millis, 1000L).toInt * 1000000
-    LocalDateTime.ofEpochSecond(Math.floorDiv(millis + getOffset(millis), 1000L), nanos, ZoneOffset.UTC)
+    LocalDateTime.ofEpochSecond(
+      Math.floorDiv(millis + getOffset(millis), 1000L),
+      nanos,
+      ZoneOffset.UTC)
   }
 
   def dayOf(millis: Long): Long = Math.floorDiv(millis + getOffset(millis), LegacyZone.Day)
-  def millisOf(local: LocalDateTime): Long = millisOfLocal(local.toEpochSecond(ZoneOffset.UTC) * 1000 + local.getNano / 1000000)
-  def millisOfLocal(local: Long): Long = local - 1000L * table.offsetOfLocal(checked(Math.floorDiv(local, 1000L)))
-  def checked(seconds: Long): Long = if (seconds < from || seconds >= until) Routines.defer() else seconds
+  def millisOf(local: LocalDateTime): Long = millisOfLocal(
+    local.toEpochSecond(ZoneOffset.UTC) * 1000 + local.getNano / 1000000)
+  def millisOfLocal(local: Long): Long =
+    local - 1000L * table.offsetOfLocal(checked(Math.floorDiv(local, 1000L)))
+  def checked(seconds: Long): Long =
+    if (seconds < from || seconds >= until) Routines.defer() else seconds
 }
 
 private[lift] object LegacyZone {
   final val Day = 86400000L
 
   def copyOf(zone: TimeZone): LegacyZone = {
-    if (!zone.hasSameRules(TimeZone.getTimeZone(zone.getID))) Gap("it uses a time zone of its own making")
+    if (!zone.hasSameRules(TimeZone.getTimeZone(zone.getID)))
+      Gap("it uses a time zone of its own making")
     val rules = zone.toZoneId.getRules
     val (from, until) = if (rules.isFixedOffset) (1600, 9999) else (1901, 2037)
     def start(year: Int) = LocalDate.of(year, 1, 1).toEpochDay * 86400
@@ -66,7 +78,8 @@ class UtilDate(private var millis: Long) extends Comparable[Date] {
 
 private[lift] object UtilDate {
   def copyOf(date: Date): AnyRef = date match {
-    case time: Timestamp if date.getClass == classOf[Timestamp] => new SqlTimestamp(time.getTime).withNanos(time.getNanos)
+    case time: Timestamp if date.getClass == classOf[Timestamp] =>
+      new SqlTimestamp(time.getTime).withNanos(time.getNanos)
     case _ if date.getClass == classOf[java.sql.Date] => new SqlDate(date.getTime)
     case _ if date.getClass == classOf[Date] => new UtilDate(date.getTime)
     case _ => date
@@ -84,10 +97,13 @@ object SqlDates {
   def valueOf(day: LocalDate): SqlDate = ofDay(day.toEpochDay)
 
   def valueOf(text: String): SqlDate =
-    valueOf(try LocalDate.parse(text, TimeFormatters.StrictDate) catch { case _: RuntimeException => Routines.defer() })
+    valueOf(
+      try LocalDate.parse(text, TimeFormatters.StrictDate)
+      catch { case _: RuntimeException => Routines.defer() })
 
   def ofDay(day: Long): SqlDate =
-    if (day != day.toInt) Routines.defer() else new SqlDate(Planned.defaultZone.millisOfLocal(day * LegacyZone.Day))
+    if (day != day.toInt) Routines.defer()
+    else new SqlDate(Planned.defaultZone.millisOfLocal(day * LegacyZone.Day))
 }
 
 /** java.sql.Timestamp. */
@@ -95,14 +111,16 @@ final class SqlTimestamp(first: Long) extends UtilDate(first) {
   private var belowMillis = 0
 
   def getNanos: Int = Math.floorMod(getTime, 1000L).toInt * 1000000 + belowMillis
-  def setNanos(nanos: Int): Unit = if (nanos < 0 || nanos > 999999999) throw new IllegalArgumentException else withNanos(nanos)
+  def setNanos(nanos: Int): Unit =
+    if (nanos < 0 || nanos > 999999999) throw new IllegalArgumentException else withNanos(nanos)
   def toLocalDateTime: LocalDateTime = Planned.defaultZone.local(getTime).withNano(getNanos)
   def before(other: Timestamp): Boolean = compareTo(other) < 0
   def after(other: Timestamp): Boolean = compareTo(other) > 0
   def equals(other: Timestamp): Boolean = (other ne null) && compareTo(other) == 0
 
   def compareTo(other: Timestamp): Int =
-    if (getTime == other.getTime) Integer.compare(getNanos, other.getNanos) else java.lang.Long.compare(getTime, other.getTime)
+    if (getTime == other.getTime) Integer.compare(getNanos, other.getNanos)
+    else java.lang.Long.compare(getTime, other.getTime)
 
   override def compareTo(other: Date): Int = other match {
     case time: Timestamp => compareTo(time)
@@ -119,7 +137,8 @@ final class SqlTimestamp(first: Long) extends UtilDate(first) {
     belowMillis = 0
   }
 
-  override def toInstant: Instant = Instant.ofEpochSecond(Math.floorDiv(getTime, 1000L), getNanos.toLong)
+  override def toInstant: Instant =
+    Instant.ofEpochSecond(Math.floorDiv(getTime, 1000L), getNanos.toLong)
   override def toString: String = TimeFormatters.SqlTimestamp.format(toLocalDateTime)
 
   def withNanos(nanos: Int): SqlTimestamp = {
@@ -139,7 +158,9 @@ object SqlTimestamps {
 
   def valueOf(text: String): SqlTimestamp = {
     if ((text eq null) || text.endsWith(".")) Routines.defer()
-    valueOf(try LocalDateTime.parse(text, TimeFormatters.StrictTimestamp) catch { case _: RuntimeException => Routines.defer() })
+    valueOf(
+      try LocalDateTime.parse(text, TimeFormatters.StrictTimestamp)
+      catch { case _: RuntimeException => Routines.defer() })
   }
 }
 
@@ -188,7 +209,8 @@ final class LegacyCalendar(zone: LegacyZone) {
     millis = field match {
       case Calendar.YEAR => zone.millisOf(local.plusYears(amount.toLong))
       case Calendar.MONTH => zone.millisOf(local.plusMonths(amount.toLong))
-      case Calendar.DAY_OF_MONTH | Calendar.DAY_OF_YEAR | Calendar.DAY_OF_WEEK => zone.millisOf(local.plusDays(amount.toLong))
+      case Calendar.DAY_OF_MONTH | Calendar.DAY_OF_YEAR | Calendar.DAY_OF_WEEK =>
+        zone.millisOf(local.plusDays(amount.toLong))
       case Calendar.HOUR | Calendar.HOUR_OF_DAY => getTimeInMillis + amount * 3600000L
       case Calendar.MINUTE => getTimeInMillis + amount * 60000L
       case Calendar.SECOND => getTimeInMillis + amount * 1000L
@@ -220,25 +242,30 @@ final class LegacyFormat(pattern: String, locale: Locale) {
   /** What follows the date is ignored. */
   def parse(text: String): UtilDate = {
     val read = new Reading(text)
-    if (!layout.first.parse(read) || read.at == 0 || !isLenient && !read.isInRange) throw new ParseException("", 0)
+    if (!layout.first.parse(read) || read.at == 0 || !isLenient && !read.isInRange)
+      throw new ParseException("", 0)
     if (read.year < 1600 || read.year > 9998 || read.month > 1000) Routines.defer()
     val day = LocalDate.of(read.year, 1, 1).plusMonths(read.month - 1L).toEpochDay + read.day - 1
     if (read.weekday > 0 && read.weekday != Math.floorMod(day + 3, 7) + 1) Routines.defer()
-    val local = day * LegacyZone.Day + ((read.hourOfDay * 60L + read.minute) * 60 + read.second) * 1000 + read.millis
+    val local =
+      day * LegacyZone.Day + ((read.hourOfDay * 60L + read.minute) * 60 + read.second) * 1000 + read.millis
     zone.checked(local / 1000)
     new UtilDate(if (read.hasOffset) local - 1000L * read.offset else zone.millisOfLocal(local))
   }
 
   private def formatMillis(millis: Long): String =
-    layout.first.print(zone.local(millis).atOffset(ZoneOffset.ofTotalSeconds(zone.getOffset(millis) / 1000)), "")
+    layout.first.print(
+      zone.local(millis).atOffset(ZoneOffset.ofTotalSeconds(zone.getOffset(millis) / 1000)),
+      "")
 }
 
 private[lift] object LegacyFormat {
   def copyOf(format: java.text.SimpleDateFormat): AnyRef = {
     val locale = dev.flashover.lift.Memory.get(format, "locale").asInstanceOf[Locale]
     val plain = new java.text.SimpleDateFormat(format.toPattern, locale)
-    val isPlain = format.getClass == plain.getClass && format.getDateFormatSymbols == plain.getDateFormatSymbols &&
-      format.get2DigitYearStart.getTime / LegacyZone.Day == plain.get2DigitYearStart.getTime / LegacyZone.Day
+    val isPlain =
+      format.getClass == plain.getClass && format.getDateFormatSymbols == plain.getDateFormatSymbols &&
+        format.get2DigitYearStart.getTime / LegacyZone.Day == plain.get2DigitYearStart.getTime / LegacyZone.Day
     if (!isPlain) Gap("it uses a SimpleDateFormat with settings that are not supported")
     val copy = new LegacyFormat(format.toPattern, locale)
     copy.zone = LegacyZone.copyOf(format.getTimeZone)

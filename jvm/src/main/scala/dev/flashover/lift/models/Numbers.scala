@@ -23,7 +23,8 @@ object Longs {
   def parseLong(text: String): Long = parseLong(text, 10)
 
   def parseLong(text: String, radix: Int): Long =
-    if (text eq null) throw new NumberFormatException else Routines.parseLong(text, radix, Long.MinValue)
+    if (text eq null) throw new NumberFormatException
+    else Routines.parseLong(text, radix, Long.MinValue)
 
   def toString(value: Long, wanted: Int): String = {
     val radix = if (wanted < 2 || wanted > 36) 10 else wanted
@@ -42,7 +43,9 @@ object Longs {
     var shift = 63 / bits * bits
     while (shift >= 0) {
       if (value >>> shift != 0 || shift == 0) {
-        digits = Routines.appendUnit(digits, Character.forDigit((value >>> shift).toInt & (1 << bits) - 1, 16))
+        digits = Routines.appendUnit(
+          digits,
+          Character.forDigit((value >>> shift).toInt & (1 << bits) - 1, 16))
       }
       shift -= bits
     }
@@ -68,6 +71,15 @@ object Doubles {
 
 /** java.lang.Math. */
 object Maths {
+  def min(a: Int, b: Int): Int = imin(a, b)
+  def max(a: Int, b: Int): Int = imax(a, b)
+  def min(a: Long, b: Long): Long = lmin(a, b)
+  def max(a: Long, b: Long): Long = lmax(a, b)
+
+  @native private def imin(a: Int, b: Int): Int
+  @native private def imax(a: Int, b: Int): Int
+  @native private def lmin(a: Long, b: Long): Long
+  @native private def lmax(a: Long, b: Long): Long
   @native def sqrt(x: Double): Double
   @native def cbrt(x: Double): Double
   @native def floor(x: Double): Double
@@ -94,6 +106,8 @@ object Maths {
 
 /** java.lang.Enum. */
 object Enums {
+  def hashCode(self: Enum[_]): Int = Planned.hashCodesOf(self.getDeclaringClass)(self.ordinal)
+
   def valueOf(enumClass: Class[_], name: String): AnyRef = {
     val all = Planned.constantsOf(enumClass)
     var at = 0

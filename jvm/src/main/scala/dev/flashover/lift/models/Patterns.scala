@@ -10,18 +10,27 @@ object Patterns {
   def compile(regex: String, flags: Int): Pattern = Planned.pattern(regex, flags)
   def matcher(self: Pattern, text: CharSequence): Search = new Search(self, text)
   def split(self: Pattern, text: CharSequence): Array[String] = split(self, text, 0)
-  def splitAsStream(self: Pattern, text: CharSequence): Stream[String] = java.util.Arrays.stream(split(self, text))
+  def splitAsStream(self: Pattern, text: CharSequence): Stream[String] =
+    java.util.Arrays.stream(split(self, text))
 
   def matches(regex: String, text: CharSequence): Boolean =
-    Routines.find(Planned.expression(compile(regex), Planned.Whole, withGroups = false), text.toString, 0, new Array[Int](2))
+    Routines.find(
+      Planned.expression(compile(regex), Planned.Whole, withGroups = false),
+      text.toString,
+      0,
+      new Array[Int](2))
 
   def split(self: Pattern, input: CharSequence, limit: Int): Array[String] = {
     val unit = Planned.onlyCharacter(self)
-    if (unit >= 0) splitAtUnit(input.toString, unit, limit) else splitAtMatches(self, input.toString, limit)
+    if (unit >= 0) splitAtUnit(input.toString, unit, limit)
+    else splitAtMatches(self, input.toString, limit)
   }
 
   /** Scala's `split` at a character. */
-  def split$extension(self: scala.collection.StringOps.type, text: String, unit: Char): Array[String] =
+  def split$extension(
+      self: scala.collection.StringOps.type,
+      text: String,
+      unit: Char): Array[String] =
     if (Character.isSurrogate(unit)) Routines.defer() else splitAtUnit(text, unit.toInt, 0)
 
   private def splitAtUnit(all: String, unit: Int, limit: Int): Array[String] = {
@@ -54,7 +63,11 @@ object Patterns {
     var from = 0
     var next = 0
     while (count + 1 != limit && next <= text.length &&
-      Routines.find(Planned.expression(pattern, Planned.First, withGroups = false), text, next, spans)) {
+      Routines.find(
+        Planned.expression(pattern, Planned.First, withGroups = false),
+        text,
+        next,
+        spans)) {
       if (spans(1) > 0) {
         parts(count) = text.substring(from, spans(0))
         count += 1
@@ -118,7 +131,8 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   }
 
   def replaceAll(replacement: String): String = replace(all = true, _ => replacement)
-  def replaceFirst(replacement: String): String = replace(all = false, { val sure = replacement.toString; _ => sure })
+  def replaceFirst(replacement: String): String =
+    replace(all = false, { val sure = replacement.toString; _ => sure })
   def replaceAll(replacer: JavaFunction[MatchResult, String]): String =
     replace(all = true, search => replacer(search.asInstanceOf[MatchResult]))
 
@@ -133,7 +147,8 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   }
 
   def appendTail(out: StringBuffer): StringBuffer = out.append(text.substring(copied))
-  def appendTail(out: java.lang.StringBuilder): java.lang.StringBuilder = out.append(text.substring(copied))
+  def appendTail(out: java.lang.StringBuilder): java.lang.StringBuilder =
+    out.append(text.substring(copied))
 
   /** A matcher would see later changes to a builder. */
   private def fixed(input: CharSequence): String = input match {
@@ -142,7 +157,8 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   }
 
   private def search(use: Int, from: Int): Boolean = {
-    val found = Routines.find(Planned.expression(pattern, use, withGroups = true), text, from, spans)
+    val found =
+      Routines.find(Planned.expression(pattern, use, withGroups = true), text, from, spans)
     first = if (found) spans(0) else -1
     if (found) last = spans(1)
     found
@@ -182,13 +198,15 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   /** A group's number has as many digits as keep it valid. A faulty replacement defers. */
   private def expand(before: String, replacement: String): String = {
     def unitAt(at: Int): Int = if (at < replacement.length) replacement.charAt(at).toInt else -1
-    def digitAt(at: Int): Int = if (unitAt(at) >= '0' && unitAt(at) <= '9') unitAt(at) - '0' else Short.MaxValue
+    def digitAt(at: Int): Int =
+      if (unitAt(at) >= '0' && unitAt(at) <= '9') unitAt(at) - '0' else Short.MaxValue
     var done = before
     var at = 0
     while (at < replacement.length) {
       if (unitAt(at) != '$') {
         if (unitAt(at) == '\\') at += 1
-        done = if (unitAt(at) < 0) Routines.defer() else Routines.appendUnit(done, unitAt(at).toChar)
+        done =
+          if (unitAt(at) < 0) Routines.defer() else Routines.appendUnit(done, unitAt(at).toChar)
       } else {
         at += 1
         var number = digitAt(at)

@@ -41,11 +41,11 @@ object Planned {
 
   /** What the arguments of a method here are, for a message. */
   def subjectOf(method: String): String = method match {
-    case "format" | "legacyLayout" | "layout" => "a format"
+    case "format" | "formatter" | "legacyLayout" | "layout" => "a format"
     case "isUtf8" | "charset" => "a character set"
     case "caseShifts" | "checkCalendar" | "names" => "a locale"
     case "legacyZone" => "a time zone"
-    case "constantsOf" => "an enum's class"
+    case "constantsOf" | "hashCodesOf" => "an enum's class"
     case _ => "a regular expression"
   }
 
@@ -55,9 +55,11 @@ object Planned {
     val flags = Memory.get(pattern, "flags").asInstanceOf[Int]
     if ((flags & Pattern.CANON_EQ) != 0) Gap("a regular expression has the flag CANON_EQ")
     val letters = FlagLetters.collect { case (flag, letter) if (flags & flag) != 0 => letter }
-    val plain = if ((flags & Pattern.LITERAL) != 0) Pattern.quote(pattern.pattern) else pattern.pattern
+    val plain =
+      if ((flags & Pattern.LITERAL) != 0) Pattern.quote(pattern.pattern) else pattern.pattern
     val text = if (letters.isEmpty) plain else s"(?${letters.mkString})$plain"
-    if (!StandardCharsets.UTF_8.newEncoder.canEncode(text)) Gap("a regular expression has half of a surrogate pair")
+    if (!StandardCharsets.UTF_8.newEncoder.canEncode(text))
+      Gap("a regular expression has half of a surrogate pair")
     val anchored = if (use == First) text else s"\\A(?:$text)${if (use == Whole) "\\z" else ""}"
     Expression(anchored, if (withGroups) groupCount(pattern) + 1 else 1)
   }
@@ -85,20 +87,29 @@ object Planned {
   def formatLocale: Locale = Locale.getDefault(Locale.Category.FORMAT)
 
   def caseShifts(locale: Locale, toUpper: Boolean): Array[Int] =
-    if (Set("tr", "az", "lt")(locale.getLanguage)) Gap(s"letters change case by other rules in $locale")
+    if (Set("tr", "az", "lt")(locale.getLanguage))
+      Gap(s"letters change case by other rules in $locale")
     else CharacterTables(if (toUpper) "upperInText" else "lowerInText")
 
   def defaultCharset: Charset = Charset.defaultCharset
   def charset(name: String): Charset = Charset.forName(name)
 
-  def isUtf8(charset: Charset): Boolean =
-    charset == StandardCharsets.UTF_8 || Gap(s"it uses the character set $charset")
+  /** The others that compile agree with it on ASCII. */
+  def isUtf8(charset: Charset): Boolean = charset match {
+    case StandardCharsets.UTF_8 => true
+    case StandardCharsets.US_ASCII | StandardCharsets.ISO_8859_1 => false
+    case _ => Gap(s"it uses the character set $charset")
+  }
 
   def format(locale: Locale, format: String): FormatStep = FormatStep.parse(locale, format)
+  def formatter(pattern: String, locale: Locale): DateTimeFormatter =
+    DateTimeFormatter.ofPattern(pattern, locale)
   def layout(formatter: DateTimeFormatter): TimeLayout = TimeLayouts.of(formatter)
-  def legacyLayout(pattern: String, locale: Locale): TimeLayout = TimeLayouts.ofLegacy(pattern, locale)
+  def legacyLayout(pattern: String, locale: Locale): TimeLayout =
+    TimeLayouts.ofLegacy(pattern, locale)
 
-  def names(field: ChronoField, style: TextStyle, locale: Locale): Array[String] = TimeLayouts.names(field, style, locale)
+  def names(field: ChronoField, style: TextStyle, locale: Locale): Array[String] =
+    TimeLayouts.names(field, style, locale)
   def checkCalendar(locale: Locale): Boolean = TimeLayouts.isGregorian(locale)
 
   def defaultZone: LegacyZone = LegacyZone.copyOf(TimeZone.getDefault)
@@ -106,9 +117,13 @@ object Planned {
   def zones: java.util.HashMap[String, ZoneId] = allZones
 
   /** Each quarter of an hour, from -18:00. */
-  def offsets: Array[ZoneOffset] = Array.tabulate(145)(at => ZoneOffset.ofTotalSeconds(900 * (at - 72)))
+  def offsets: Array[ZoneOffset] =
+    Array.tabulate(145)(at => ZoneOffset.ofTotalSeconds(900 * (at - 72)))
 
-  def constantsOf(enumClass: Class[_]): Array[AnyRef] = enumClass.getEnumConstants.asInstanceOf[Array[AnyRef]]
+  def smallIntegers: Array[BigInt] = Array.tabulate(2049)(at => BigInt(at - 1024))
+  def hashCodesOf(enumClass: Class[_]): Array[Int] = constantsOf(enumClass).map(_.hashCode)
+  def constantsOf(enumClass: Class[_]): Array[AnyRef] =
+    enumClass.getEnumConstants.asInstanceOf[Array[AnyRef]]
 }
 
 /** Properties of characters, from this JDK, as `src/runtime/jvm/strings.h` reads them. */
@@ -116,7 +131,8 @@ private object CharacterTables {
   private val Unsure = Int.MinValue
   private val made = new java.util.concurrent.ConcurrentHashMap[String, Array[Int]]
 
-  def apply(property: String): Array[Int] = made.computeIfAbsent(property, name => table(valueOf(name)))
+  def apply(property: String): Array[Int] =
+    made.computeIfAbsent(property, name => table(valueOf(name)))
 
   private def valueOf(property: String): Int => Int = {
     def flag(test: Int => Boolean): Int => Int = point => if (test(point)) 1 else 0
@@ -143,7 +159,8 @@ private object CharacterTables {
   private def inText(change: String => String)(unit: Int): Int =
     if (Character.isHighSurrogate(unit.toChar)) {
       val first = Character.toCodePoint(unit.toChar, Character.MIN_LOW_SURROGATE)
-      def hasCase(point: Int) = Character.toLowerCase(point) != point || Character.toUpperCase(point) != point
+      def hasCase(point: Int) =
+        Character.toLowerCase(point) != point || Character.toUpperCase(point) != point
       if (first < 0x20000 && (first until first + 1024).exists(hasCase)) Unsure else 0
     } else if (Character.getType(unit) == Character.OTHER_LETTER) 0
     else {

@@ -1,6 +1,13 @@
 package dev.flashover.lift.models
 
-import scala.collection.{immutable, mutable, IterableFactory, IterableFactoryDefaults, MapFactory, MapFactoryDefaults}
+import scala.collection.{
+  immutable,
+  mutable,
+  IterableFactory,
+  IterableFactoryDefaults,
+  MapFactory,
+  MapFactoryDefaults
+}
 
 /**
  * The entries of an immutable Map or Set, in arrays. Scala has a class for each size up to four,
@@ -15,7 +22,8 @@ private[models] final class Ranking(
     var size: Int,
     var isHashed: Boolean
 ) {
-  def this(isHashed: Boolean) = this(new Array[Int](8), new Array[AnyRef](8), new Array[AnyRef](8), 0, isHashed)
+  def this(isHashed: Boolean) =
+    this(new Array[Int](8), new Array[AnyRef](8), new Array[AnyRef](8), 0, isHashed)
 
   def key[K](at: Int): K = keys(at).asInstanceOf[K]
   def value[V](at: Int): V = values(at).asInstanceOf[V]
@@ -82,14 +90,17 @@ private object Ranking {
 
   /** For a constant. */
   def of(entries: Seq[(Any, Any)], isHashed: Boolean): Ranking = {
-    val ranked = entries.map { case (key, value) => (rankOf(key), key.asInstanceOf[AnyRef], value.asInstanceOf[AnyRef]) }
+    val ranked = entries.map { case (key, value) =>
+      (rankOf(key), key.asInstanceOf[AnyRef], value.asInstanceOf[AnyRef])
+    }
     val (ranks, keys, values) = (if (isHashed) ranked.sortBy(_._1) else ranked).unzip3
     new Ranking(ranks.toArray, keys.toArray, values.toArray, ranks.size, isHashed)
   }
 
   private def rankOf(key: Any): Int = {
     val hash = improve.invoke(null, Int.box(key.##)).asInstanceOf[Int]
-    ((0 until 30 by 5).foldLeft(0)((rank, shift) => rank << 5 | hash >>> shift & 31) << 2 | hash >>> 30) ^ Int.MinValue
+    ((0 until 30 by 5).foldLeft(0)((rank, shift) =>
+      rank << 5 | hash >>> shift & 31) << 2 | hash >>> 30) ^ Int.MinValue
   }
 }
 
@@ -106,10 +117,13 @@ final class RankedMap[K, +V] private[models] (private[models] val entries: Ranki
   override protected[this] def className: String = if (entries.isHashed) "HashMap" else "Map"
 
   override def contains(key: K): Boolean = entries.find(key) >= 0
-  override def iterator: Iterator[(K, V)] = entries.positions.map(at => (entries.key[K](at), entries.value[V](at)))
+  override def iterator: Iterator[(K, V)] =
+    entries.positions.map(at => (entries.key[K](at), entries.value[V](at)))
   override def removed(key: K): RankedMap[K, V] = new RankedMap(entries.without(key))
-  override def updated[W >: V](key: K, value: W): RankedMap[K, W] = new RankedMap(entries.copy.put(key, value))
-  override def keySet: immutable.Set[K] = new RankedSet(if (isEmpty) new Ranking(false) else entries, isHashSet = false)
+  override def updated[W >: V](key: K, value: W): RankedMap[K, W] = new RankedMap(
+    entries.copy.put(key, value))
+  override def keySet: immutable.Set[K] =
+    new RankedSet(if (isEmpty) new Ranking(false) else entries, isHashSet = false)
 
   override def get(key: K): Option[V] = {
     val at = entries.find(key)
@@ -123,22 +137,29 @@ final class RankedMap[K, +V] private[models] (private[models] val entries: Ranki
 }
 
 private[lift] object RankedMap {
-  def copyOf(map: immutable.Map[_, _]): AnyRef = new RankedMap(Ranking.of(map.toSeq, map.isInstanceOf[immutable.HashMap[_, _]]))
+  def copyOf(map: immutable.Map[_, _]): AnyRef = new RankedMap(
+    Ranking.of(map.toSeq, map.isInstanceOf[immutable.HashMap[_, _]]))
 }
 
 private final class RankedMaps(isHashed: Boolean) extends MapFactory[immutable.Map] {
   override def empty[K, V]: immutable.Map[K, V] = new RankedMap(new Ranking(isHashed))
-  override def newBuilder[K, V]: mutable.Builder[(K, V), immutable.Map[K, V]] = new RankedMapBuilder(new Ranking(isHashed))
+  override def newBuilder[K, V]: mutable.Builder[(K, V), immutable.Map[K, V]] =
+    new RankedMapBuilder(new Ranking(isHashed))
 
   override def from[K, V](source: IterableOnce[(K, V)]): immutable.Map[K, V] = source match {
-    case same: RankedMap[K @unchecked, V @unchecked] => if (isHashed && !same.entries.isHashed) Routines.defer() else if (same.isEmpty) empty else same
+    case same: RankedMap[K @unchecked, V @unchecked] =>
+      if (isHashed && !same.entries.isHashed) Routines.defer()
+      else if (same.isEmpty) empty
+      else same
     case _: immutable.SeqMap[_, _] if !isHashed => Routines.defer()
     case _ => newBuilder[K, V].addAll(source).result()
   }
 }
 
 /** A HashMap's keys are hashed, but are no HashSet: a `map` of them starts as a small set. */
-final class RankedSet[A] private[models] (private[models] val entries: Ranking, private[models] val isHashSet: Boolean)
+final class RankedSet[A] private[models] (
+    private[models] val entries: Ranking,
+    private[models] val isHashSet: Boolean)
     extends immutable.AbstractSet[A]
     with immutable.StrictOptimizedSetOps[A, immutable.Set, immutable.Set[A]]
     with IterableFactoryDefaults[A, immutable.Set] {
@@ -155,11 +176,14 @@ final class RankedSet[A] private[models] (private[models] val entries: Ranking, 
   override def incl(item: A): RankedSet[A] = changed(entries.copy.put(item, null))
   override def excl(item: A): RankedSet[A] = changed(entries.without(item))
   override def filterNot(test: A => Boolean): RankedSet[A] = filter(!test(_))
-  override def filter(test: A => Boolean): RankedSet[A] = changed(adding(new Ranking(entries.isHashed), iterator.filter(test)))
-  override def diff(others: collection.Set[A]): RankedSet[A] = changed(adding(new Ranking(isHashSet), iterator.filterNot(others.contains)), isKeys = false)
+  override def filter(test: A => Boolean): RankedSet[A] = changed(
+    adding(new Ranking(entries.isHashed), iterator.filter(test)))
+  override def diff(others: collection.Set[A]): RankedSet[A] =
+    changed(adding(new Ranking(isHashSet), iterator.filterNot(others.contains)), isKeys = false)
 
   override def concat(more: IterableOnce[A]): RankedSet[A] =
-    if (isKeys && size <= 4) Routines.defer() else changed(adding(entries.copy, more.iterator), isKeys = false)
+    if (isKeys && size <= 4) Routines.defer()
+    else changed(adding(entries.copy, more.iterator), isKeys = false)
 
   private def isKeys: Boolean = entries.isHashed && !isHashSet
   private def adding(to: Ranking, items: Iterator[A]): Ranking = {
@@ -180,10 +204,12 @@ private[lift] object RankedSet {
 
 private final class RankedSets(isHashed: Boolean) extends IterableFactory[immutable.Set] {
   override def empty[A]: immutable.Set[A] = new RankedSet(new Ranking(isHashed), isHashed)
-  override def newBuilder[A]: mutable.Builder[A, immutable.Set[A]] = new RankedSetBuilder(new Ranking(isHashed))
+  override def newBuilder[A]: mutable.Builder[A, immutable.Set[A]] = new RankedSetBuilder(
+    new Ranking(isHashed))
 
   override def from[A](source: IterableOnce[A]): immutable.Set[A] = source match {
-    case same: RankedSet[A @unchecked] => if (isHashed && !same.isHashSet) Routines.defer() else if (same.isEmpty) empty else same
+    case same: RankedSet[A @unchecked] =>
+      if (isHashed && !same.isHashSet) Routines.defer() else if (same.isEmpty) empty else same
     case _: immutable.ListSet[_] if !isHashed => Routines.defer()
     case _ => newBuilder[A].addAll(source).result()
   }
@@ -202,7 +228,9 @@ abstract class RankedBuilder(private var entries: Ranking) {
   final def clear(): Unit = Routines.defer()
 }
 
-final class RankedMapBuilder[K, V] private[models] (first: Ranking) extends RankedBuilder(first) with mutable.Builder[(K, V), immutable.Map[K, V]] {
+final class RankedMapBuilder[K, V] private[models] (first: Ranking)
+    extends RankedBuilder(first)
+    with mutable.Builder[(K, V), immutable.Map[K, V]] {
   override def result(): immutable.Map[K, V] = new RankedMap(close())
 
   override def addOne(entry: (K, V)): this.type = {
@@ -211,7 +239,9 @@ final class RankedMapBuilder[K, V] private[models] (first: Ranking) extends Rank
   }
 }
 
-final class RankedSetBuilder[A] private[models] (first: Ranking) extends RankedBuilder(first) with mutable.Builder[A, immutable.Set[A]] {
+final class RankedSetBuilder[A] private[models] (first: Ranking)
+    extends RankedBuilder(first)
+    with mutable.Builder[A, immutable.Set[A]] {
   override def result(): immutable.Set[A] = {
     val all = close()
     new RankedSet(all, all.isHashed)
@@ -229,8 +259,11 @@ object RankedCompanions {
   def newBuilder(self: Set.type): AnyRef = new RankedSets(false).newBuilder
   def newBuilder(self: immutable.HashMap.type): AnyRef = new RankedMaps(true).newBuilder
   def newBuilder(self: immutable.HashSet.type): AnyRef = new RankedSets(true).newBuilder
-  def from(self: Map.type, source: IterableOnce[(Any, Any)]): AnyRef = new RankedMaps(false).from(source)
+  def from(self: Map.type, source: IterableOnce[(Any, Any)]): AnyRef =
+    new RankedMaps(false).from(source)
   def from(self: Set.type, source: IterableOnce[Any]): AnyRef = new RankedSets(false).from(source)
-  def from(self: immutable.HashMap.type, source: IterableOnce[(Any, Any)]): AnyRef = new RankedMaps(true).from(source)
-  def from(self: immutable.HashSet.type, source: IterableOnce[Any]): AnyRef = new RankedSets(true).from(source)
+  def from(self: immutable.HashMap.type, source: IterableOnce[(Any, Any)]): AnyRef =
+    new RankedMaps(true).from(source)
+  def from(self: immutable.HashSet.type, source: IterableOnce[Any]): AnyRef =
+    new RankedSets(true).from(source)
 }

@@ -21,8 +21,10 @@ object Routines {
   @native def floatBits(x: Float): Int
   @native def floatOf(bits: Int): Float
 
-  @native @throws[StringIndexOutOfBoundsException] def charAt(self: String, at: Int): Char
-  @native @throws[StringIndexOutOfBoundsException] def slice(self: String, from: Int, to: Int): String
+  @native @throws[StringIndexOutOfBoundsException]
+  def charAt(self: String, at: Int): Char
+  @native @throws[StringIndexOutOfBoundsException]
+  def slice(self: String, from: Int, to: Int): String
   @native def trim(self: String): String
   @native def concat(self: String, more: String): String
   @native def appendUnit(self: String, unit: Char): String
@@ -42,8 +44,10 @@ object Routines {
 
   @native def printLong(x: Long): String
   @native def printReal(x: Double, bits: Int): String
-  @native @throws[NumberFormatException] def parseLong(text: String, radix: Int, least: Long): Long
-  @native @throws[NumberFormatException] def parseReal(text: String, bits: Int): Double
+  @native @throws[NumberFormatException]
+  def parseLong(text: String, radix: Int, least: Long): Long
+  @native @throws[NumberFormatException]
+  def parseReal(text: String, bits: Int): Double
 
   @native def decimal(unscaled: Long, scale: Int): BigDecimal
   @native def precision(x: BigDecimal): Int
@@ -55,15 +59,24 @@ object Routines {
   @native def lowBits(x: BigDecimal): Long
   @native def decimalToReal(x: BigDecimal, bits: Int): Double
   @native def printDigits(x: BigDecimal): String
-  @native @throws[NumberFormatException] def parseDecimal(text: String): BigDecimal
-  @native @throws[ArithmeticException] def setScale(x: BigDecimal, scale: Int, mode: Int): BigDecimal
-  @native @throws[ArithmeticException] def multiply(a: BigDecimal, b: BigDecimal, precision: Int, mode: Int): BigDecimal
-  @native @throws[ArithmeticException] def divide(a: BigDecimal, b: BigDecimal, precision: Int, mode: Int): BigDecimal
-  @native @throws[ArithmeticException] def divideToScale(a: BigDecimal, b: BigDecimal, scale: Int, mode: Int): BigDecimal
+  @native @throws[NumberFormatException]
+  def parseDecimal(text: String): BigDecimal
+  @native @throws[ArithmeticException]
+  def setScale(x: BigDecimal, scale: Int, mode: Int): BigDecimal
+  @native @throws[ArithmeticException]
+  def multiply(a: BigDecimal, b: BigDecimal, precision: Int, mode: Int): BigDecimal
+  @native @throws[ArithmeticException]
+  def divide(a: BigDecimal, b: BigDecimal, precision: Int, mode: Int): BigDecimal
+  @native @throws[ArithmeticException]
+  def divideToScale(a: BigDecimal, b: BigDecimal, scale: Int, mode: Int): BigDecimal
 
   @native def rankOf(hashCode: Int): Int
   @native def firstOfRank(ranks: Array[Int], count: Int, rank: Int): Int
-  @native def sortByRank(ranks: Array[Int], keys: Array[AnyRef], values: Array[AnyRef], count: Int): Boolean
+  @native def sortByRank(
+      ranks: Array[Int],
+      keys: Array[AnyRef],
+      values: Array[AnyRef],
+      count: Int): Boolean
   @native def trieOrder(ranks: Array[Int], count: Int, isTrie: Boolean): Array[Long]
 
   @native def offsetAt(changes: Array[Long], instant: Long): Long

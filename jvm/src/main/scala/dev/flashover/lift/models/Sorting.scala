@@ -6,21 +6,26 @@ import java.util.Comparator
 object Sorting {
   def sort(items: Array[AnyRef]): Unit = sort(items, null)
   def sort(items: Array[AnyRef], from: Int, to: Int): Unit = sort(items, from, to, null)
-  def sort(items: Array[AnyRef], order: Comparator[AnyRef]): Unit = sort(items, 0, items.length, order)
+  def sort(items: Array[AnyRef], order: Comparator[AnyRef]): Unit =
+    sort(items, 0, items.length, order)
   def sort(items: Array[Byte]): Unit = mergeSort(items, 0, items.length)(_ > _)
   def sort(items: Array[Char]): Unit = mergeSort(items, 0, items.length)(_ > _)
   def sort(items: Array[Short]): Unit = mergeSort(items, 0, items.length)(_ > _)
   def sort(items: Array[Int]): Unit = mergeSort(items, 0, items.length)(_ > _)
   def sort(items: Array[Long]): Unit = mergeSort(items, 0, items.length)(_ > _)
-  def sort(items: Array[Float]): Unit = mergeSort(items, 0, items.length)(java.lang.Float.compare(_, _) > 0)
-  def sort(items: Array[Double]): Unit = mergeSort(items, 0, items.length)(java.lang.Double.compare(_, _) > 0)
+  def sort(items: Array[Float]): Unit =
+    mergeSort(items, 0, items.length)(java.lang.Float.compare(_, _) > 0)
+  def sort(items: Array[Double]): Unit =
+    mergeSort(items, 0, items.length)(java.lang.Double.compare(_, _) > 0)
 
   /** The JDK compares other pairs, so a row defers if the order throws. */
   def sort(items: Array[AnyRef], from: Int, to: Int, order: Comparator[AnyRef]): Unit = {
     if (from < 0 || from > to || to > items.length) Routines.defer()
     try
       mergeSort(items, from, to) { (earlier, later) =>
-        val sign = if (order eq null) later.asInstanceOf[Comparable[AnyRef]].compareTo(earlier) else order.compare(later, earlier)
+        val sign =
+          if (order eq null) later.asInstanceOf[Comparable[AnyRef]].compareTo(earlier)
+          else order.compare(later, earlier)
         sign < 0
       }
     catch { case _: Throwable => Routines.defer() }
@@ -37,7 +42,8 @@ object Sorting {
     else a.length == b.length && a.indices.forall(at => java.util.Objects.equals(a(at), b(at)))
 
   /** Stable, from the bottom up. */
-  private def mergeSort[T](items: Array[T], from: Int, to: Int)(isAfter: (T, T) => Boolean): Unit = {
+  private def mergeSort[T](items: Array[T], from: Int, to: Int)(
+      isAfter: (T, T) => Boolean): Unit = {
     val spare = items.clone()
     var width = 1
     while (width < to - from) {

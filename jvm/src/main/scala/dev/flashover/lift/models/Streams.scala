@@ -1,54 +1,114 @@
 package dev.flashover.lift.models
 
-import java.util.{ArrayList, Collections, Comparator, HashSet, Optional, OptionalDouble, OptionalInt, OptionalLong}
+import java.util.{
+  ArrayList,
+  Collections,
+  Comparator,
+  HashSet,
+  Optional,
+  OptionalDouble,
+  OptionalInt,
+  OptionalLong
+}
 import java.util.function._
-import java.util.stream.{Collector, IntStream, Stream}
+import java.util.stream.{Collector, IntStream}
 
-import scala.collection.AbstractIterator
+/**
+ * Items that are pushed to a sink until it gives false, as in java.util.stream. With iterators, each
+ * step would be inlined several times into the next.
+ */
+final class Pipe[+T](val run: (T => Boolean) => Unit) {
+  def map[U](change: T => U): Pipe[U] = new Pipe(sink => run(item => sink(change(item))))
+  def filter(test: T => Boolean): Pipe[T] = new Pipe(sink => run(item => !test(item) || sink(item)))
+  def takeWhile(test: T => Boolean): Pipe[T] = new Pipe(sink =>
+    run(item => test(item) && sink(item)))
 
-/** Where java.util.stream's streams start. Ours are iterators, which draw items in the same order. */
-object Streams {
-  def objects[T](items: Iterator[T]): Stream[T] = (new ObjectFlow(items.asInstanceOf[Iterator[AnyRef]]): AnyRef).asInstanceOf[Stream[T]]
-  def ints(items: Iterator[Int]): IntStream = (new IntFlow(items): AnyRef).asInstanceOf[IntStream]
-
-  object OfCollection {
-    def stream(self: java.util.Collection[AnyRef]): Stream[AnyRef] = objects(lazily(self))
-  }
-
-  object OfArrays {
-    def stream(items: Array[AnyRef]): Stream[AnyRef] = objects(Iterator.tabulate(items.length)(items(_)))
-    def stream(items: Array[Int]): IntStream = ints(Iterator.tabulate(items.length)(items(_)))
-    def stream(items: Array[Long]): LongFlow = new LongFlow(Iterator.tabulate(items.length)(items(_)))
-    def stream(items: Array[Double]): DoubleFlow = new DoubleFlow(Iterator.tabulate(items.length)(items(_)))
-  }
-
-  object OfObjects {
-    def empty(): Stream[AnyRef] = objects(Iterator.empty)
-    def of(item: AnyRef): Stream[AnyRef] = objects(Iterator.single(item))
-  }
-
-  object OfInts {
-    def range(from: Int, until: Int): IntStream = ints(Iterator.range(from, until))
-    def rangeClosed(from: Int, to: Int): IntStream = if (to == Int.MaxValue) Routines.defer() else range(from, to + 1)
-  }
-
-  /** Looks at the collection only when an item is first wanted. */
-  private[models] def lazily[T](collection: => java.lang.Iterable[T]): Iterator[T] = new AbstractIterator[T] {
-    private var items: java.util.Iterator[T] = _
-
-    override def next(): T = items.next()
-    override def hasNext: Boolean = {
-      if (items eq null) items = collection.iterator()
-      items.hasNext
+  def dropWhile(test: T => Boolean): Pipe[T] = {
+    var drops = true
+    filter { item =>
+      drops &&= test(item)
+      !drops
     }
+  }
+
+  def take(count: Long): Pipe[T] = new Pipe({ sink =>
+    var left = count
+    if (left > 0) run { item =>
+      left -= 1
+      sink(item) && left > 0
+    }
+  })
+
+  def flatMap[U](change: T => Pipe[U]): Pipe[U] = new Pipe(sink => run(change(_).forall(sink)))
+
+  def forall(test: T => Boolean): Boolean = {
+    var holds = true
+    run { item =>
+      holds = test(item)
+      holds
+    }
+    holds
+  }
+
+  def exists(test: T => Boolean): Boolean = !forall(!test(_))
+
+  def foreach(action: T => Unit): Unit = run { item =>
+    action(item)
+    true
+  }
+
+  def foldLeft[U](start: U)(operator: (U, T) => U): U = {
+    var result = start
+    foreach(item => result = operator(result, item))
+    result
   }
 }
 
+/** Where java.util.stream's streams start. */
+object Streams {
+  def ints(items: Pipe[Int]): IntStream = (new IntFlow(items): AnyRef).asInstanceOf[IntStream]
+
+  def indexes(from: Int, until: Int): Pipe[Int] = new Pipe({ sink =>
+    var at = from
+    while (at < until && sink(at)) at += 1
+  })
+
+  object OfCollection {
+    def stream(self: java.util.Collection[AnyRef]): ObjectFlow = new ObjectFlow(lazily(self))
+  }
+
+  object OfArrays {
+    def stream(items: Array[AnyRef]): ObjectFlow = new ObjectFlow(
+      indexes(0, items.length).map(items(_)))
+    def stream(items: Array[Int]): IntFlow = new IntFlow(indexes(0, items.length).map(items(_)))
+    def stream(items: Array[Long]): LongFlow = new LongFlow(indexes(0, items.length).map(items(_)))
+    def stream(items: Array[Double]): DoubleFlow = new DoubleFlow(
+      indexes(0, items.length).map(items(_)))
+  }
+
+  object OfObjects {
+    def empty(): ObjectFlow = new ObjectFlow(new Pipe(_ => ()))
+    def of(item: AnyRef): ObjectFlow = new ObjectFlow(new Pipe(sink => sink(item)))
+  }
+
+  object OfInts {
+    def range(from: Int, until: Int): IntFlow = new IntFlow(indexes(from, until))
+    def rangeClosed(from: Int, to: Int): IntFlow =
+      if (to == Int.MaxValue) Routines.defer() else range(from, to + 1)
+  }
+
+  /** Looks at the collection only when its items are wanted. */
+  private[models] def lazily[T](collection: => java.lang.Iterable[T]): Pipe[T] = new Pipe({ sink =>
+    val items = collection.iterator()
+    while (items.hasNext && sink(items.next())) ()
+  })
+}
+
 /** What streams of every type share. Using one twice defers. */
-abstract class Flow[T](source: Iterator[T]) {
+abstract class Flow[T](source: Pipe[T]) {
   private var isUsed = false
 
-  private[models] final def items: Iterator[T] = {
+  private[models] final def items: Pipe[T] = {
     if (isUsed) Routines.defer()
     isUsed = true
     source
@@ -61,40 +121,51 @@ abstract class Flow[T](source: Iterator[T]) {
 
   protected final def list: ArrayList[T] = {
     val all = new ArrayList[T]
-    items.foreach(all.add)
+    items.foreach(all.add(_))
     all
   }
 
-  protected final def inOrder(order: Comparator[_ >: T]): Iterator[T] = Streams.lazily {
+  protected final def inOrder(order: Comparator[_ >: T]): Pipe[T] = Streams.lazily {
     val all = list
     all.sort(order)
     all
   }
 
-  protected final def unique: Iterator[T] = items.filter(new HashSet[T]().add)
-  protected final def first(count: Long): Iterator[T] = items.take(amount(count))
-  protected final def after(count: Long): Iterator[T] = items.drop(amount(count))
+  protected final def unique: Pipe[T] = items.filter(new HashSet[T]().add)
+  protected final def first(count: Long): Pipe[T] = items.take(amount(count))
 
-  protected final def reduced(operator: (T, T) => T): Option[T] = {
-    val all = items
-    if (all.hasNext) Some(all.foldLeft(all.next())(operator)) else None
+  protected final def after(count: Long): Pipe[T] = {
+    var left = amount(count)
+    items.dropWhile { _ =>
+      left -= 1
+      left >= 0
+    }
   }
 
-  private def amount(count: Long): Int =
-    if (count < 0) throw new IllegalArgumentException else Math.min(count, Int.MaxValue.toLong).toInt
+  protected final def head: Option[T] =
+    items.take(1).foldLeft(Option.empty[T])((_, item) => Some(item))
+
+  protected final def reduced(operator: (T, T) => T): Option[T] =
+    items.foldLeft(Option.empty[T])((earlier, item) => Some(earlier.fold(item)(operator(_, item))))
+
+  private def amount(count: Long): Long =
+    if (count < 0) throw new IllegalArgumentException else count
 }
 
-final class ObjectFlow(source: Iterator[AnyRef]) extends Flow(source) {
+final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
   def filter(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.filter(test.test))
   def takeWhile(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.takeWhile(test.test))
   def dropWhile(test: Predicate[AnyRef]): ObjectFlow = new ObjectFlow(items.dropWhile(test.test))
   def map(change: Function[AnyRef, AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
   def mapToInt(change: ToIntFunction[AnyRef]): IntFlow = new IntFlow(items.map(change.applyAsInt))
-  def mapToLong(change: ToLongFunction[AnyRef]): LongFlow = new LongFlow(items.map(change.applyAsLong))
-  def mapToDouble(change: ToDoubleFunction[AnyRef]): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
+  def mapToLong(change: ToLongFunction[AnyRef]): LongFlow = new LongFlow(
+    items.map(change.applyAsLong))
+  def mapToDouble(change: ToDoubleFunction[AnyRef]): DoubleFlow = new DoubleFlow(
+    items.map(change.applyAsDouble))
   def distinct(): ObjectFlow = new ObjectFlow(unique)
   def sorted(): ObjectFlow = new ObjectFlow(inOrder(null))
-  def sorted(order: Comparator[AnyRef]): ObjectFlow = new ObjectFlow(inOrder(java.util.Objects.requireNonNull(order)))
+  def sorted(order: Comparator[AnyRef]): ObjectFlow = new ObjectFlow(
+    inOrder(java.util.Objects.requireNonNull(order)))
   def limit(count: Long): ObjectFlow = new ObjectFlow(first(count))
   def skip(count: Long): ObjectFlow = new ObjectFlow(after(count))
 
@@ -110,9 +181,10 @@ final class ObjectFlow(source: Iterator[AnyRef]) extends Flow(source) {
   def anyMatch(test: Predicate[AnyRef]): Boolean = items.exists(test.test)
   def allMatch(test: Predicate[AnyRef]): Boolean = items.forall(test.test)
   def noneMatch(test: Predicate[AnyRef]): Boolean = !anyMatch(test)
-  def findFirst(): Optional[AnyRef] = optional(items.nextOption())
+  def findFirst(): Optional[AnyRef] = optional(head)
   def findAny(): Optional[AnyRef] = findFirst()
-  def reduce(start: AnyRef, operator: BinaryOperator[AnyRef]): AnyRef = items.foldLeft(start)(operator.apply)
+  def reduce(start: AnyRef, operator: BinaryOperator[AnyRef]): AnyRef =
+    items.foldLeft(start)(operator.apply)
   def reduce(operator: BinaryOperator[AnyRef]): Optional[AnyRef] = optional(reduced(operator.apply))
   def min(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.minBy(order))
   def max(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.maxBy(order))
@@ -131,15 +203,17 @@ final class ObjectFlow(source: Iterator[AnyRef]) extends Flow(source) {
     collector.finisher.apply(result)
   }
 
-  private def optional(found: Option[AnyRef]): Optional[AnyRef] = found.fold(Optional.empty[AnyRef])(Optional.of(_))
+  private def optional(found: Option[AnyRef]): Optional[AnyRef] =
+    found.fold(Optional.empty[AnyRef])(Optional.of(_))
 }
 
-final class IntFlow(source: Iterator[Int]) extends Flow(source) {
+final class IntFlow(source: Pipe[Int]) extends Flow(source) {
   def filter(test: IntPredicate): IntFlow = new IntFlow(items.filter(test.test))
   def map(change: IntUnaryOperator): IntFlow = new IntFlow(items.map(change.applyAsInt))
   def mapToObj(change: IntFunction[AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
   def mapToLong(change: IntToLongFunction): LongFlow = new LongFlow(items.map(change.applyAsLong))
-  def mapToDouble(change: IntToDoubleFunction): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
+  def mapToDouble(change: IntToDoubleFunction): DoubleFlow = new DoubleFlow(
+    items.map(change.applyAsDouble))
   def boxed(): ObjectFlow = new ObjectFlow(items.map(Int.box))
   def distinct(): IntFlow = new IntFlow(unique)
   def sorted(): IntFlow = new IntFlow(inOrder(null))
@@ -150,27 +224,36 @@ final class IntFlow(source: Iterator[Int]) extends Flow(source) {
   def anyMatch(test: IntPredicate): Boolean = items.exists(test.test)
   def allMatch(test: IntPredicate): Boolean = items.forall(test.test)
   def noneMatch(test: IntPredicate): Boolean = !anyMatch(test)
-  def findFirst(): OptionalInt = optional(items.nextOption())
-  def reduce(start: Int, operator: IntBinaryOperator): Int = items.foldLeft(start)(operator.applyAsInt)
+  def findFirst(): OptionalInt = optional(head)
+  def reduce(start: Int, operator: IntBinaryOperator): Int =
+    items.foldLeft(start)(operator.applyAsInt)
   def reduce(operator: IntBinaryOperator): OptionalInt = optional(reduced(operator.applyAsInt))
   def sum(): Int = items.foldLeft(0)(_ + _)
   def min(): OptionalInt = reduce(Math.min(_, _))
   def max(): OptionalInt = reduce(Math.max(_, _))
   def average(): OptionalDouble = new LongFlow(items.map(_.toLong)).average()
-  def toArray(): Array[Int] = items.toArray
+  def toArray(): Array[Int] = {
+    val all = list
+    Array.tabulate(all.size)(all.get)
+  }
 
-  private def optional(found: Option[Int]): OptionalInt = found.fold(OptionalInt.empty)(OptionalInt.of)
+  private def optional(found: Option[Int]): OptionalInt =
+    found.fold(OptionalInt.empty)(OptionalInt.of)
 }
 
-final class LongFlow(source: Iterator[Long]) extends Flow(source) {
+final class LongFlow(source: Pipe[Long]) extends Flow(source) {
   def filter(test: LongPredicate): LongFlow = new LongFlow(items.filter(test.test))
   def map(change: LongUnaryOperator): LongFlow = new LongFlow(items.map(change.applyAsLong))
   def boxed(): ObjectFlow = new ObjectFlow(items.map(Long.box))
-  def reduce(start: Long, operator: LongBinaryOperator): Long = items.foldLeft(start)(operator.applyAsLong)
+  def reduce(start: Long, operator: LongBinaryOperator): Long =
+    items.foldLeft(start)(operator.applyAsLong)
   def sum(): Long = items.foldLeft(0L)(_ + _)
   def min(): OptionalLong = reduced(Math.min(_, _)).fold(OptionalLong.empty)(OptionalLong.of)
   def max(): OptionalLong = reduced(Math.max(_, _)).fold(OptionalLong.empty)(OptionalLong.of)
-  def toArray(): Array[Long] = items.toArray
+  def toArray(): Array[Long] = {
+    val all = list
+    Array.tabulate(all.size)(all.get)
+  }
 
   def average(): OptionalDouble = {
     var count = 0L
@@ -182,15 +265,19 @@ final class LongFlow(source: Iterator[Long]) extends Flow(source) {
   }
 }
 
-final class DoubleFlow(source: Iterator[Double]) extends Flow(source) {
+final class DoubleFlow(source: Pipe[Double]) extends Flow(source) {
   def filter(test: DoublePredicate): DoubleFlow = new DoubleFlow(items.filter(test.test))
   def map(change: DoubleUnaryOperator): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
   def boxed(): ObjectFlow = new ObjectFlow(items.map(Double.box))
   def sorted(): DoubleFlow = new DoubleFlow(inOrder(null))
-  def reduce(start: Double, operator: DoubleBinaryOperator): Double = items.foldLeft(start)(operator.applyAsDouble)
+  def reduce(start: Double, operator: DoubleBinaryOperator): Double =
+    items.foldLeft(start)(operator.applyAsDouble)
   def min(): OptionalDouble = reduced(Math.min(_, _)).fold(OptionalDouble.empty)(OptionalDouble.of)
   def max(): OptionalDouble = reduced(Math.max(_, _)).fold(OptionalDouble.empty)(OptionalDouble.of)
-  def toArray(): Array[Double] = items.toArray
+  def toArray(): Array[Double] = {
+    val all = list
+    Array.tabulate(all.size)(all.get)
+  }
 
   /** The JDK's own class, for the very same compensated sum. */
   def summaryStatistics(): java.util.DoubleSummaryStatistics = {

@@ -1,6 +1,6 @@
 package dev.flashover.lift.models
 
-import java.nio.charset.Charset
+import java.nio.charset.{Charset, StandardCharsets}
 import java.util.Locale
 import java.util.stream.IntStream
 
@@ -12,7 +12,8 @@ object Strings {
   def create(units: Array[Char]): String = create(units, 0, units.length)
 
   def create(units: Array[Char], from: Int, count: Int): String = {
-    if (from < 0 || count < 0 || from > units.length - count) throw new StringIndexOutOfBoundsException
+    if (from < 0 || count < 0 || from > units.length - count)
+      throw new StringIndexOutOfBoundsException
     var text = ""
     var at = from
     while (at < from + count) {
@@ -24,13 +25,24 @@ object Strings {
 
   def create(bytes: Array[Byte]): String = create(bytes, Planned.defaultCharset)
   def create(bytes: Array[Byte], charset: String): String = create(bytes, Planned.charset(charset))
-  def create(bytes: Array[Byte], charset: Charset): String =
-    if (Planned.isUtf8(charset)) Routines.fromUtf8(bytes.clone()) else Routines.defer()
+  def create(bytes: Array[Byte], charset: Charset): String = create(bytes, 0, bytes.length, charset)
+
+  def create(bytes: Array[Byte], high: Int, from: Int, count: Int): String =
+    if (high == 0) create(bytes, from, count, StandardCharsets.ISO_8859_1) else Routines.defer()
+
+  def create(bytes: Array[Byte], from: Int, count: Int, charset: Charset): String = {
+    if (from < 0 || count < 0 || from > bytes.length - count) Routines.defer()
+    val text = Routines.fromUtf8(java.util.Arrays.copyOfRange(bytes, from, from + count))
+    if (Planned.isUtf8(charset) || text.length == count) text else Routines.defer()
+  }
 
   def getBytes(self: String): Array[Byte] = getBytes(self, Planned.defaultCharset)
-  def getBytes(self: String, charset: String): Array[Byte] = getBytes(self, Planned.charset(charset))
-  def getBytes(self: String, charset: Charset): Array[Byte] =
-    if (Planned.isUtf8(charset)) Routines.toUtf8(self).clone() else Routines.defer()
+  def getBytes(self: String, charset: String): Array[Byte] =
+    getBytes(self, Planned.charset(charset))
+  def getBytes(self: String, charset: Charset): Array[Byte] = {
+    val bytes = Routines.toUtf8(self)
+    if (Planned.isUtf8(charset) || bytes.length == self.length) bytes.clone() else Routines.defer()
+  }
 
   def valueOf(unit: Char): String = Routines.appendUnit("", unit)
   def orNullWord(text: String): String = if (text eq null) "null" else text
@@ -84,22 +96,33 @@ object Strings {
   def regionMatches(self: String, at: Int, other: String, from: Int, count: Int): Boolean =
     regionMatches(self, ignoresCase = false, at, other, from, count)
 
-  def regionMatches(self: String, ignoresCase: Boolean, at: Int, other: String, from: Int, count: Int): Boolean =
+  def regionMatches(
+      self: String,
+      ignoresCase: Boolean,
+      at: Int,
+      other: String,
+      from: Int,
+      count: Int): Boolean =
     if (count < 0 || (other eq null)) Routines.defer()
-    else at >= 0 && from >= 0 && at <= self.length - count && from <= other.length - count && {
-      val (mine, theirs) = (self.substring(at, at + count), other.substring(from, from + count))
-      if (ignoresCase) mine.equalsIgnoreCase(theirs) else mine.equals(theirs)
-    }
+    else
+      at >= 0 && from >= 0 && at <= self.length - count && from <= other.length - count && {
+        val (mine, theirs) = (self.substring(at, at + count), other.substring(from, from + count))
+        if (ignoresCase) mine.equalsIgnoreCase(theirs) else mine.equals(theirs)
+      }
 
   def startsWith(self: String, part: String): Boolean = Routines.occursAt(self, part, 0)
-  def startsWith(self: String, part: String, at: Int): Boolean = at >= 0 && Routines.occursAt(self, part, at)
-  def endsWith(self: String, part: String): Boolean = Routines.occursAt(self, part, self.length - part.length)
+  def startsWith(self: String, part: String, at: Int): Boolean =
+    at >= 0 && Routines.occursAt(self, part, at)
+  def endsWith(self: String, part: String): Boolean =
+    Routines.occursAt(self, part, self.length - part.length)
   def contains(self: String, part: CharSequence): Boolean = indexOf(self, part.toString) >= 0
 
   def indexOf(self: String, part: String): Int = Routines.search(self, part, 0, 1)
-  def indexOf(self: String, part: String, from: Int): Int = Routines.search(self, part, within(self, from), 1)
+  def indexOf(self: String, part: String, from: Int): Int =
+    Routines.search(self, part, within(self, from), 1)
   def indexOf(self: String, point: Int): Int = Routines.findUnit(self, unitOf(point), 0)
-  def indexOf(self: String, point: Int, from: Int): Int = Routines.findUnit(self, unitOf(point), within(self, from))
+  def indexOf(self: String, point: Int, from: Int): Int =
+    Routines.findUnit(self, unitOf(point), within(self, from))
 
   def lastIndexOf(self: String, part: String): Int = lastIndexOf(self, part, Int.MaxValue)
   def lastIndexOf(self: String, part: String, from: Int): Int =
@@ -142,8 +165,10 @@ object Strings {
 
   def toLowerCase(self: String): String = toLowerCase(self, Planned.defaultLocale)
   def toUpperCase(self: String): String = toUpperCase(self, Planned.defaultLocale)
-  def toLowerCase(self: String, locale: Locale): String = Routines.recase(self, 'A', Planned.caseShifts(locale, toUpper = false))
-  def toUpperCase(self: String, locale: Locale): String = Routines.recase(self, 'a', Planned.caseShifts(locale, toUpper = true))
+  def toLowerCase(self: String, locale: Locale): String =
+    Routines.recase(self, 'A', Planned.caseShifts(locale, toUpper = false))
+  def toUpperCase(self: String, locale: Locale): String =
+    Routines.recase(self, 'a', Planned.caseShifts(locale, toUpper = true))
 
   def toCharArray(self: String): Array[Char] = {
     val units = new Array[Char](self.length)
@@ -162,18 +187,23 @@ object Strings {
   }
 
   def codePointAt(self: String, at: Int): Int = Character.codePointAt(self, at)
-  def codePointCount(self: String, from: Int, to: Int): Int = Character.codePointCount(self, from, to)
-  def offsetByCodePoints(self: String, at: Int, count: Int): Int = Character.offsetByCodePoints(self, at, count)
+  def codePointCount(self: String, from: Int, to: Int): Int =
+    Character.codePointCount(self, from, to)
+  def offsetByCodePoints(self: String, at: Int, count: Int): Int =
+    Character.offsetByCodePoints(self, at, count)
 
-  def chars(self: String): IntStream = Streams.ints(Iterator.tabulate(self.length)(self.charAt(_).toInt))
+  def chars(self: String): IntStream =
+    Streams.ints(Streams.indexes(0, self.length).map(self.charAt(_).toInt))
 
-  def codePoints(self: String): IntStream = Streams.ints(Iterator.unfold(0) { at =>
-    if (at == self.length) None
-    else Some(self.codePointAt(at)).map(point => (point, at + Character.charCount(point)))
-  })
+  def codePoints(self: String): IntStream = {
+    def isSecondHalf(at: Int) =
+      at > 0 && Character.isSurrogatePair(self.charAt(at - 1), self.charAt(at))
+    Streams.ints(Streams.indexes(0, self.length).filter(!isSecondHalf(_)).map(self.codePointAt))
+  }
 
   def split(self: String, regex: String): Array[String] = split(self, regex, 0)
-  def split(self: String, regex: String, limit: Int): Array[String] = Planned.pattern(regex, 0).split(self, limit)
+  def split(self: String, regex: String, limit: Int): Array[String] =
+    Planned.pattern(regex, 0).split(self, limit)
 
   def join(separator: CharSequence, parts: Array[CharSequence]): String =
     join(separator, java.util.Arrays.asList(parts: _*))
@@ -184,7 +214,8 @@ object Strings {
     joiner.toString
   }
 
-  def format(format: String, values: Array[AnyRef]): String = this.format(Planned.formatLocale, format, values)
+  def format(format: String, values: Array[AnyRef]): String =
+    this.format(Planned.formatLocale, format, values)
   def formatted(self: String, values: Array[AnyRef]): String = format(self, values)
   def format(locale: Locale, format: String, values: Array[AnyRef]): String =
     if (values eq null) Routines.defer() else Planned.format(locale, format).write("", values)
@@ -218,5 +249,6 @@ object Characters {
     if (value < radix && radix >= 2 && radix <= 36) value else -1
   }
 
-  private def property(name: String, point: Int): Int = Routines.property(Planned.characterTable(name), point)
+  private def property(name: String, point: Int): Int =
+    Routines.property(Planned.characterTable(name), point)
 }

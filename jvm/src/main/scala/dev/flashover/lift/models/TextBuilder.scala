@@ -33,6 +33,8 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
   def append(more: AnyRef): TextBuilder = append(String.valueOf(more))
   def append(more: StringBuffer): TextBuilder = append(more: AnyRef)
   def append(units: Array[Char]): TextBuilder = append(new String(units))
+  def append(units: Array[Char], from: Int, count: Int): TextBuilder = append(
+    new String(units, from, count))
   def append(value: Boolean): TextBuilder = append(String.valueOf(value))
   def append(value: Int): TextBuilder = append(String.valueOf(value))
   def append(value: Long): TextBuilder = append(String.valueOf(value))
@@ -46,15 +48,18 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
   def insert(at: Int, value: Int): TextBuilder = insert(at, String.valueOf(value))
   def insert(at: Int, value: Long): TextBuilder = insert(at, String.valueOf(value))
   def delete(from: Int, to: Int): TextBuilder = replace(from, to, "")
-  def deleteCharAt(at: Int): TextBuilder = becomes(text.substring(0, at).concat(text.substring(at + 1)))
+  def deleteCharAt(at: Int): TextBuilder = becomes(
+    text.substring(0, at).concat(text.substring(at + 1)))
   def setCharAt(at: Int, unit: Char): Unit = deleteCharAt(at).insert(at, unit)
 
   def replace(from: Int, to: Int, replacement: String): TextBuilder = {
     if (from > to) throw new StringIndexOutOfBoundsException
-    becomes(text.substring(0, from).concat(replacement).concat(text.substring(Math.min(to, text.length))))
+    becomes(
+      text.substring(0, from).concat(replacement).concat(text.substring(Math.min(to, text.length))))
   }
 
-  def setLength(length: Int): Unit = if (length > text.length) Routines.defer() else becomes(text.substring(0, length))
+  def setLength(length: Int): Unit =
+    if (length > text.length) Routines.defer() else becomes(text.substring(0, length))
 
   /** A surrogate pair keeps its order. */
   def reverse(): TextBuilder = {
@@ -62,7 +67,8 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
     var end = forwards.length
     text = ""
     while (end > 0) {
-      val isPair = end > 1 && Character.isSurrogatePair(forwards.charAt(end - 2), forwards.charAt(end - 1))
+      val isPair =
+        end > 1 && Character.isSurrogatePair(forwards.charAt(end - 2), forwards.charAt(end - 1))
       if (isPair) append(forwards.charAt(end - 2))
       append(forwards.charAt(end - 1))
       end -= (if (isPair) 2 else 1)
@@ -104,7 +110,8 @@ final class TextJoiner(between: CharSequence, before: CharSequence, after: CharS
   }
 
   def length(): Int = toString.length
-  override def toString: String = if (hasParts || (ifEmpty eq null)) text.concat(suffix) else ifEmpty
+  override def toString: String =
+    if (hasParts || (ifEmpty eq null)) text.concat(suffix) else ifEmpty
 }
 
 /** Hadoop's Text. */

@@ -1,7 +1,12 @@
 package dev.flashover.lift.models
 
 import java.time._
-import java.time.format.{DateTimeFormatter, DateTimeFormatterBuilder, DateTimeParseException, ResolverStyle}
+import java.time.format.{
+  DateTimeFormatter,
+  DateTimeFormatterBuilder,
+  DateTimeParseException,
+  ResolverStyle
+}
 import java.time.temporal.{ChronoField, TemporalAccessor, TemporalQuery}
 import java.time.temporal.ChronoField._
 
@@ -67,21 +72,24 @@ abstract class FieldStep(val field: ChronoField) extends TimeStep {
 }
 
 final class BothSteps(first: TimeStep, rest: TimeStep) extends TimeStep {
-  override def print(time: TemporalAccessor, out: String): String = rest.print(time, first.print(time, out))
+  override def print(time: TemporalAccessor, out: String): String =
+    rest.print(time, first.print(time, out))
   override def parse(in: Reading): Boolean = first.parse(in) && rest.parse(in)
   override def fits(time: TemporalAccessor): Boolean = first.fits(time) && rest.fits(time)
 }
 
 /** One that leaves its rows to Spark; or, with an `inner`, only those that it must parse. */
 final class UnsureStep(inner: TimeStep) extends TimeStep {
-  override def print(time: TemporalAccessor, out: String): String = if (inner eq null) Routines.defer() else inner.print(time, out)
+  override def print(time: TemporalAccessor, out: String): String =
+    if (inner eq null) Routines.defer() else inner.print(time, out)
   override def parse(in: Reading): Boolean = Routines.defer()
   override def fits(time: TemporalAccessor): Boolean = (inner eq null) || inner.fits(time)
 }
 
 /** It may set only the seconds, their fraction and the offset. */
 final class OptionalStep(inner: TimeStep) extends TimeStep {
-  override def print(time: TemporalAccessor, out: String): String = if (inner.fits(time)) inner.print(time, out) else out
+  override def print(time: TemporalAccessor, out: String): String =
+    if (inner.fits(time)) inner.print(time, out) else out
 
   override def parse(in: Reading): Boolean = {
     val (at, second, nano, hadOffset) = (in.at, in.second, in.nano, in.hasOffset)
@@ -100,7 +108,9 @@ final class LiteralStep(text: String, ignoresCase: Boolean) extends TimeStep {
 
   /** Newer JDKs take some other spaces for a space. */
   override def parse(in: Reading): Boolean = {
-    val found = if (ignoresCase) in.text.regionMatches(true, in.at, text, 0, text.length) else in.text.startsWith(text, in.at)
+    val found =
+      if (ignoresCase) in.text.regionMatches(true, in.at, text, 0, text.length)
+      else in.text.startsWith(text, in.at)
     if (found) in.at += text.length else if (in.unit >= 0x80) Routines.defer()
     found
   }
@@ -110,7 +120,14 @@ final class LiteralStep(text: String, ignoresCase: Boolean) extends TimeStep {
  * @param reserved the digits that the numbers right after it need
  * @param century  what is added to a year of two digits, or 0
  */
-class NumberStep(of: ChronoField, least: Int, most: Int, reserved: Int, signsLong: Boolean, century: Int) extends FieldStep(of) {
+class NumberStep(
+    of: ChronoField,
+    least: Int,
+    most: Int,
+    reserved: Int,
+    signsLong: Boolean,
+    century: Int)
+    extends FieldStep(of) {
   override def print(time: TemporalAccessor, out: String): String = {
     val value = if (century > 0) time.getLong(field) % 100 else time.getLong(field)
     val digits = String.valueOf(value)
@@ -147,22 +164,33 @@ final class LegacyNumberStep(of: ChronoField, width: Int, abuts: Boolean, firstY
     val count = in.digits(if (abuts) width else 10)
     val isCut = abuts && in.at + width > in.text.length
     val value = in.take(count)
-    val isOdd = in.unit >= 0x80 || in.unit == 'E' && count > 0 || firstYear > 0 && count == 2 && value == firstYear % 100
+    val isOdd =
+      in.unit >= 0x80 || in.unit == 'E' && count > 0 || firstYear > 0 && count == 2 && value == firstYear % 100
     if (isOdd) Routines.defer()
-    in.set(field, if (firstYear > 0 && count == 2) firstYear + Math.floorMod(value - firstYear, 100) else value)
+    in.set(
+      field,
+      if (firstYear > 0 && count == 2) firstYear + Math.floorMod(value - firstYear, 100) else value)
     count > 0 && !isCut
   }
 }
 
 /** Parses the first of `accepted` that is there. Its position, modulo the `names`, is its value. */
-final class NameStep(of: ChronoField, names: Array[String], accepted: Array[String], first: Int, ignoresCase: Boolean) extends FieldStep(of) {
-  override def print(time: TemporalAccessor, out: String): String = out.concat(names(time.get(field) - first))
+final class NameStep(
+    of: ChronoField,
+    names: Array[String],
+    accepted: Array[String],
+    first: Int,
+    ignoresCase: Boolean)
+    extends FieldStep(of) {
+  override def print(time: TemporalAccessor, out: String): String =
+    out.concat(names(time.get(field) - first))
 
   override def parse(in: Reading): Boolean = {
     if (in.unit == ' ' || in.unit == '\t') Routines.defer()
     var at = 0
     def isThere(name: String) =
-      if (ignoresCase) in.text.regionMatches(true, in.at, name, 0, name.length) else in.text.startsWith(name, in.at)
+      if (ignoresCase) in.text.regionMatches(true, in.at, name, 0, name.length)
+      else in.text.startsWith(name, in.at)
     while (at < accepted.length && !isThere(accepted(at))) at += 1
     at < accepted.length && {
       in.at += accepted(at).length
@@ -172,12 +200,16 @@ final class NameStep(of: ChronoField, names: Array[String], accepted: Array[Stri
   }
 }
 
-final class FractionStep(least: Int, most: Int, hasPoint: Boolean) extends FieldStep(NANO_OF_SECOND) {
+final class FractionStep(least: Int, most: Int, hasPoint: Boolean)
+    extends FieldStep(NANO_OF_SECOND) {
   override def print(time: TemporalAccessor, out: String): String = {
     val digits = String.valueOf(1000000000 + time.get(field))
     var count = 9
     while (count > least && digits.charAt(count) == '0') count -= 1
-    if (count == 0) out else (if (hasPoint) out.concat(".") else out).concat(digits.substring(1, 1 + Math.min(count, most)))
+    if (count == 0) out
+    else
+      (if (hasPoint) out.concat(".") else out)
+        .concat(digits.substring(1, 1 + Math.min(count, most)))
   }
 
   override def parse(in: Reading): Boolean =
@@ -196,13 +228,20 @@ final class FractionStep(least: Int, most: Int, hasPoint: Boolean) extends Field
 }
 
 /** Hours and minutes, or `zero`. */
-final class OffsetStep(separator: String, zero: String, readsZero: Boolean) extends FieldStep(OFFSET_SECONDS) {
+final class OffsetStep(separator: String, zero: String, readsZero: Boolean)
+    extends FieldStep(OFFSET_SECONDS) {
   override def print(time: TemporalAccessor, out: String): String = {
     val seconds = time.get(field)
-    val digits = String.valueOf(10000 + Math.abs(seconds) / 3600 * 100 + Math.abs(seconds) / 60 % 60)
+    val digits =
+      String.valueOf(10000 + Math.abs(seconds) / 3600 * 100 + Math.abs(seconds) / 60 % 60)
     if (seconds % 60 != 0) Routines.defer()
     if (seconds == 0) out.concat(zero)
-    else out.concat(if (seconds < 0) "-" else "+").concat(digits.substring(1, 3)).concat(separator).concat(digits.substring(3))
+    else
+      out
+        .concat(if (seconds < 0) "-" else "+")
+        .concat(digits.substring(1, 3))
+        .concat(separator)
+        .concat(digits.substring(3))
   }
 
   override def parse(in: Reading): Boolean = in.unit >= 0 && {
@@ -236,24 +275,35 @@ object TimeLayout {
 
 /** java.time.format.DateTimeFormatter. */
 object TimeFormatters {
-  val StrictDate: DateTimeFormatter = DateTimeFormatter.ofPattern("uuuu-MM-dd").withResolverStyle(ResolverStyle.STRICT)
-  val StrictTimestamp: DateTimeFormatter = timestamp(leastDigits = 0).withResolverStyle(ResolverStyle.STRICT)
+  val StrictDate: DateTimeFormatter =
+    DateTimeFormatter.ofPattern("uuuu-MM-dd").withResolverStyle(ResolverStyle.STRICT)
+  val StrictTimestamp: DateTimeFormatter =
+    timestamp(leastDigits = 0).withResolverStyle(ResolverStyle.STRICT)
   val SqlTimestamp: DateTimeFormatter = timestamp(leastDigits = 1)
 
   private val Seconds = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss")
+
+  def ofPattern(pattern: String): DateTimeFormatter = ofPattern(pattern, Planned.formatLocale)
+  def ofPattern(pattern: String, locale: java.util.Locale): DateTimeFormatter =
+    Planned.formatter(pattern, locale)
 
   def format(self: DateTimeFormatter, time: TemporalAccessor): String = {
     val layout = Planned.layout(self)
     if (layout.isInstant) formatInstant(Instant.from(time))
     else if (layout.zone eq null) layout.first.print(java.util.Objects.requireNonNull(time), "")
-    else if (time.isSupported(INSTANT_SECONDS)) layout.first.print(Instant.from(time).atZone(layout.zone), "")
+    else if (time.isSupported(INSTANT_SECONDS))
+      layout.first.print(Instant.from(time).atZone(layout.zone), "")
     else Routines.defer()
   }
 
   def parse(self: DateTimeFormatter, input: CharSequence, query: TemporalQuery[AnyRef]): AnyRef = {
     val layout = Planned.layout(self)
-    val time = if (layout.isInstant) parseInstant(input.toString) else parse(layout, new Reading(input.toString))
-    val result = try query.queryFrom(time) catch { case _: RuntimeException => Routines.defer() }
+    val time =
+      if (layout.isInstant) parseInstant(input.toString)
+      else parse(layout, new Reading(input.toString))
+    val result =
+      try query.queryFrom(time)
+      catch { case _: RuntimeException => Routines.defer() }
     if ((layout.zone ne null) && result.isInstanceOf[OffsetDateTime]) Routines.defer() else result
   }
 
@@ -269,11 +319,15 @@ object TimeFormatters {
       if (in.year < 1 || !fields.hasDay && (in.month < 1 || in.month > 12)) Routines.defer()
       if (in.month < 1 || in.month > 12 || in.day < 1 || in.day > 31) fail()
       val length = Month.of(in.month).length(Year.isLeap(in.year.toLong))
-      val date = if (layout.isStrict && in.day > length) fail() else LocalDate.of(in.year, in.month, Math.min(in.day, length))
+      val date =
+        if (layout.isStrict && in.day > length) fail()
+        else LocalDate.of(in.year, in.month, Math.min(in.day, length))
       if (in.weekday > 0 && in.weekday != date.getDayOfWeek.getValue) Routines.defer()
       if (!fields.hasDay) if (fields.hasTime) Routines.defer() else YearMonth.of(in.year, in.month)
       else if (!fields.hasTime) date
-      else if (in.hasOffset) if (layout.zone eq null) date.atTime(time).atOffset(ZoneOffset.ofTotalSeconds(in.offset)) else Routines.defer()
+      else if (in.hasOffset)
+        if (layout.zone eq null) date.atTime(time).atOffset(ZoneOffset.ofTotalSeconds(in.offset))
+        else Routines.defer()
       else if (layout.zone eq null) date.atTime(time)
       else date.atTime(time).atZone(layout.zone)
     }
@@ -283,15 +337,23 @@ object TimeFormatters {
 
   private def parseInstant(text: String): Instant =
     if (!text.startsWith(":", 16) || text.contains(".Z")) Routines.defer()
-    else try OffsetDateTime.parse(text).toInstant catch { case _: DateTimeException => Routines.defer() }
+    else
+      try OffsetDateTime.parse(text).toInstant
+      catch { case _: DateTimeException => Routines.defer() }
 
   /** Its fraction has no digits, or three, six or nine. */
   private def formatInstant(instant: Instant): String = {
     val nanos = instant.getNano
-    val count = if (nanos == 0) 0 else if (nanos % 1000000 == 0) 4 else if (nanos % 1000 == 0) 7 else 10
+    val count =
+      if (nanos == 0) 0 else if (nanos % 1000000 == 0) 4 else if (nanos % 1000 == 0) 7 else 10
     val fraction = ".".concat(String.valueOf(1000000000 + nanos).substring(1)).substring(0, count)
     if (Math.abs(instant.getEpochSecond) > (1L << 40)) Routines.defer()
-    Planned.layout(Seconds).first.print(LocalDateTime.ofEpochSecond(instant.getEpochSecond, 0, ZoneOffset.UTC), "").concat(fraction).concat("Z")
+    Planned
+      .layout(Seconds)
+      .first
+      .print(LocalDateTime.ofEpochSecond(instant.getEpochSecond, 0, ZoneOffset.UTC), "")
+      .concat(fraction)
+      .concat("Z")
   }
 
   private def timestamp(leastDigits: Int): DateTimeFormatter = new DateTimeFormatterBuilder()

@@ -15,10 +15,14 @@ final class ZoneTable(changes: Array[Long]) {
   def offsetAt(instant: Long): Int = Routines.offsetAt(changes, instant).toInt
   def offsetOfLocal(local: Long): Int = Routines.offsetOfLocal(changes, local).toInt
 
-  def getOffset(instant: Instant): ZoneOffset = ZoneOffset.ofTotalSeconds(offsetAt(instant.getEpochSecond))
-  def getOffset(local: LocalDateTime): ZoneOffset = ZoneOffset.ofTotalSeconds(offsetOfLocal(local.toEpochSecond(ZoneOffset.UTC)))
-  def getValidOffsets(local: LocalDateTime): java.util.List[ZoneOffset] = Collections.singletonList(getOffset(local))
-  def isValidOffset(local: LocalDateTime, offset: ZoneOffset): Boolean = getOffset(local).equals(offset)
+  def getOffset(instant: Instant): ZoneOffset =
+    ZoneOffset.ofTotalSeconds(offsetAt(instant.getEpochSecond))
+  def getOffset(local: LocalDateTime): ZoneOffset =
+    ZoneOffset.ofTotalSeconds(offsetOfLocal(local.toEpochSecond(ZoneOffset.UTC)))
+  def getValidOffsets(local: LocalDateTime): java.util.List[ZoneOffset] =
+    Collections.singletonList(getOffset(local))
+  def isValidOffset(local: LocalDateTime, offset: ZoneOffset): Boolean =
+    getOffset(local).equals(offset)
 
   def getTransition(local: LocalDateTime): AnyRef = {
     getOffset(local)
@@ -32,7 +36,8 @@ private[lift] object ZoneTable {
   def of(rules: ZoneRules): ZoneTable = made.computeIfAbsent(
     rules,
     _ => {
-      val changes = (Long.MinValue, rules.getOffset(Instant.MIN).getTotalSeconds) +: Zones.changes(rules)
+      val changes =
+        (Long.MinValue, rules.getOffset(Instant.MIN).getTotalSeconds) +: Zones.changes(rules)
       new ZoneTable(changes.flatMap { case (at, offset) => Seq(at, offset.toLong) }.toArray)
     }
   )
@@ -52,7 +57,8 @@ object ZoneOffsets {
     if (seconds % 900 != 0 || seconds < -64800 || seconds > 64800) Routines.defer()
     else Planned.offsets(seconds / 900 + 72)
 
-  def getRules(self: ZoneOffset): ZoneTable = new ZoneTable(Array(Long.MinValue, self.getTotalSeconds.toLong))
+  def getRules(self: ZoneOffset): ZoneTable = new ZoneTable(
+    Array(Long.MinValue, self.getTotalSeconds.toLong))
 }
 
 /** The names of days and months. */
