@@ -93,7 +93,7 @@ def agreement(stock: Results, other: Results) -> Json:
     )
     difference = _first_difference(want, got)
     if difference and _first_difference(_in_any_order(want), _in_any_order(got)):
-        return {"agree": False, "evidence": difference}
+        return {"agree": False, "evidence": f"{difference} (--ignore skips such lines)"}
     if len(stock.written) != len(other.written):
         return {
             "agree": False,
