@@ -194,8 +194,8 @@ FO_ROUTINE fo_text fo_csv_string(fo_row *row, fo_text text, fo_csv_dialect d) {
 
 /* Spark strips a CR that a chosen lineSep has left. */
 FO_INLINE fo_text fo_csv_corrupt(fo_row *row, fo_text record, fo_csv_dialect d) {
-    return record.data[record.size - 1] == '\r' ? fo_defer_text(row)
-                                                : fo_csv_string(row, record, d);
+    bool is_stripped = record.size > 0 && record.data[record.size - 1] == '\r';
+    return is_stripped ? fo_defer_text(row) : fo_csv_string(row, record, d);
 }
 
 FO_ROUTINE double fo_csv_real(fo_row *row, fo_text text, int32_t bits, fo_text for_nan,

@@ -72,8 +72,7 @@ static void reads_csv(void **state) {
           "(segment (types string) (read csv (nested struct (l bigint) (s string) (x double)"
           " (d date) (t timestamp) (n (decimal 9 2)) (b boolean)) (column 0) (malformed null)"
           " (zone 3600) (separator \",\") (quote 34) (escape 92) (comment 35) (nullValue NA)"
-          " (nanValue NaN) (negativeInf -Inf) (positiveInf Inf) (positions 0 2 3 4 5 6 7))"
-          " (output (column 1) (column 2) (column 3) (column 4) (column 5) (column 6) (column 7)))",
+          " (nanValue NaN) (negativeInf -Inf) (positiveInf Inf) (positions 0 2 3 4 5 6 7)))",
           cases, FO_COUNT(cases));
 }
 
@@ -81,13 +80,12 @@ static void reads_json(void **state) {
     static const record_case cases[] = {
         {"{\"o\": {\"a\": [[1, null], []], \"x\": 1.5, \"i\": 9}, \"i\": -3, \"s\": "
          "\"\\u00e9\\\"\"}",
-         "-3,'\xc3\xa9\"','{\"x\":1.5,\"a\":[[1,null],[]]}';"},
+         "'{\"i\":-3,\"s\":\"\xc3\xa9\\\"\",\"o\":{\"x\":1.5,\"a\":[[1,null],[]]}}';"},
         {"{\"other\":[{\"i\":1},[],true,-0.5e+3,\"}\"],\"s\":[1.50, {}],\"o\":{\"m\":{\"k\":2}}} "
          "more",
-         "null,'[1.50, {}]','{\"m\":{\"k\":2}}';"},
+         "'{\"s\":\"[1.50, {}]\",\"o\":{\"m\":{\"k\":2}}}';"},
         {"{\"i\":1.5,\"\\u0073\":\"named with an escape\",\"o\":{\"x\":\"text\",\"a\":3}}",
-         "null,'named with an escape','{}';"},
-        {" ", "dropped"},
+         "'{\"s\":\"named with an escape\",\"o\":{}}';"},
         {"{\"i\":null,\"i\":1}", "deferred"},
         {"{\"o\":{\"a\":[[\"text\"]]}}", "deferred"},
         {"{\"other\":[1,]}", "deferred"},
@@ -97,10 +95,10 @@ static void reads_json(void **state) {
         {"[{\"i\":1}]", "deferred"},
     };
     check(*state,
-          "(segment (types string) (read json (nested struct (i int) (s string) (o (nested struct"
-          " (x double) (a (nested array (nested array int))) (m (nested map string int)))))"
-          " (column 0) (malformed null) keeps-spelling) (output (column 1) (column 2)"
-          " (call StructsToJson string (with (writing (ignoreNullFields 1))) (column 3))))",
+          "(segment (types string) (output (call StructsToJson string (with (writing"
+          " (ignoreNullFields 1))) (call JsonToStructs (nested struct (i int) (s string) (o (nested"
+          " struct (x double) (a (nested array (nested array int))) (m (nested map string int)))))"
+          " (with (reading (malformed null) keeps-spelling)) (column 0)))))",
           cases, FO_COUNT(cases));
 }
 

@@ -118,6 +118,13 @@ void fo_sql_assign(fo_sql_lowering *sql, fo_sql_value variable, fo_sql_value val
     fo_ir_move(sql->ir, variable.valid, fo_sql_is_valid(sql, value));
 }
 
+void fo_sql_store(fo_sql_lowering *sql, size_t output, fo_sql_value value) {
+    fo_reg args[] = {value.value, fo_sql_is_valid(sql, value)};
+    fo_ir_add(
+        sql->ir,
+        (fo_ir_inst){.op = FO_IR_STORE, .arg_count = 2, .args = args, .number = (int64_t)output});
+}
+
 fo_reg fo_sql_is_valid(fo_sql_lowering *sql, fo_sql_value value) {
     return value.valid ? value.valid : fo_ir_const(sql->ir, FO_BOOL, true);
 }

@@ -44,6 +44,9 @@ bool fo_sql_is_known(const fo_sql_lowering *sql, const fo_node *expression);
 fo_sql_value fo_sql_variable(fo_sql_lowering *sql, fo_sql_type type);
 void fo_sql_assign(fo_sql_lowering *sql, fo_sql_value variable, fo_sql_value value);
 
+/* Writes one of the row's outputs. */
+void fo_sql_store(fo_sql_lowering *sql, size_t output, fo_sql_value value);
+
 /* `valid` as a register, even for a value that is never null. */
 fo_reg fo_sql_is_valid(fo_sql_lowering *sql, fo_sql_value value);
 /* Whether a boolean is `wanted`, and so not null. */

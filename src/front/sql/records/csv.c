@@ -1,5 +1,4 @@
-/* csv.c: a CSV record is cut up first, and then its fields are read: a malformed field must not
- * drop a record of which Spark makes something else. */
+/* csv.c: the IR that reads a CSV record, from left to right. */
 #include "front/sql/records/record.h"
 
 #include "runtime/csv.h"
@@ -13,10 +12,6 @@ typedef struct csv {
     fo_reg line, dialect;
     fo_reg for_null, for_empty, for_nan, for_least, for_most;
 } csv;
-
-typedef struct span {
-    fo_reg start, end;
-} span;
 
 static int64_t number(const fo_node *options, const char *name) {
     return fo_node_int(fo_node_value(options, name), 0);
@@ -60,30 +55,6 @@ static fo_reg skip(const csv *self, fo_reg start, int64_t count) {
                fo_ir_const(sql->ir, FO_BOOL, is_pruned), self->dialect);
 }
 
-/* Gives where a field would start after all that are expected, or 0 if their count does not matter.
- */
-static fo_reg cut(const csv *self, size_t count, span *spans) {
-    fo_sql_lowering *sql = self->reader->sql;
-    const fo_node *options = self->reader->options, *positions = fo_node_find(options, "positions");
-    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0);
-    int64_t passed = 0, expected = number(options, "expects");
-    for (size_t i = 0; i < count; i++) {
-        if (i == fo_sql_corrupt_column(self->reader)) continue;
-        int64_t position = fo_node_int(fo_node_at(positions, i + 1), -1);
-        if (position < passed) fo_sql_refuse(sql, "its columns are not in the file's order");
-        start = skip(self, start, position - passed);
-        spans[i] = (span){start, TRY(fo_csv_end, FO_I32, self->line, start, self->dialect)};
-        start = CALL(fo_csv_after, FO_I32, spans[i].end, self->dialect);
-        passed = position + 1;
-    }
-    bool counts =
-        fo_node_find(options, "expects") &&
-        (self->reader->is_malformed || !fo_node_is(fo_node_value(options, "malformed"), "null"));
-    if (counts) start = skip(self, start, expected - passed);
-    if (fo_node_find(options, "cuts-all")) skip(self, start, INT32_MAX);
-    return counts ? start : 0;
-}
-
 static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label failed) {
     fo_sql_lowering *sql = self->reader->sql;
     if (type.kind == FO_SQL_STRING) return TRY(fo_csv_string, FO_TEXT, text, self->dialect);
@@ -92,51 +63,59 @@ static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label f
                       fo_sql_bits_of(sql, type), self->for_nan, self->for_least, self->for_most);
 }
 
-static void read_field(const csv *self, span where, fo_sql_value field) {
+static fo_sql_value read_field(const csv *self, fo_sql_type type, fo_reg start, fo_reg end) {
     fo_sql_lowering *sql = self->reader->sql;
-    fo_label end = fo_ir_label(sql->ir);
     fo_routine take = {FILE_NAME, "fo_csv_text", FO_ALLOCATES | FO_LENGTHY};
-    fo_reg text = fo_ir_call(sql->ir, take, FO_TEXT, 0,
-                             FO_REGS(self->line, where.start, where.end, self->for_null,
-                                     self->for_empty, self->dialect));
+    fo_reg text =
+        fo_ir_call(sql->ir, take, FO_TEXT, 0,
+                   FO_REGS(self->line, start, end, self->for_null, self->for_empty, self->dialect));
     fo_reg has_text = CALL(fo_csv_has_text, FO_BOOL, text);
-    fo_ir_jump_unless(sql->ir, has_text, end);
-    fo_reg value = convert(self, field.type, text, fo_sql_on_malformed(self->reader, end));
-    fo_sql_assign(sql, field, (fo_sql_value){field.type, value, 0});
-    fo_ir_place(sql->ir, end);
+    /* Zeroed here: a plain variable would be live from the start of the row. */
+    fo_sql_value field = {type, fo_ir_const(sql->ir, fo_sql_type_rep(type), 0),
+                          fo_ir_const(sql->ir, FO_BOOL, false)};
+    fo_label null = fo_ir_label(sql->ir);
+    fo_ir_jump_unless(sql->ir, has_text, null);
+    fo_reg value = convert(self, type, text, fo_sql_on_malformed(self->reader, null));
+    fo_sql_assign(sql, field, (fo_sql_value){type, value, 0});
+    fo_ir_place(sql->ir, null);
     fo_sql_note_malformed(self->reader, has_text, field.valid);
+    return field;
 }
 
-static void require_count(const csv *self, fo_reg start) {
+/* `start` is that of the field at position `passed`. */
+static void check_rest(const csv *self, fo_reg start, int64_t passed) {
     fo_sql_lowering *sql = self->reader->sql;
-    fo_reg is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
-    fo_label next = fo_ir_label(sql->ir), ragged = fo_sql_on_malformed(self->reader, next);
-    if (ragged)
-        fo_ir_jump_unless(sql->ir, is_whole, ragged);
-    else
-        fo_sql_defer_unless(sql, is_whole);
-    fo_ir_place(sql->ir, next);
-    fo_sql_note_malformed(self->reader, 0, is_whole);
-}
-
-static void fill_corrupt(const csv *self, fo_sql_value field) {
-    fo_sql_lowering *sql = self->reader->sql;
-    fo_label end = fo_ir_label(sql->ir);
-    fo_ir_jump_unless(sql->ir, self->reader->is_malformed, end);
-    fo_reg record = TRY(fo_csv_corrupt, FO_TEXT, self->line, self->dialect);
-    fo_sql_assign(sql, field, (fo_sql_value){field.type, record, 0});
-    fo_ir_place(sql->ir, end);
-}
-
-void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
-                     fo_sql_value *fields) {
-    fo_sql_lowering *sql = reader->sql;
-    size_t count = fo_sql_member_count(type);
-    span *spans = FO_NEW(sql->ir->arena, span, count + 1);
-    if (!spans) {
-        fo_sql_refuse(sql, "there is no memory to compile it");
-        return;
+    const fo_node *options = self->reader->options;
+    bool defers = fo_node_is(fo_node_value(options, "malformed"), "defer");
+    if (fo_node_find(options, "expects") && (defers || self->reader->is_malformed)) {
+        start = skip(self, start, number(options, "expects") - passed);
+        fo_reg is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
+        if (defers) fo_sql_defer_unless(sql, is_whole);
+        fo_sql_note_malformed(self->reader, 0, is_whole);
     }
+    if (fo_node_find(options, "cuts-all")) skip(self, start, INT32_MAX);
+}
+
+static void read_fields(const csv *self, fo_sql_type type) {
+    fo_sql_lowering *sql = self->reader->sql;
+    const fo_node *positions = fo_node_find(self->reader->options, "positions");
+    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0);
+    int64_t passed = 0;
+    for (size_t i = 0; i < fo_sql_member_count(type); i++) {
+        if (i == fo_sql_corrupt_column(self->reader)) continue;
+        int64_t position = fo_node_int(fo_node_at(positions, i + 1), -1);
+        if (position < passed) fo_sql_refuse(sql, "its columns are not in the file's order");
+        start = skip(self, start, position - passed);
+        fo_reg end = TRY(fo_csv_end, FO_I32, self->line, start, self->dialect);
+        fo_sql_store(sql, i, read_field(self, fo_sql_member_of(sql, type, i).type, start, end));
+        start = CALL(fo_csv_after, FO_I32, end, self->dialect);
+        passed = position + 1;
+    }
+    check_rest(self, start, passed);
+}
+
+void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line) {
+    fo_sql_lowering *sql = reader->sql;
     csv self = {reader,
                 line,
                 fo_ir_const(sql->ir, FO_I64, dialect_of(reader)),
@@ -151,11 +130,9 @@ void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 1), INT32_MAX)),
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 2), INT32_MAX)), self.dialect);
 
-    fo_reg beyond = cut(&self, count, spans);
-    if (beyond) require_count(&self, beyond);
-    for (size_t i = 0; i < count; i++) {
-        fields[i] = fo_sql_variable(sql, fo_sql_member_of(sql, type, i).type);
-        if (spans[i].start) read_field(&self, spans[i], fields[i]);
-    }
-    if (reader->is_malformed) fill_corrupt(&self, fields[fo_sql_corrupt_column(reader)]);
+    read_fields(&self, type);
+    fo_sql_value corrupt = fo_sql_end_record(reader, line);
+    if (fo_sql_corrupt_column(reader) == SIZE_MAX) return;
+    corrupt.value = TRY(fo_csv_corrupt, FO_TEXT, corrupt.value, self.dialect);
+    fo_sql_store(sql, fo_sql_corrupt_column(reader), corrupt);
 }

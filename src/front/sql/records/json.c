@@ -102,27 +102,26 @@ static fo_sql_value read_member(const fo_sql_reader *reader, fo_sql_type type, f
     return member;
 }
 
-static fo_sql_value *new_fields(fo_sql_lowering *sql, fo_sql_type type) {
-    fo_sql_value *fields = FO_NEW(sql->ir->arena, fo_sql_value, fo_sql_member_count(type) + 1);
-    if (!fields) fo_sql_refuse(sql, "there is no memory to compile it");
-    return fields;
+static fo_sql_value read_field(const fo_sql_reader *reader, fo_sql_type type, size_t index,
+                               fo_reg draft, int32_t *slot) {
+    fo_reg own = number(reader->sql, (*slot)++);
+    return read_member(reader, fo_sql_member_of(reader->sql, type, index).type, draft, own, slot);
 }
 
-static void read_fields(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft, int32_t *slot,
-                        fo_sql_value *fields) {
-    for (size_t i = 0; i < fo_sql_member_count(type); i++) {
-        fo_reg index = number(reader->sql, (*slot)++);
-        fields[i] =
-            read_member(reader, fo_sql_member_of(reader->sql, type, i).type, draft, index, slot);
-    }
+static fo_sql_value *read_fields(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft,
+                                 int32_t *slot) {
+    size_t count = fo_sql_member_count(type);
+    fo_sql_value *fields = FO_NEW(reader->sql->ir->arena, fo_sql_value, count + 1);
+    if (!fields) fo_sql_refuse(reader->sql, "there is no memory to compile it");
+    for (size_t i = 0; fields && i < count; i++)
+        fields[i] = read_field(reader, type, i, draft, slot);
+    return fields;
 }
 
 static fo_reg read_struct(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft,
                           int32_t *slot) {
-    fo_sql_value *fields = new_fields(reader->sql, type);
-    if (!fields) return 0;
-    read_fields(reader, type, draft, slot, fields);
-    return fo_sql_struct_of(reader->sql, fo_sql_member_count(type), fields);
+    fo_sql_value *fields = read_fields(reader, type, draft, slot);
+    return fields ? fo_sql_struct_of(reader->sql, fo_sql_member_count(type), fields) : 0;
 }
 
 static fo_reg read_items(const fo_sql_reader *reader, fo_sql_type item, fo_reg draft) {
@@ -191,28 +190,24 @@ static fo_reg read_value(const fo_sql_reader *reader, fo_sql_type type, fo_reg s
     return fo_sql_read_field(reader, type, spelling, failed);
 }
 
-static void read_record(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
-                        fo_sql_value *fields) {
-    read_fields(reader, type, spell(reader, type, text, true, 0), &(int32_t){0}, fields);
-    if (!reader->is_malformed) return;
-    fo_sql_value *corrupt = &fields[fo_sql_corrupt_column(reader)];
-    fo_ir *ir = reader->sql->ir;
-    corrupt->valid = reader->is_malformed;
-    corrupt->value = fo_ir_select(ir, corrupt->valid, text, corrupt->value);
-}
-
 fo_reg fo_sql_read_document(const fo_sql_reader *reader, fo_sql_type type, fo_reg text) {
     if (fo_sql_shape_of(type) != FO_STRUCT) return read_nested(reader, type, text, 0);
-    fo_sql_value *fields = new_fields(reader->sql, type);
-    if (!fields) return 0;
-    read_record(reader, type, text, fields);
-    return fo_sql_struct_of(reader->sql, fo_sql_member_count(type), fields);
+    fo_sql_value *fields =
+        read_fields(reader, type, spell(reader, type, text, true, 0), &(int32_t){0});
+    size_t count = fo_sql_member_count(type), corrupt = fo_sql_corrupt_column(reader);
+    if (fields && corrupt < count) fields[corrupt] = fo_sql_end_record(reader, text);
+    return fields ? fo_sql_struct_of(reader->sql, count, fields) : 0;
 }
 
-void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
-                      fo_sql_value *fields) {
+void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line) {
     fo_sql_lowering *sql = reader->sql;
     fo_ir_jump_if(sql->ir, CALL(fo_json_is_blank, FO_BOOL, line), reader->drop);
     if (fo_node_find(reader->options, "decodes-all")) line = TRY(fo_require_utf8, FO_TEXT, 0, line);
-    read_record(reader, type, line, fields);
+    fo_reg draft = spell(reader, type, line, true, 0);
+    int32_t slot = 0;
+    for (size_t i = 0; i < fo_sql_member_count(type); i++)
+        fo_sql_store(sql, i, read_field(reader, type, i, draft, &slot));
+    fo_sql_value corrupt = fo_sql_end_record(reader, line);
+    if (fo_sql_corrupt_column(reader) != SIZE_MAX)
+        fo_sql_store(sql, fo_sql_corrupt_column(reader), corrupt);
 }

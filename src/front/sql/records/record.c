@@ -10,14 +10,14 @@
     FO_SQL_TRY(reader->sql, "runtime/fields.h", routine, fo_sql_type_rep(type), failed, __VA_ARGS__)
 
 fo_sql_reader fo_sql_reader_start(fo_sql_lowering *sql, const fo_node *options, fo_label drop) {
-    bool fills =
-        fo_node_find(options, "corrupt") && fo_node_is(fo_node_value(options, "malformed"), "null");
-    return (fo_sql_reader){sql, options, drop, fills ? fo_ir_const(sql->ir, FO_BOOL, false) : 0};
+    const fo_node *mode = fo_node_value(options, "malformed");
+    bool notes =
+        fo_node_is(mode, "drop") || (fo_node_is(mode, "null") && fo_node_find(options, "corrupt"));
+    return (fo_sql_reader){sql, options, drop, notes ? fo_ir_const(sql->ir, FO_BOOL, false) : 0};
 }
 
 fo_label fo_sql_on_malformed(const fo_sql_reader *reader, fo_label null) {
-    const fo_node *mode = fo_node_value(reader->options, "malformed");
-    return fo_node_is(mode, "null") ? null : fo_node_is(mode, "drop") ? reader->drop : 0;
+    return fo_node_is(fo_node_value(reader->options, "malformed"), "defer") ? 0 : null;
 }
 
 void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg found) {
@@ -25,6 +25,16 @@ void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg fo
     fo_ir *ir = reader->sql->ir;
     fo_reg lacks = fo_sql_both(reader->sql, wanted, fo_ir_not(ir, found));
     fo_ir_move(ir, reader->is_malformed, fo_ir_test(ir, FO_IR_OR, reader->is_malformed, lacks));
+}
+
+fo_sql_value fo_sql_end_record(const fo_sql_reader *reader, fo_reg text) {
+    fo_ir *ir = reader->sql->ir;
+    fo_reg is_malformed =
+        reader->is_malformed ? reader->is_malformed : fo_ir_const(ir, FO_BOOL, false);
+    if (fo_node_is(fo_node_value(reader->options, "malformed"), "drop"))
+        fo_ir_jump_if(ir, is_malformed, reader->drop);
+    fo_reg record = fo_ir_select(ir, is_malformed, text, fo_ir_const(ir, FO_TEXT, 0));
+    return (fo_sql_value){{.kind = FO_SQL_STRING}, record, is_malformed};
 }
 
 size_t fo_sql_corrupt_column(const fo_sql_reader *reader) {
@@ -83,15 +93,14 @@ fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg t
     return 0;
 }
 
-void fo_sql_lower_read(fo_sql_lowering *sql, const fo_node *step, fo_label drop) {
-    fo_sql_reader reader = fo_sql_reader_start(sql, step, drop);
-    fo_sql_type type;
+fo_sql_type fo_sql_lower_read(fo_sql_lowering *sql, const fo_node *read, fo_label drop) {
+    fo_sql_reader reader = fo_sql_reader_start(sql, read, drop);
+    fo_sql_type type = {0};
     if (sql->ir->error.status != FO_OK ||
-        fo_sql_type_parse(fo_node_at(step, 2), &type, &sql->ir->error) != FO_OK)
-        return;
-    fo_reg line = fo_sql_lower(sql, fo_node_at(step, 3)).value;
-    bool is_csv = fo_node_is(fo_node_at(step, 1), "csv");
-    (is_csv ? fo_sql_read_csv : fo_sql_read_json)(&reader, type, line,
-                                                  sql->columns + sql->column_count);
-    sql->column_count += fo_sql_member_count(type);
+        fo_sql_type_parse(fo_node_at(read, 2), &type, &sql->ir->error) != FO_OK)
+        return type;
+    fo_reg line = fo_sql_lower(sql, fo_node_at(read, 3)).value;
+    bool is_csv = fo_node_is(fo_node_at(read, 1), "csv");
+    (is_csv ? fo_sql_read_csv : fo_sql_read_json)(&reader, type, line);
+    return type;
 }

@@ -9,7 +9,7 @@ typedef struct fo_sql_reader {
     fo_sql_lowering *sql;
     const fo_node *options;
     fo_label drop;       /* where a row goes that gives nothing */
-    fo_reg is_malformed; /* 0 unless the column of corrupt records is to be filled */
+    fo_reg is_malformed; /* 0 unless such a record is dropped, or kept as corrupt */
 } fo_sql_reader;
 
 fo_sql_reader fo_sql_reader_start(fo_sql_lowering *sql, const fo_node *options, fo_label drop);
@@ -20,10 +20,12 @@ fo_sql_reader fo_sql_reader_start(fo_sql_lowering *sql, const fo_node *options, 
     fo_ir_call((sql)->ir, (fo_routine){file, #routine, FO_ALLOCATES}, result, failed,              \
                FO_REGS(__VA_ARGS__))
 
-/* Where a malformed field goes, by the reader's mode. At `null` it would be left null. */
+/* Where a malformed field goes: to `null`, where it is left null, unless the row defers. */
 fo_label fo_sql_on_malformed(const fo_sql_reader *reader, fo_label null);
 /* The record is malformed if something is `wanted` but not `found`. */
 void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg found);
+/* After the last field. Drops a malformed record, or gives it as the column of corrupt records. */
+fo_sql_value fo_sql_end_record(const fo_sql_reader *reader, fo_reg text);
 /* Which of the record's own fields is the column of corrupt records; SIZE_MAX if none is. */
 size_t fo_sql_corrupt_column(const fo_sql_reader *reader);
 fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type);
@@ -34,15 +36,14 @@ fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node 
 fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
                          fo_label failed);
 
-/* These fill `fields` with the members of the struct `type`, from a line of a file. */
-void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
-                     fo_sql_value *fields);
-void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line,
-                      fo_sql_value *fields);
+/* These store the members of the struct `type`, from a line of a file. Each is stored as soon as it
+ * is read, since the time to compile grows with the square of the values that wait. */
+void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line);
+void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line);
 /* The array, map or struct that a whole document holds. */
 fo_reg fo_sql_read_document(const fo_sql_reader *reader, fo_sql_type type, fo_reg text);
 
-/* A segment's step `(read csv|json STRUCT EXPR OPTION...)`, which adds a column for each field. */
-void fo_sql_lower_read(fo_sql_lowering *sql, const fo_node *step, fo_label drop);
+/* `(read csv|json STRUCT EXPR OPTION...)`, whose fields are a segment's outputs. Gives STRUCT. */
+fo_sql_type fo_sql_lower_read(fo_sql_lowering *sql, const fo_node *read, fo_label drop);
 
 #endif

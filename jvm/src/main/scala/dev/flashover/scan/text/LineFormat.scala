@@ -58,13 +58,8 @@ private trait Reading extends Serializable {
 
 private object Reading {
   def segment(format: String, schema: StructType, options: Seq[String]): String = {
-    val inputs = Seq(StringType, LongType)
-    list(
-      "segment",
-      Describe.types(inputs),
-      list("read", format, Describe.dataType(schema), list("column", 0), options),
-      list("output", schema.indices.map(i => list("column", inputs.size + i)))
-    )
+    val read = list("read", format, Describe.dataType(schema), list("column", 0), options)
+    list("segment", Describe.types(Seq(StringType, LongType)), read)
   }
 
   /** Spark fails on the driver for a query of this column alone, or if it is no string. */
