@@ -128,8 +128,12 @@ static void emit_call(const fo_meetings *m, const fo_ir_inst *inst, fo_buf *out)
 
 static void emit_store(const fo_meetings *m, const fo_ir_inst *inst, bool allocates, fo_buf *out) {
     fo_rep rep = fo_ir_rep(m->ir, inst->args[0]);
-    emit_form(m, inst, "output$n.valid[i] = $1;\n", out);
-    fo_buf_printf(out, "        FO_VALUES(%s, output%d)[i] = ", c_type(rep), (int)inst->number);
+    const char *output = inst->op == FO_IR_STORE ? "output$n" : "args.outputs[$2]";
+    emit_form(m, inst, output, out);
+    emit_form(m, inst, ".valid[i] = $1;\n", out);
+    fo_buf_printf(out, "        FO_VALUES(%s, ", c_type(rep));
+    emit_form(m, inst, output, out);
+    fo_buf_printf(out, ")[i] = ");
     bool may_be_in_scratch = rep == FO_TEXT && allocates;
     emit_form(m, inst, may_be_in_scratch ? "$1 ? fo_row_keep_text(&args, &row, $0)" : "$1 ? $0",
               out);
@@ -150,7 +154,8 @@ static void emit_instructions(const fo_meetings *m, fo_buf *out) {
         case FO_IR_LABEL: fo_buf_printf(out, "L%u:;", inst->label); break;
         case FO_IR_CONST: emit_form(m, inst, const_form(ir, inst), out); break;
         case FO_IR_CALL: emit_call(m, inst, out); break;
-        case FO_IR_STORE: emit_store(m, inst, allocates, out); break;
+        case FO_IR_STORE:
+        case FO_IR_STORE_AT: emit_store(m, inst, allocates, out); break;
         default: emit_form(m, inst, fo_ir_ops[inst->op].form, out);
         }
         fo_buf_printf(out, "\n");

@@ -133,8 +133,8 @@ FO_INLINE bool fo_csv_overshoots(fo_text record, int32_t end, fo_csv_dialect d) 
 }
 
 /* Where the field starts that is `count` further on. */
-FO_ROUTINE int32_t fo_csv_skip(fo_row *row, fo_text record, int32_t start, int32_t count,
-                               bool is_pruned, fo_csv_dialect d) {
+FO_INLINE int32_t fo_csv_skip(fo_row *row, fo_text record, int32_t start, int32_t count,
+                              bool is_pruned, fo_csv_dialect d) {
     for (; count > 0; count--) {
         if (start > record.size) return fo_csv_after(start, d);
         int32_t end = fo_csv_end(row, record, start, d);

@@ -15,6 +15,13 @@
 /* One thread of a card would take too long over more. */
 enum { FO_LONGEST_RECORD = 4 << 20 };
 
+/* A loop over many columns has these three numbers for each. */
+enum { FO_PLAN_OUTPUT, FO_PLAN_TYPE, FO_PLAN_PLACE, FO_PLAN_PARTS };
+
+FO_INLINE int32_t fo_field_plan(fo_text plans, int32_t column, int32_t part) {
+    return ((const int32_t *)plans.data)[column * FO_PLAN_PARTS + part];
+}
+
 /* Where the first of three bytes is, from `at` on; or the text's size. */
 FO_INLINE int32_t fo_find_any(fo_text text, int32_t at, uint8_t a, uint8_t b, uint8_t c) {
 #ifdef FO_CHUNK

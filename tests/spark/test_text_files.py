@@ -171,7 +171,8 @@ def csv_case(options, columns="*", end=b"\n", damage=0.15, marks=()):
         csv_case({"escape": "", "nullValue": "NA"}, "s q l w", marks=slow),
         csv_case({"encoding": "ISO-8859-1"}, "i s q", marks=slow),
         csv_case({"lineSep": "\r\n"}, "i q", b"\r\n", marks=slow),
-        csv_case({"unescapedQuoteHandling": "BACK_TO_DELIMITER"}, "s b", marks=slow),
+        csv_case({"unescapedQuoteHandling": "STOP_AT_CLOSING_QUOTE"}, "s b", marks=slow),
+        csv_case({"unescapedQuoteHandling": "SKIP_VALUE"}, "s b", marks=slow),
         csv_case(FORMATS, "d t z", marks=slow),
         csv_case({"enableDateTimeParsingFallback": False}, "d t z", marks=slow),
         csv_case({"multiLine": True, "mode": "DROPMALFORMED"}, damage=0.05, marks=slow),
@@ -254,15 +255,24 @@ def test_malformed_records(spark, saved, kind):
     assert_same_error(spark, lambda: read(corrupt).select("_corrupt_record"))
 
 
-@slow
 def test_hundreds_of_columns(spark, saved):
-    types = ["int", "string", "double", "date", "decimal(9,2)"]
-    schema = ", ".join(f"feature_number_{n} {types[n % 5]}" for n in range(400))
-    values = [1, "a", 2.5, "2020-01-02", 3.25] * 80
-    document = json.dumps({f"feature_number_{n}": value for n, value in enumerate(values)})
-    rows = saved(",".join(map(str, values)).encode(), "rows")
-    assert_same(spark, lambda: spark.read.csv(rows, schema))
-    assert_same(spark, lambda: spark.read.json(saved(document.encode()), schema))
+    kinds = {"int": 1, "string": "é", "double": 2.5, "date": "2020-01-02", "decimal(9,2)": 3.25}
+    columns = {f"feature_number_{n}": list(kinds)[n % 5] for n in range(400)}
+    schema = ", ".join(map(" ".join, columns.items())) + ", _corrupt_record string"
+    rng = random.Random(0)
+    rows = [
+        {
+            name: rng.choices([kinds[kind], n, "x"], [300, 300, 1])[0]
+            if kind != "date"
+            else kinds[kind]
+            for n, (name, kind) in enumerate(columns.items())
+        }
+        for _ in range(20)
+    ]
+    lines = saved("\n".join(",".join(map(str, row.values())) for row in rows).encode(), "rows")
+    assert_same(spark, lambda: spark.read.csv(lines, schema).drop(*list(columns)[::3]))
+    documents = saved("\n".join(json.dumps({"o": {"a": 1}, **row}) for row in rows).encode())
+    assert_same(spark, lambda: spark.read.json(documents, f"o struct<a: int>, {schema}"))
 
 
 def test_headers(spark, saved):

@@ -1,5 +1,5 @@
 /* csv.c: the IR that reads a CSV record, from left to right. */
-#include "front/sql/records/record.h"
+#include "front/sql/records/columns.h"
 
 #include "runtime/csv.h"
 
@@ -11,6 +11,8 @@ typedef struct csv {
     const fo_sql_reader *reader;
     fo_reg line, dialect;
     fo_reg for_null, for_empty, for_nan, for_least, for_most;
+    fo_reg start;   /* of the next field */
+    int64_t passed; /* its position */
 } csv;
 
 static int64_t number(const fo_node *options, const char *name) {
@@ -47,12 +49,23 @@ static fo_csv_dialect dialect_of(const fo_sql_reader *reader) {
     return (fo_csv_dialect)fo_load64(parts);
 }
 
-static fo_reg skip(const csv *self, fo_reg start, int64_t count) {
+static void skip(const csv *self, fo_reg count) {
     fo_sql_lowering *sql = self->reader->sql;
-    if (count <= 0) return start;
-    bool is_pruned = !fo_node_find(self->reader->options, "expects");
-    return TRY(fo_csv_skip, FO_I32, self->line, start, fo_ir_const(sql->ir, FO_I32, count),
-               fo_ir_const(sql->ir, FO_BOOL, is_pruned), self->dialect);
+    fo_reg is_pruned =
+        fo_ir_const(sql->ir, FO_BOOL, !fo_node_find(self->reader->options, "expects"));
+    fo_ir_move(sql->ir, self->start,
+               TRY(fo_csv_skip, FO_I32, self->line, self->start, count, is_pruned, self->dialect));
+}
+
+/* How many lie between this one and the last that was read. */
+static int32_t fields_before(void *context, size_t index, fo_sql_type type) {
+    csv *self = context;
+    if (index == fo_sql_corrupt_column(self->reader)) return -1;
+    const fo_node *positions = fo_node_find(self->reader->options, "positions");
+    int64_t count = fo_node_int(fo_node_at(positions, index + 1), -1) - self->passed;
+    if (count < 0) fo_sql_refuse(self->reader->sql, "its columns are not in the file's order");
+    self->passed += count + 1;
+    return (int32_t)count;
 }
 
 static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label failed) {
@@ -63,14 +76,18 @@ static fo_reg convert(const csv *self, fo_sql_type type, fo_reg text, fo_label f
                       fo_sql_bits_of(sql, type), self->for_nan, self->for_least, self->for_most);
 }
 
-static fo_sql_value read_field(const csv *self, fo_sql_type type, fo_reg start, fo_reg end) {
+static fo_sql_value read_field(void *context, fo_sql_type type, fo_reg skipped, int32_t known) {
+    const csv *self = context;
     fo_sql_lowering *sql = self->reader->sql;
+    skip(self, skipped);
+    fo_reg end = TRY(fo_csv_end, FO_I32, self->line, self->start, self->dialect);
     fo_routine take = {FILE_NAME, "fo_csv_text", FO_ALLOCATES | FO_LENGTHY};
-    fo_reg text =
-        fo_ir_call(sql->ir, take, FO_TEXT, 0,
-                   FO_REGS(self->line, start, end, self->for_null, self->for_empty, self->dialect));
+    fo_reg text = fo_ir_call(
+        sql->ir, take, FO_TEXT, 0,
+        FO_REGS(self->line, self->start, end, self->for_null, self->for_empty, self->dialect));
+    fo_ir_move(sql->ir, self->start, CALL(fo_csv_after, FO_I32, end, self->dialect));
     fo_reg has_text = CALL(fo_csv_has_text, FO_BOOL, text);
-    /* Zeroed here: a plain variable would be live from the start of the row. */
+    /* Zeroed here, as this may stand in a loop. */
     fo_sql_value field = {type, fo_ir_const(sql->ir, fo_sql_type_rep(type), 0),
                           fo_ir_const(sql->ir, FO_BOOL, false)};
     fo_label null = fo_ir_label(sql->ir);
@@ -82,36 +99,17 @@ static fo_sql_value read_field(const csv *self, fo_sql_type type, fo_reg start, 
     return field;
 }
 
-/* `start` is that of the field at position `passed`. */
-static void check_rest(const csv *self, fo_reg start, int64_t passed) {
+static void check_rest(const csv *self) {
     fo_sql_lowering *sql = self->reader->sql;
     const fo_node *options = self->reader->options;
     bool defers = fo_node_is(fo_node_value(options, "malformed"), "defer");
     if (fo_node_find(options, "expects") && (defers || self->reader->is_malformed)) {
-        start = skip(self, start, number(options, "expects") - passed);
-        fo_reg is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, start, self->dialect);
+        skip(self, fo_ir_const(sql->ir, FO_I32, number(options, "expects") - self->passed));
+        fo_reg is_whole = CALL(fo_csv_is_over, FO_BOOL, self->line, self->start, self->dialect);
         if (defers) fo_sql_defer_unless(sql, is_whole);
         fo_sql_note_malformed(self->reader, 0, is_whole);
     }
-    if (fo_node_find(options, "cuts-all")) skip(self, start, INT32_MAX);
-}
-
-static void read_fields(const csv *self, fo_sql_type type) {
-    fo_sql_lowering *sql = self->reader->sql;
-    const fo_node *positions = fo_node_find(self->reader->options, "positions");
-    fo_reg start = fo_ir_const(sql->ir, FO_I32, 0);
-    int64_t passed = 0;
-    for (size_t i = 0; i < fo_sql_member_count(type); i++) {
-        if (i == fo_sql_corrupt_column(self->reader)) continue;
-        int64_t position = fo_node_int(fo_node_at(positions, i + 1), -1);
-        if (position < passed) fo_sql_refuse(sql, "its columns are not in the file's order");
-        start = skip(self, start, position - passed);
-        fo_reg end = TRY(fo_csv_end, FO_I32, self->line, start, self->dialect);
-        fo_sql_store(sql, i, read_field(self, fo_sql_member_of(sql, type, i).type, start, end));
-        start = CALL(fo_csv_after, FO_I32, end, self->dialect);
-        passed = position + 1;
-    }
-    check_rest(self, start, passed);
+    if (fo_node_find(options, "cuts-all")) skip(self, fo_ir_const(sql->ir, FO_I32, INT32_MAX));
 }
 
 void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line) {
@@ -123,14 +121,17 @@ void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line)
                 text_param(reader, "emptyValue"),
                 text_param(reader, "nanValue"),
                 text_param(reader, "negativeInf"),
-                text_param(reader, "positiveInf")};
+                text_param(reader, "positiveInf"),
+                fo_ir_const(sql->ir, FO_I32, 0),
+                0};
     fo_ir_jump_unless(sql->ir, TRY(fo_csv_is_record, FO_BOOL, line, self.dialect), reader->drop);
     const fo_node *most = fo_node_find(reader->options, "most");
     TRY(fo_csv_fits, FO_BOOL, line,
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 1), INT32_MAX)),
         fo_ir_const(sql->ir, FO_I32, fo_node_int(fo_node_at(most, 2), INT32_MAX)), self.dialect);
 
-    read_fields(&self, type);
+    fo_sql_store_columns(sql, type, (fo_sql_column_reader){&self, fields_before, read_field});
+    check_rest(&self);
     fo_sql_value corrupt = fo_sql_end_record(reader, line);
     if (fo_sql_corrupt_column(reader) == SIZE_MAX) return;
     corrupt.value = TRY(fo_csv_corrupt, FO_TEXT, corrupt.value, self.dialect);

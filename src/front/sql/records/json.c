@@ -1,6 +1,6 @@
 /* json.c: one pass finds the fields of an object and of the structs within it. A map, and what lies
  * in an array, is then passed again. */
-#include "front/sql/records/record.h"
+#include "front/sql/records/columns.h"
 
 #include "runtime/json_record.h"
 
@@ -102,19 +102,16 @@ static fo_sql_value read_member(const fo_sql_reader *reader, fo_sql_type type, f
     return member;
 }
 
-static fo_sql_value read_field(const fo_sql_reader *reader, fo_sql_type type, size_t index,
-                               fo_reg draft, int32_t *slot) {
-    fo_reg own = number(reader->sql, (*slot)++);
-    return read_member(reader, fo_sql_member_of(reader->sql, type, index).type, draft, own, slot);
-}
-
 static fo_sql_value *read_fields(const fo_sql_reader *reader, fo_sql_type type, fo_reg draft,
                                  int32_t *slot) {
     size_t count = fo_sql_member_count(type);
     fo_sql_value *fields = FO_NEW(reader->sql->ir->arena, fo_sql_value, count + 1);
     if (!fields) fo_sql_refuse(reader->sql, "there is no memory to compile it");
-    for (size_t i = 0; fields && i < count; i++)
-        fields[i] = read_field(reader, type, i, draft, slot);
+    for (size_t i = 0; fields && i < count; i++) {
+        fo_reg own = number(reader->sql, (*slot)++);
+        fields[i] =
+            read_member(reader, fo_sql_member_of(reader->sql, type, i).type, draft, own, slot);
+    }
     return fields;
 }
 
@@ -199,14 +196,29 @@ fo_reg fo_sql_read_document(const fo_sql_reader *reader, fo_sql_type type, fo_re
     return fields ? fo_sql_struct_of(reader->sql, count, fields) : 0;
 }
 
+typedef struct columns {
+    layout passed;
+    fo_reg draft;
+} columns;
+
+static int32_t slot_of(void *context, size_t index, fo_sql_type type) {
+    layout *passed = &((columns *)context)->passed;
+    int32_t slot = passed->count++;
+    if (fo_sql_shape_of(type) == FO_STRUCT) lay_out(passed, type, -1, false);
+    return index == fo_sql_corrupt_column(passed->reader) ? -1 : slot;
+}
+
+static fo_sql_value read_column(void *context, fo_sql_type type, fo_reg slot, int32_t known) {
+    const columns *self = context;
+    return read_member(self->passed.reader, type, self->draft, slot, &(int32_t){known + 1});
+}
+
 void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line) {
     fo_sql_lowering *sql = reader->sql;
     fo_ir_jump_if(sql->ir, CALL(fo_json_is_blank, FO_BOOL, line), reader->drop);
     if (fo_node_find(reader->options, "decodes-all")) line = TRY(fo_require_utf8, FO_TEXT, 0, line);
-    fo_reg draft = spell(reader, type, line, true, 0);
-    int32_t slot = 0;
-    for (size_t i = 0; i < fo_sql_member_count(type); i++)
-        fo_sql_store(sql, i, read_field(reader, type, i, draft, &slot));
+    columns self = {{.reader = reader}, spell(reader, type, line, true, 0)};
+    fo_sql_store_columns(sql, type, (fo_sql_column_reader){&self, slot_of, read_column});
     fo_sql_value corrupt = fo_sql_end_record(reader, line);
     if (fo_sql_corrupt_column(reader) != SIZE_MAX)
         fo_sql_store(sql, fo_sql_corrupt_column(reader), corrupt);

@@ -36,8 +36,7 @@ fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node 
 fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg text,
                          fo_label failed);
 
-/* These store the members of the struct `type`, from a line of a file. Each is stored as soon as it
- * is read, since the time to compile grows with the square of the values that wait. */
+/* These store the members of the struct `type`, from a line of a file. */
 void fo_sql_read_csv(const fo_sql_reader *reader, fo_sql_type type, fo_reg line);
 void fo_sql_read_json(const fo_sql_reader *reader, fo_sql_type type, fo_reg line);
 /* The array, map or struct that a whole document holds. */

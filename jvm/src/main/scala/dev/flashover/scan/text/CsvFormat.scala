@@ -2,7 +2,7 @@ package dev.flashover.scan.text
 
 import java.nio.charset.StandardCharsets.{ISO_8859_1, US_ASCII, UTF_8}
 
-import com.univocity.parsers.csv.UnescapedQuoteHandling
+import com.univocity.parsers.csv.UnescapedQuoteHandling.{BACK_TO_DELIMITER, STOP_AT_DELIMITER}
 import org.apache.spark.sql.catalyst.csv.CSVOptions
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap
 import org.apache.spark.sql.types.StructType
@@ -54,6 +54,8 @@ object CsvFormat extends LineFormat("csv") {
     )
     requireThat(charToEscapeQuoteEscaping.forall(_ == escape && escape != options.quote), "charToEscapeQuoteEscaping is not supported")
     requireThat(lineSeparator.forall(end => isAscii(end) && (!multiLine || end == "\n")), "its lineSep is not supported")
+    // With this one, Spark carries a part of a line over into the next.
+    requireThat(unescapedQuoteHandling != BACK_TO_DELIMITER, s"$BACK_TO_DELIMITER is not supported")
     val hasFeeds = multiLine || lineSeparator.exists(_ != "\n")
     Seq(
       list("separator", quote(delimiter)),
@@ -63,7 +65,7 @@ object CsvFormat extends LineFormat("csv") {
       list("most", maxColumns, Option.when(maxCharsPerColumn != -1)(maxCharsPerColumn))
     ) ++ trims ++ Charsets(charset) ++ Option.when(multiLine)("multi-line") ++
       Option.when(hasFeeds)("has-feeds") ++
-      Option.when(hasFeeds || unescapedQuoteHandling != UnescapedQuoteHandling.STOP_AT_DELIMITER)("cuts-all")
+      Option.when(hasFeeds || unescapedQuoteHandling != STOP_AT_DELIMITER)("cuts-all")
   }
 
   /** The texts that stand for special values. */
