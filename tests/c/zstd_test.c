@@ -107,7 +107,8 @@ static void mutated_streams_agree(void **state) {
     for (int round = 0; round < rounds; round++) {
         fo_buf text = sample(round % SHAPES, 200 + next_random(&seed) % 4000, &seed);
         fo_buf stored = compressed(fo_buf_str(&text), 1 + round % 5, 2000);
-        stored.data[next_random(&seed) % stored.len] ^= (char)(1 << next_random(&seed) % 7);
+        size_t place = next_random(&seed) % FO_MAX(stored.len, 1);
+        stored.data[place] ^= (char)(1 << next_random(&seed) % 7);
         accepted += accepts(stream, fo_buf_bytes(&stored), text.len);
         fo_buf_release(&text);
         fo_buf_release(&stored);

@@ -230,7 +230,7 @@ def test_buckets(spark):
         spark.sql("DROP TABLE parquet_buckets")
 
 
-@pytest.mark.parametrize("first_day", [-719_000, -800_000], ids=["common-era", "earlier"])
+@pytest.mark.parametrize("first_day", [-719_000, pytest.param(-800_000, marks=pytest.mark.slow)])
 def test_the_hybrid_calendar(spark, tmp_path, first_day):
     conf = {
         "spark.sql.session.timeZone": "America/Los_Angeles",

@@ -124,6 +124,7 @@ def test_folders_and_limits_on_files(spark, tmp_path):
     write_both(spark, tmp_path, writer)
 
 
+@pytest.mark.slow
 def test_rows_and_files_are_counted(spark, tmp_path):
     rows = spark.range(0, 2500, 1, 1).write.option("parquet.block.row.count.limit", 300)
     rows.option("maxRecordsPerFile", 1000).parquet(str(tmp_path / "t"))
@@ -143,6 +144,27 @@ def test_rows_and_files_are_counted(spark, tmp_path):
 
 def items(sequence):
     return [sequence.apply(index) for index in range(sequence.size())]
+
+
+@pytest.mark.slow
+def test_rarer_types_and_large_values(spark, tmp_path):
+    from pyspark.ml.linalg import Vectors
+
+    vectors = [(1, Vectors.dense(1, 2)), (2, Vectors.sparse(9, {3: 0.5})), (3, None)]
+    columns = [
+        "make_ym_interval(int(id)) AS span",
+        "make_time(int(id), 2, 3.5) AS clock",
+        "NULL AS void",
+        "struct(NULL AS void, id) AS partly",
+        "repeat(string(id), 3000000) AS large",
+        "sequence(1, 70000 * id) AS many",
+    ]
+
+    def writer():
+        rows = spark.createDataFrame(vectors, ["id", "vector"]).coalesce(1)
+        return rows.selectExpr("*", *columns).write
+
+    write_both(spark, tmp_path, writer, {"spark.sql.timeType.enabled": True})
 
 
 def test_no_rows(spark, tmp_path):
@@ -243,6 +265,7 @@ def test_a_failed_task_leaves_nothing(spark, tmp_path):
     assert_emptied(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_killed_task_leaves_nothing(spark, tmp_path):
     def cancel():
         while not files(tmp_path):

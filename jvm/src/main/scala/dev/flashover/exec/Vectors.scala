@@ -23,14 +23,17 @@ object Vectors {
       types: Seq[DataType],
       sparks: Iterator[ColumnarBatch]
   ): Iterator[ColumnarBatch] =
-    if (!types.forall(BlockWriter.takes)) Rows.toBatches(context, types, sparks.flatMap(_.rowIterator.asScala))
+    if (!types.forall(BlockWriter.takes))
+      Rows.toBatches(context, types, sparks.flatMap(_.rowIterator.asScala))
     else {
       val (held, writer) = (new HeldError, new BlockWriter(types))
       held.after(new OperatorIterator[ColumnarBatch](context.open(description(types))) {
         override protected def output(): ColumnarBatch = operator.batch()
 
         override protected def input(): Unit =
-          held.attempt(sparks.nextOption().map(batch => batch.numRows -> writer.write(batch))).flatten match {
+          held
+            .attempt(sparks.nextOption().map(batch => batch.numRows -> writer.write(batch)))
+            .flatten match {
             case Some((rows, block)) => operator.giveBytes(block.array, block.position(), rows)
             case None => operator.giveEnd()
           }
@@ -67,7 +70,8 @@ private final class BlockWriter(types: Seq[DataType]) {
     if (hasNull) for (row <- 0 until rows) out.put((if (valid(row)) 1 else 0).toByte)
     def each(write: Int => Unit) = (0 until rows).foreach(write)
     dataType match {
-      case BooleanType => each(i => out.put((if (valid(i) && vector.getBoolean(i)) 1 else 0).toByte))
+      case BooleanType =>
+        each(i => out.put((if (valid(i) && vector.getBoolean(i)) 1 else 0).toByte))
       case ByteType => each(i => out.put(if (valid(i)) vector.getByte(i) else 0.toByte))
       case ShortType => each(i => out.putShort(if (valid(i)) vector.getShort(i) else 0))
       case IntegerType | DateType => each(i => out.putInt(if (valid(i)) vector.getInt(i) else 0))
@@ -75,7 +79,8 @@ private final class BlockWriter(types: Seq[DataType]) {
       case DoubleType => each(i => out.putDouble(if (valid(i)) vector.getDouble(i) else 0))
       case decimal: DecimalType =>
         val (digits, scale) = (decimal.precision, decimal.scale)
-        each(i => writeDecimal(if (valid(i)) vector.getDecimal(i, digits, scale) else Decimal(0), digits))
+        each(i =>
+          writeDecimal(if (valid(i)) vector.getDecimal(i, digits, scale) else Decimal(0), digits))
       case _: StringType | BinaryType => writeText(vector, valid, dataType == BinaryType)
       case _ => each(i => out.putLong(if (valid(i)) vector.getLong(i) else 0))
     }
@@ -98,7 +103,9 @@ private final class BlockWriter(types: Seq[DataType]) {
         else vector.getUTF8String(row)
       reserve(text.numBytes)
       text.writeToMemory(out.array, Platform.BYTE_ARRAY_OFFSET.toLong + out.position())
-      out.putInt(sizes + Integer.BYTES * row, text.numBytes).position(out.position() + text.numBytes)
+      out
+        .putInt(sizes + Integer.BYTES * row, text.numBytes)
+        .position(out.position() + text.numBytes)
     }
   }
 }
@@ -107,7 +114,8 @@ private object BlockWriter {
   private val WidestValue = 16
 
   def takes(dataType: DataType): Boolean = dataType match {
-    case BooleanType | _: NumericType | DateType | TimestampType | TimestampNTZType | BinaryType => true
+    case BooleanType | _: NumericType | DateType | TimestampType | TimestampNTZType | BinaryType =>
+      true
     case text: StringType => Shim.isPlainString(text)
     case _ => false
   }

@@ -45,13 +45,15 @@ final case class FlashoverBatchScanExec(
 
   override protected def splits: RDD[InternalRow] = sparkScan.inputRDD match {
     case sparks: DataSourceRDD =>
-      val parts = sparks.partitions.toSeq.map(_.asInstanceOf[DataSourceRDDPartition].inputPartitions)
+      val parts =
+        sparks.partitions.toSeq.map(_.asInstanceOf[DataSourceRDDPartition].inputPartitions)
       val readers = source.readers(sparkScan.readerFactory, operatorContext)
       new DataSourceRDD(sparkContext, parts, readers, true, sparkScan.customMetrics)
     case empty => empty
   }
 
-  override def simpleString(maxFields: Int): String = "Flashover" + sparkScan.simpleString(maxFields)
+  override def simpleString(maxFields: Int): String =
+    "Flashover" + sparkScan.simpleString(maxFields)
 
   override protected def doCanonicalize(): SparkPlan =
     FlashoverBatchScanExec(sparkScan.doCanonicalize(), mergeSplits)

@@ -23,9 +23,11 @@ final case class FlashoverFileNameExec(columns: Seq[Alias], child: SparkPlan)
   override def descriptions: Seq[String] = Pipeline.of(child).descriptions
 
   /** `expression`, with these columns in the place of the calls. */
-  def bind[T <: Expression](expression: T): T = expression.transform { call =>
-    columns.find(_.child.getClass == call.getClass).fold[Expression](call)(_.toAttribute)
-  }.asInstanceOf[T]
+  def bind[T <: Expression](expression: T): T = expression
+    .transform { call =>
+      columns.find(_.child.getClass == call.getClass).fold[Expression](call)(_.toAttribute)
+    }
+    .asInstanceOf[T]
 
   override protected def doExecuteColumnar(): RDD[ColumnarBatch] = {
     val (context, calls) = (operatorContext, columns.map(_.child))
@@ -37,9 +39,11 @@ final case class FlashoverFileNameExec(columns: Seq[Alias], child: SparkPlan)
 }
 
 object FlashoverFileNameExec {
-  def callsIn(plan: SparkPlan): Seq[Expression] = plan.expressions.flatMap(_.collect {
-    case call @ (_: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength) => call
-  }).distinct
+  def callsIn(plan: SparkPlan): Seq[Expression] = plan.expressions
+    .flatMap(_.collect {
+      case call @ (_: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength) => call
+    })
+    .distinct
 
   /** The input that `plan` needs in the place of its child. */
   def below(plan: UnaryExecNode): FlashoverFileNameExec =

@@ -45,7 +45,9 @@ object ScanPlanner {
 
   /** Names a column whose type no batch can hold. */
   private[scan] def refusal(schema: StructType): Option[String] =
-    schema.flatMap(field => refusalOf(field.dataType).map(_ + s" (column ${field.name})")).headOption
+    schema
+      .flatMap(field => refusalOf(field.dataType).map(_ + s" (column ${field.name})"))
+      .headOption
 
   private def refusalOf(dataType: DataType): Option[String] = dataType match {
     case _ if ScanShim.isVariantStruct(dataType) => Some("the type variant is not supported")

@@ -63,7 +63,8 @@ final case class FlashoverWriteFilesExec(
     val batches = pipeline.run(this)
     // Even a result without partitions has a file, which holds its schema.
     val input =
-      if (batches.partitions.nonEmpty) batches else sparkContext.parallelize(Seq.empty[ColumnarBatch], 1)
+      if (batches.partitions.nonEmpty) batches
+      else sparkContext.parallelize(Seq.empty[ColumnarBatch], 1)
     Shim.mapPartitions[ColumnarBatch, WriterCommitMessage](input) { own =>
       val task = new WriteTask(job, context.open(described), columns, own)
       Iterator.single(WriteShim.runTask(task.description, jobId, committer, task.firstRows))
@@ -84,9 +85,11 @@ object FlashoverWriteFilesExec {
   def replacing(write: WriteFilesExec): FlashoverWriteFilesExec = {
     import write._
     if (fileFormat.getClass != classOf[ParquetFileFormat]) {
-      throw new Unsupported(s"Flashover writes only Parquet, and this is ${fileFormat.getClass.getSimpleName}")
+      throw new Unsupported(
+        s"Flashover writes only Parquet, and this is ${fileFormat.getClass.getSimpleName}")
     }
-    if (conf.maxConcurrentOutputFileWriters > 0 && (partitionColumns.nonEmpty || bucketSpec.nonEmpty)) {
+    val hasKeys = partitionColumns.nonEmpty || bucketSpec.nonEmpty
+    if (hasKeys && conf.maxConcurrentOutputFileWriters > 0) {
       throw new Unsupported("spark.sql.maxConcurrentOutputFileWriters leaves the rows unsorted")
     }
     FlashoverWriteFilesExec(partitionColumns, bucketSpec, options, child)

@@ -25,13 +25,15 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport
  * A Parquet file of pages that C has encoded. parquet-mr adds their headers, the page indexes and
  * the footer, with the schema and properties that Spark would give it.
  */
-private final class PageFile(override val path: String, task: TaskAttemptContext) extends OutputWriter {
+private final class PageFile(override val path: String, task: TaskAttemptContext)
+    extends OutputWriter {
   import PageFile._
 
   private val conf = task.getConfiguration
   private val layout = new ParquetWriteSupport().init(conf)
   private val columns = layout.getSchema.getColumns.asScala.toVector
-  private val keepsStatistics = columns.map(leaf => WriteLayout.isOn(conf, STATISTICS_ENABLED, leaf.getPath))
+  private val keepsStatistics =
+    columns.map(leaf => WriteLayout.isOn(conf, STATISTICS_ENABLED, leaf.getPath))
   private val codec = CodecConfig.from(task).getCodec
   private val file = new ParquetFileWriter(
     new BufferedFile(new Path(path), conf),
@@ -39,7 +41,9 @@ private final class PageFile(override val path: String, task: TaskAttemptContext
     ParquetFileWriter.Mode.CREATE,
     getLongBlockSize(conf),
     conf.getInt(MAX_PADDING_BYTES, ParquetWriter.MAX_PADDING_SIZE_DEFAULT),
-    conf.getInt(COLUMN_INDEX_TRUNCATE_LENGTH, ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH),
+    conf.getInt(
+      COLUMN_INDEX_TRUNCATE_LENGTH,
+      ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH),
     conf.getInt(STATISTICS_TRUNCATE_LENGTH, ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH),
     getPageWriteChecksumEnabled(conf)
   )
@@ -134,7 +138,9 @@ private object PageFile {
       }
   }
 
-  /** The builder that replaces this method drops NaN, and the page would then seem to be all null. */
+  /**
+   * The builder that replaces this method drops NaN, and the page would then seem to be all null.
+   */
   @nowarn("cat=deprecation")
   private def only(value: Array[Byte], leaf: ColumnDescriptor): Statistics[_] = {
     val statistics: Statistics[_] = Statistics.createStats(leaf.getPrimitiveType)
@@ -151,11 +157,13 @@ private final class BufferedFile(path: Path, conf: Configuration) extends Output
   override def supportsBlockSize: Boolean = usual.supportsBlockSize
   override def defaultBlockSize: Long = usual.defaultBlockSize
   override def getPath: String = usual.getPath
-  override def createOrOverwrite(groupBytes: Long): PositionOutputStream = usual.createOrOverwrite(groupBytes)
+  override def createOrOverwrite(groupBytes: Long): PositionOutputStream =
+    usual.createOrOverwrite(groupBytes)
 
   override def create(groupBytes: Long): PositionOutputStream = {
     val system = path.getFileSystem(conf)
     val blockBytes = defaultBlockSize.max(groupBytes)
-    HadoopStreams.wrap(system.create(path, false, BufferBytes, system.getDefaultReplication(path), blockBytes))
+    HadoopStreams.wrap(
+      system.create(path, false, BufferBytes, system.getDefaultReplication(path), blockBytes))
   }
 }

@@ -12,8 +12,15 @@ import org.apache.parquet.hadoop.ParquetOutputFormat._
 import org.apache.parquet.hadoop.codec.ZstandardCodec
 import org.apache.parquet.schema.PrimitiveType
 import org.apache.parquet.schema.LogicalTypeAnnotation.{TimestampLogicalTypeAnnotation, TimeUnit}
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.{BINARY, FIXED_LEN_BYTE_ARRAY, INT96}
-import org.apache.spark.sql.execution.datasources.parquet.{ParquetOptions, SparkToParquetSchemaConverter}
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.{
+  BINARY,
+  FIXED_LEN_BYTE_ARRAY,
+  INT96
+}
+import org.apache.spark.sql.execution.datasources.parquet.{
+  ParquetOptions,
+  SparkToParquetSchemaConverter
+}
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
@@ -42,7 +49,9 @@ private final class WriteLayout(
       list("columns", schema.map(field => column(field.dataType, field.nullable, stored))),
       list("plain", leaves.map(leaf => !WriteLayout.isOn(hadoop, ENABLE_DICTIONARY, leaf.getPath))),
       list("codec", new ParquetOptions(options, sql).compressionCodecClassName, level),
-      list("page-rows", hadoop.getInt(PAGE_ROW_COUNT_LIMIT, ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT)),
+      list(
+        "page-rows",
+        hadoop.getInt(PAGE_ROW_COUNT_LIMIT, ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT)),
       list("page-bytes", getPageSize(hadoop)),
       list("dictionary-bytes", getDictionaryPageSize(hadoop)),
       list("group-rows", hadoop.getInt(BLOCK_ROW_COUNT_LIMIT, Int.MaxValue)),
@@ -52,7 +61,11 @@ private final class WriteLayout(
 
   private def requirePlainSettings(): Unit = {
     val wantsBloomFilter =
-      hadoop.getPropsWithPrefix(BLOOM_FILTER_ENABLED).asScala.values.exists(_.trim.equalsIgnoreCase("true")) ||
+      hadoop
+        .getPropsWithPrefix(BLOOM_FILTER_ENABLED)
+        .asScala
+        .values
+        .exists(_.trim.equalsIgnoreCase("true")) ||
         !hadoop.getPropsWithPrefix(BLOOM_FILTER_EXPECTED_NDV).isEmpty
     if (wantsBloomFilter) refuse("Bloom filters")
     if (getWriterVersion(hadoop) != WriterVersion.PARQUET_1_0) refuse("pages of version 2")
@@ -70,10 +83,16 @@ private final class WriteLayout(
     )
     of match {
       case defined: UserDefinedType[_] => column(defined.sqlType, nullable, stored)
-      case struct: StructType => nested("struct", struct.map(field => field.dataType -> field.nullable))
+      case struct: StructType =>
+        nested("struct", struct.map(field => field.dataType -> field.nullable))
       case ArrayType(item, optional) => nested("array", Seq(item -> optional))
       case MapType(key, value, optional) => nested("map", Seq(key -> false, value -> optional))
-      case _ => list("stored", Describe.dataType(of), leaf(of, stored.next()), Option.when(nullable)("optional"))
+      case _ =>
+        list(
+          "stored",
+          Describe.dataType(of),
+          leaf(of, stored.next()),
+          Option.when(nullable)("optional"))
     }
   }
 
@@ -96,7 +115,8 @@ private final class WriteLayout(
     name +: Option.when(isCoarser)(list("times", 1, 3)).toSeq
   }
 
-  private def refuse(what: String): Nothing = throw new Unsupported(s"Flashover does not write $what")
+  private def refuse(what: String): Nothing = throw new Unsupported(
+    s"Flashover does not write $what")
 }
 
 private object WriteLayout {

@@ -14,9 +14,9 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 import dev.flashover.bridge.{Operator, OperatorIterator}
 
 /**
- * Runs one task of a write inside Spark's own. Spark is given only the first row of each file, and a
- * limit of one row to a file. So it names, opens, closes, commits and aborts the files as usual, and
- * the pages go into the open one while it waits for its next row.
+ * Runs one task of a write inside Spark's own. Spark is given only the first row of each file, and
+ * a limit of one row to a file. So it names, opens, closes, commits and aborts the files as usual,
+ * and the pages go into the open one while it waits for its next row.
  */
 private final class WriteTask(
     sparks: WriteJobDescription,
@@ -36,7 +36,10 @@ private final class WriteTask(
       override def getFileExtension(task: TaskAttemptContext): String =
         sparks.outputWriterFactory.getFileExtension(task)
 
-      override def newInstance(path: String, schema: StructType, task: TaskAttemptContext): OutputWriter = {
+      override def newInstance(
+          path: String,
+          schema: StructType,
+          task: TaskAttemptContext): OutputWriter = {
         file = new PageFile(path, task)
         file
       }
@@ -51,7 +54,8 @@ private final class WriteTask(
     sparks.timeZoneId,
     sparks.statsTrackers.map { tracker =>
       new WriteJobStatsTracker {
-        override def newTaskInstance(): WriteTaskStatsTracker = trackers.addOne(tracker.newTaskInstance()).last
+        override def newTaskInstance(): WriteTaskStatsTracker =
+          trackers.addOne(tracker.newTaskInstance()).last
         override def processStats(stats: Seq[WriteTaskStats], commitTime: Long): Unit =
           tracker.processStats(stats, commitTime)
       }

@@ -9,8 +9,8 @@ import org.apache.spark.sql.flashover.ScanShim
 import dev.flashover.describe.Describe.{list, quote}
 
 /**
- * The options that move a column from the Julian calendar, by Spark's own tables. A value from before
- * those start, or one on which Spark is set to fail, is left to Spark.
+ * The options that move a column from the Julian calendar, by Spark's own tables. A value from
+ * before those start, or one on which Spark is set to fail, is left to Spark.
  */
 private object Calendars {
   private val FirstDay = LocalDate.of(1, 1, 1).toEpochDay.toInt - 2
@@ -37,7 +37,8 @@ private object Calendars {
       case "CORRECTED" => Nil
       case mode =>
         Option.when(mode == "LEGACY")(table).flatten.fold(Seq(list("least", switch))) { shifts =>
-          val bytes = ByteBuffer.allocate(2 * java.lang.Long.BYTES * shifts.size).order(ByteOrder.nativeOrder)
+          val bytes =
+            ByteBuffer.allocate(2 * java.lang.Long.BYTES * shifts.size).order(ByteOrder.nativeOrder)
           for ((from, shift) <- shifts) bytes.putLong(from).putLong(shift)
           Seq(list("least", shifts.head._1), list("shifts", quote(bytes.array)))
         }

@@ -77,7 +77,10 @@ private[scan] object NativeFileReader {
       context: OperatorContext
   )(filters: FileMetaData => Seq[Filter]): NativeFileReader = {
     val options =
-      HadoopReadOptions.builder(conf, file.toPath).withRange(file.start, file.start + file.length).build()
+      HadoopReadOptions
+        .builder(conf, file.toPath)
+        .withRange(file.start, file.start + file.length)
+        .build()
     val stream = input.newStream()
     try {
       val reader = ParquetFileReader.open(input, options, stream)
@@ -111,7 +114,8 @@ private[scan] object NativeFileReader {
   /** Whether another reader may do better. */
   def isAboutFile(failure: Throwable): Boolean = failure match {
     case ours: NativeException =>
-      Seq(NativeException.Unsupported, NativeException.Corrupt, NativeException.Io).contains(ours.status)
+      Seq(NativeException.Unsupported, NativeException.Corrupt, NativeException.Io).contains(
+        ours.status)
     case _ => !failure.isInstanceOf[TaskKilledException]
   }
 }

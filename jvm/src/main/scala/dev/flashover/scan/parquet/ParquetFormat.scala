@@ -11,7 +11,9 @@ private[scan] object ParquetFormat extends NativeFormat {
   override def name: String = "parquet"
 
   override def refusal(request: FileRequest): Option[String] = Option.unless(
-    ParquetUtils.isBatchReadSupportedForSchema(request.spark.sessionState.conf, request.requiredSchema)
+    ParquetUtils.isBatchReadSupportedForSchema(
+      request.spark.sessionState.conf,
+      request.requiredSchema)
   )("Spark's vectorized Parquet reader is off for these types, which changes their rules")
 
   override def reader(files: FileRequest, context: OperatorContext): NativeFormat.Reader = {

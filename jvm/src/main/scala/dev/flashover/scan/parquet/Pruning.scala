@@ -16,14 +16,18 @@ import org.apache.spark.sql.sources.{Filter, IsNotNull}
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
 
-/** The `rows` of a chunk's pages within `bytes`, less the first `skipped`. Its data starts at `data`. */
+/**
+ * The `rows` of a chunk's pages within `bytes`, less the first `skipped`. Its data starts at
+ * `data`.
+ */
 private[scan] final case class Pages(data: Long, bytes: Extent, skipped: Long, rows: Long)
 
 private[scan] final case class ChunkPart(chunk: ColumnChunkMetaData, pages: Option[Pages]) {
   private def start = chunk.getStartingPos
 
   def extents: Seq[Extent] = pages
-    .fold(Seq(Extent(start, start + chunk.getTotalSize)))(part => Seq(Extent(start, part.data), part.bytes))
+    .fold(Seq(Extent(start, start + chunk.getTotalSize)))(part =>
+      Seq(Extent(start, part.data), part.bytes))
     .filter(extent => extent.start < extent.end)
 
   def description: String = list(
@@ -31,13 +35,15 @@ private[scan] final case class ChunkPart(chunk: ColumnChunkMetaData, pages: Opti
     start,
     chunk.getTotalSize,
     chunk.getValueCount,
-    pages.map(part => list("part", part.data, part.bytes.start, part.bytes.end, part.skipped, part.rows))
+    pages.map(part =>
+      list("part", part.data, part.bytes.start, part.bytes.end, part.skipped, part.rows))
   )
 }
 
 /** Adjacent rows of a row group, and the chunks that hold them. */
 private[scan] final case class GroupPart(firstInFile: Long, rows: Long, chunks: Seq[ChunkPart]) {
-  def description: String = list("group", rows, chunks.map(_.description), list("first", firstInFile))
+  def description: String =
+    list("group", rows, chunks.map(_.description), list("first", firstInFile))
 }
 
 /** Finds the rows of a split that may pass `filters`. Later operators still test each one. */
@@ -53,7 +59,8 @@ private final class Pruning(
 
   /** Nearly every query tests for nulls, and few pages hold nothing else. */
   private val pageFilter = filter.filter { _ =>
-    options.useColumnIndexFilter && !request.ignoresCorruptFiles && !filters.forall(_.isInstanceOf[IsNotNull])
+    options.useColumnIndexFilter && !request.ignoresCorruptFiles && !filters.forall(
+      _.isInstanceOf[IsNotNull])
   }
 
   def parts(leaves: Seq[ParquetColumn]): Seq[GroupPart] = {
@@ -77,7 +84,8 @@ private final class Pruning(
     private val chunks = group.getColumns.asScala.toList.groupBy(_.getPath)
     private val offsets = mutable.Map.empty[ColumnPath, Option[OffsetIndex]]
 
-    if (rows < 0 || group.getRowIndexOffset < 0) throw new Unsupported("a row group's rows are not known")
+    if (rows < 0 || group.getRowIndexOffset < 0)
+      throw new Unsupported("a row group's rows are not known")
 
     override def getColumnIndex(path: ColumnPath): ColumnIndex = reader.readColumnIndex(chunk(path))
 
@@ -88,10 +96,16 @@ private final class Pruning(
       fewerRows.filter(_.isEmpty || paths.forall(offsetsOf(_).nonEmpty)) match {
         case Some(ranges) =>
           for ((from, until) <- ranges) yield {
-            val described = paths.map(path => ChunkPart(chunk(path), Some(pages(getOffsetIndex(path), from, until))))
+            val described = paths.map(path =>
+              ChunkPart(chunk(path), Some(pages(getOffsetIndex(path), from, until))))
             GroupPart(group.getRowIndexOffset + from, until - from, described)
           }
-        case None => Seq(GroupPart(group.getRowIndexOffset, rows, paths.map(path => ChunkPart(chunk(path), None))))
+        case None =>
+          Seq(
+            GroupPart(
+              group.getRowIndexOffset,
+              rows,
+              paths.map(path => ChunkPart(chunk(path), None))))
       }
 
     private def chunk(path: ColumnPath): ColumnChunkMetaData = chunks.get(path) match {
@@ -116,8 +130,13 @@ private final class Pruning(
       val first = all.lastIndexWhere(index.getFirstRowIndex(_) <= from)
       val last = all.lastIndexWhere(index.getFirstRowIndex(_) < until)
       val firstRow = index.getFirstRowIndex(first)
-      val bytes = Extent(index.getOffset(first), index.getOffset(last) + index.getCompressedPageSize(last))
-      Pages(index.getOffset(0), bytes, from - firstRow, index.getLastRowIndex(last, rows) + 1 - firstRow)
+      val bytes =
+        Extent(index.getOffset(first), index.getOffset(last) + index.getCompressedPageSize(last))
+      Pages(
+        index.getOffset(0),
+        bytes,
+        from - firstRow,
+        index.getLastRowIndex(last, rows) + 1 - firstRow)
     }
   }
 }

@@ -46,7 +46,8 @@ private[scan] final class RemoteBytes(stream: SeekableInputStream, extents: Seq[
   }
 
   private def ask(group: Seq[Extent]): Unit =
-    if (stream.readVectoredAvailable(allocator) && group.forall(it => (it.end - it.start).isValidInt)) {
+    if (stream.readVectoredAvailable(allocator) && group.forall(it =>
+        (it.end - it.start).isValidInt)) {
       asked = group.map(it => it -> new ParquetFileRange(it.start, (it.end - it.start).toInt)).toMap
       stream.readVectored(group.map(asked).asJava, allocator)
     }

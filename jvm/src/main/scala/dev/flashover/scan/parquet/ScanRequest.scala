@@ -4,7 +4,11 @@ import org.apache.parquet.filter2.predicate.{FilterApi, FilterPredicate}
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
 import org.apache.spark.sql.execution.datasources.DataSourceUtils
-import org.apache.spark.sql.execution.datasources.parquet.{ParquetFileFormat, ParquetFilters, ParquetOptions}
+import org.apache.spark.sql.execution.datasources.parquet.{
+  ParquetFileFormat,
+  ParquetFilters,
+  ParquetOptions
+}
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{DataType, LongType, StructField, StructType}
@@ -57,19 +61,20 @@ private[scan] final class ScanRequest(
     likeSpark && convertsInt96 && !file.getCreatedBy.startsWith("parquet-mr")
 
   /** What Spark would prune the file's row groups with. */
-  def predicate(file: FileMetaData, pushed: Seq[Filter]): Option[FilterPredicate] = pushed.headOption.filter(_ => pushesFilters).flatMap { _ =>
-    val translator = new ParquetFilters(
-      file.getSchema,
-      pushesDates,
-      pushesTimestamps,
-      pushesDecimals,
-      pushesStrings,
-      longestPushedIn,
-      caseSensitive,
-      datetimeRebase(file)
-    )
-    pushed.flatMap(translator.createFilter).reduceOption(FilterApi.and)
-  }
+  def predicate(file: FileMetaData, pushed: Seq[Filter]): Option[FilterPredicate] =
+    pushed.headOption.filter(_ => pushesFilters).flatMap { _ =>
+      val translator = new ParquetFilters(
+        file.getSchema,
+        pushesDates,
+        pushesTimestamps,
+        pushesDecimals,
+        pushesStrings,
+        longestPushedIn,
+        caseSensitive,
+        datetimeRebase(file)
+      )
+      pushed.flatMap(translator.createFilter).reduceOption(FilterApi.and)
+    }
 }
 
 private[scan] object ScanRequest {

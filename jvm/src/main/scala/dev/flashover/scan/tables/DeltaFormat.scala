@@ -9,8 +9,8 @@ import dev.flashover.scan.{FileRequest, NativeFormat}
 import dev.flashover.scan.parquet.ParquetFormat
 
 /**
- * The files of a Delta Lake table. Delta has chosen them by then, and its reader is Spark's, with the
- * columns' physical names and, where rows were deleted, a column that says which.
+ * The files of a Delta Lake table. Delta has chosen them by then, and its reader is Spark's, with
+ * the columns' physical names and, where rows were deleted, a column that says which.
  */
 private[scan] object DeltaFormat extends NativeFormat {
   val ClassName = "org.apache.spark.sql.delta.DeltaParquetFileFormat"

@@ -7,7 +7,9 @@ import scala.jdk.CollectionConverters._
 /** An object of a library that the plugin is not built against. */
 private final class Foreign(val value: AnyRef) {
 
-  /** Calls the first of the `|`-separated methods that it has, public or not, with these arguments. */
+  /**
+   * Calls the first of the `|`-separated methods that it has, public or not, with these arguments.
+   */
   def apply(names: String, arguments: Any*): Foreign = {
     val candidates = for {
       name <- names.split('|').iterator

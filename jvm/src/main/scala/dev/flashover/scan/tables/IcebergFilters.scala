@@ -10,7 +10,9 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils
 import org.apache.spark.sql.sources._
 import org.apache.spark.sql.types.StructType
 
-/** Turns what is left of a query's filter for one Iceberg file into filters on that file's columns. */
+/**
+ * Turns what is left of a query's filter for one Iceberg file into filters on that file's columns.
+ */
 private final class IcebergFilters(wanted: StructType, file: MessageType) {
 
   /** It leaves out what it cannot turn, since these only skip row groups and pages. */
@@ -31,9 +33,11 @@ private final class IcebergFilters(wanted: StructType, file: MessageType) {
   private def compare(test: Foreign)(filter: (String, Seq[Any]) => Filter): Seq[Filter] = for {
     term <- Seq(test("term")) if term.value.getClass.getSimpleName == "NamedReference"
     field <- wanted.find(_.name == term("name").toString).toSeq
-    column <- file.getFields.asScala.find(stored => Option(stored.getId).exists(_.intValue == ParquetUtils.getFieldId(field)))
+    column <- file.getFields.asScala.find(stored =>
+      Option(stored.getId).exists(_.intValue == ParquetUtils.getFieldId(field)))
     if column.isPrimitive
-    values = test("literals").items.map(literal => external(literal("value").value, column.asPrimitiveType))
+    values = test("literals").items.map(literal =>
+      external(literal("value").value, column.asPrimitiveType))
     if values.nonEmpty && values.forall(_.nonEmpty)
   } yield filter(QuotingUtils.quoteIfNeeded(column.getName), values.flatten)
 
@@ -42,7 +46,8 @@ private final class IcebergFilters(wanted: StructType, file: MessageType) {
     Some((value, column.getPrimitiveTypeName, column.getLogicalTypeAnnotation)).collect {
       case (text: CharSequence, _, _: StringLogicalTypeAnnotation) => text.toString
       case (days: Integer, _, _: DateLogicalTypeAnnotation) => DateTimeUtils.daysToLocalDate(days)
-      case (micros: java.lang.Long, _, time: TimestampLogicalTypeAnnotation) if time.getUnit == TimeUnit.MICROS =>
+      case (micros: java.lang.Long, _, time: TimestampLogicalTypeAnnotation)
+          if time.getUnit == TimeUnit.MICROS =>
         DateTimeUtils.microsToInstant(micros)
       case (_: Integer, INT32, null) | (_: java.lang.Long, INT64, null) => value
       case (number: Integer, INT64, null) => number.longValue

@@ -78,23 +78,36 @@ private final class IcebergReaders(
 
   private def open(partition: Foreign, split: Foreign): NativeFileReader = {
     def refuse(why: String) = throw new Unsupported(why)
-    if (!split("isFileScanTask").as[Boolean] || split("isDataTask").as[Boolean]) refuse("it is not a data file")
+    if (!split("isFileScanTask").as[Boolean] || split("isDataTask").as[Boolean])
+      refuse("it is not a data file")
     if (split("deletes").items.nonEmpty) refuse("some of its rows may be deleted")
     val data = split("file")
-    if (data("format").toString != "PARQUET" || data("keyMetadata").value != null) refuse("it is not plain Parquet")
+    if (data("format").toString != "PARQUET" || data("keyMetadata").value != null)
+      refuse("it is not plain Parquet")
 
     val location = data("location").toString
     val (path, hadoop) = (new Path(location), conf.value.value)
-    val file = PartitionedFile(InternalRow.empty, SparkPath.fromPath(path), split("start").as[Long], split("length").as[Long])
-    val input = new IcebergFile(partition("io")("newInputFile", location, data("fileSizeInBytes").value))
-    val local = if (Option(path.toUri.getScheme).forall(_ == "file")) NativeFormat.localPaths(file, hadoop) else Nil
+    val file = PartitionedFile(
+      InternalRow.empty,
+      SparkPath.fromPath(path),
+      split("start").as[Long],
+      split("length").as[Long])
+    val input = new IcebergFile(
+      partition("io")("newInputFile", location, data("fileSizeInBytes").value))
+    val local =
+      if (Option(path.toUri.getScheme).forall(_ == "file")) NativeFormat.localPaths(file, hadoop)
+      else Nil
     ScanShim.startsReading(location, file.start, file.length)
     NativeFileReader.open(request, file, input, local, hadoop, context)(filters(split, _))
   }
 
-  /** The files of a table that was Hive's lack its partition columns, which are not null for that. */
+  /**
+   * The files of a table that was Hive's lack its partition columns, which are not null for that.
+   */
   private def filters(split: Foreign, footer: FileMetaData): Seq[Filter] = {
-    val stored = footer.getSchema.getColumns.asScala.flatMap(leaf => Option(leaf.getPrimitiveType.getId)).map(_.intValue)
+    val stored = footer.getSchema.getColumns.asScala
+      .flatMap(leaf => Option(leaf.getPrimitiveType.getId))
+      .map(_.intValue)
     if (!split("spec")("identitySourceIds").items.map(_.as[Int]).forall(stored.contains)) {
       throw new Unsupported("it lacks a partition column")
     }
@@ -102,14 +115,16 @@ private final class IcebergReaders(
   }
 
   private def withIceberg(partition: InputPartition): Batches = {
-    def all[T](reader: PartitionReader[T]) = Iterator.continually(reader).takeWhile(_.next()).map(_.get)
-    val (reader, batches): (Closeable, Iterator[ColumnarBatch]) = if (own.supportColumnarReads(partition)) {
-      val vectors = own.createColumnarReader(partition)
-      vectors -> Vectors.toBatches(context, request.types, all(vectors))
-    } else {
-      val rows = own.createReader(partition)
-      rows -> Rows.toBatches(context, request.types, all(rows))
-    }
+    def all[T](reader: PartitionReader[T]) =
+      Iterator.continually(reader).takeWhile(_.next()).map(_.get)
+    val (reader, batches): (Closeable, Iterator[ColumnarBatch]) =
+      if (own.supportColumnarReads(partition)) {
+        val vectors = own.createColumnarReader(partition)
+        vectors -> Vectors.toBatches(context, request.types, all(vectors))
+      } else {
+        val rows = own.createReader(partition)
+        rows -> Rows.toBatches(context, request.types, all(rows))
+      }
     new Iterator[ColumnarBatch] with Closeable {
       override def hasNext: Boolean = batches.hasNext
       override def close(): Unit = reader.close()

@@ -19,18 +19,28 @@ object ScanShim {
   /** A struct of paths into a variant, which the optimizer has pushed into the scan. */
   def isVariantStruct(dataType: DataType): Boolean = VariantMetadata.isVariantStruct(dataType)
 
-  /** Matches `wanted` to a file's schema, as Spark's vectorized reader does under `conf`. That gives each
-   * column the type that is wanted under its name in the file, even if it was found by its id. */
-  def findColumns(file: MessageType, wanted: StructType, conf: Configuration, typesByName: Boolean): ParquetColumn = {
+  /**
+   * Matches `wanted` to a file's schema, as Spark's vectorized reader does under `conf`. That gives
+   * each column the type that is wanted under its name in the file, even if it was found by its id.
+   */
+  def findColumns(
+      file: MessageType,
+      wanted: StructType,
+      conf: Configuration,
+      typesByName: Boolean): ParquetColumn = {
     val clipped =
       ParquetReadSupport.getRequestedSchema(file, wanted, conf, enableVectorizedReader = true)
-    new ParquetToSparkSchemaConverter(conf).convertParquetColumn(clipped, Option.when(typesByName)(wanted))
+    new ParquetToSparkSchemaConverter(conf)
+      .convertParquetColumn(clipped, Option.when(typesByName)(wanted))
   }
 
-  /** For each time zone: the instants at which the Julian calendar's lead changes, and that lead. */
+  /**
+   * For each time zone: the instants at which the Julian calendar's lead changes, and that lead.
+   */
   lazy val julianShifts: collection.Map[String, Seq[(Long, Long)]] =
-    RebaseDateTime.loadRebaseRecords("julian-gregorian-rebase-micros.json").map { case (zone, table) =>
-      zone -> table.switches.toSeq.zip(table.diffs)
+    RebaseDateTime.loadRebaseRecords("julian-gregorian-rebase-micros.json").map {
+      case (zone, table) =>
+        zone -> table.switches.toSeq.zip(table.diffs)
     }
 
   /** For `input_file_name()` and its like. */

@@ -6,7 +6,11 @@ import org.apache.spark.TaskContext
 import org.apache.spark.internal.io.{FileCommitProtocol, SparkHadoopWriterUtils}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.errors.QueryExecutionErrors
-import org.apache.spark.sql.execution.datasources.{FileFormatWriter, WriteJobDescription, WriteTaskResult}
+import org.apache.spark.sql.execution.datasources.{
+  FileFormatWriter,
+  WriteJobDescription,
+  WriteTaskResult
+}
 
 /** What writing needs that is private to Spark. */
 object WriteShim {
@@ -21,7 +25,15 @@ object WriteShim {
   ): WriteTaskResult = {
     val task = TaskContext.get()
     val attempt = task.taskAttemptId().toInt & Int.MaxValue
-    FileFormatWriter.executeTask(job, jobId, task.stageId(), task.partitionId(), attempt, committer, rows, None)
+    FileFormatWriter.executeTask(
+      job,
+      jobId,
+      task.stageId(),
+      task.partitionId(),
+      attempt,
+      committer,
+      rows,
+      None)
   }
 
   def failedToWrite(path: String, cause: Throwable): Throwable =
