@@ -160,7 +160,7 @@ FO_INLINE int32_t fo_json_pass_name(fo_row *row, fo_text text, int32_t start, fo
         *name = fo_text_of(text.data + start + 1, at - start - 2);
     } else {
         if ((at = fo_json_pass_odd_string(row, text, at - 1)) < 0) return -1;
-        *name = fo_json_decode_name(row, fo_slice(text, start, at));
+        *name = fo_json_decode_name(row, fo_text_of(text.data + start, at - start));
         if (row->verdict != FO_ROW_KEPT) return -1;
     }
     return at - start <= FO_LONGEST_JSON_STRING && fo_json_next(text, &at) == ':' ? at + 1 : -1;

@@ -35,7 +35,8 @@ object RecordOptions {
 
   def ofCsv(schema: StructType, options: CSVOptions, conf: SQLConf): Seq[String] = {
     val orCast = options.enableDateTimeParsingFallback.orElse(conf.csvEnableDateTimeParsingFallback)
-    val datePattern = if (orCast.contains(false)) options.dateFormatInRead else options.dateFormatOption
+    val datePattern =
+      if (orCast.contains(false)) options.dateFormatInRead else options.dateFormatOption
     val formats = Map[DataType, Format](
       DateType -> Format(datePattern, orCast),
       TimestampType -> Format(options.timestampFormatInRead, orCast),
@@ -43,13 +44,19 @@ object RecordOptions {
     )
     requireThat(options.singleVariantColumn.isEmpty, "singleVariantColumn is not supported")
     // The text of a multi-line record depends on the parser's buffer.
-    val copiesText = options.multiLine && schema.fieldNames.contains(options.columnNameOfCorruptRecord)
-    malformed(schema, Option.unless(copiesText)(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
+    val copiesText =
+      options.multiLine && schema.fieldNames.contains(options.columnNameOfCorruptRecord)
+    malformed(
+      schema,
+      Option.unless(copiesText)(options.parseMode),
+      options.columnNameOfCorruptRecord,
+      conf) ++
       values(schema, formats, options.zoneId, options.locale, conf)
   }
 
   def ofJson(schema: DataType, options: JSONOptions, conf: SQLConf): Seq[String] = {
-    val orCast = options.enableDateTimeParsingFallback.orElse(conf.jsonEnableDateTimeParsingFallback)
+    val orCast =
+      options.enableDateTimeParsingFallback.orElse(conf.jsonEnableDateTimeParsingFallback)
     val formats = Map[DataType, Format](
       DateType -> Format(options.dateFormatInRead, orCast),
       TimestampType -> Format(options.timestampFormatInRead, orCast),
@@ -63,13 +70,18 @@ object RecordOptions {
     }
     val isUsual =
       conf.jsonEnablePartialResults && !conf.getConf(SQLConf.LEGACY_ALLOW_EMPTY_STRING_IN_JSON)
-    malformed(schema, Option.when(isUsual)(options.parseMode), options.columnNameOfCorruptRecord, conf) ++
+    malformed(
+      schema,
+      Option.when(isUsual)(options.parseMode),
+      options.columnNameOfCorruptRecord,
+      conf) ++
       values(schema, formats, options.zoneId, options.locale, conf)
   }
 
   private[describe] def ofFromJson(call: JsonToStructs): String = {
     val conf = SQLConf.get
-    val options = valid(new JSONOptions(call.options, call.timeZoneId.get, conf.columnNameOfCorruptRecord))
+    val options = valid(
+      new JSONOptions(call.options, call.timeZoneId.get, conf.columnNameOfCorruptRecord))
     requireThat(options.parseMode != DropMalformedMode, "from_json cannot drop a record")
     list("reading", ofJson(call.dataType, options, conf))
   }
@@ -77,7 +89,9 @@ object RecordOptions {
   private[describe] def ofToJson(call: StructsToJson): String = {
     val conf = SQLConf.get
     val options = valid(new JSONOptions(call.options, call.timeZoneId.get))
-    requireThat(!options.pretty && !options.writeNonAsciiCharacterAsCodePoint, "to_json does not support its options")
+    requireThat(
+      !options.pretty && !options.writeNonAsciiCharacterAsCodePoint,
+      "to_json does not support its options")
     val formats = Map[DataType, Option[String]](
       DateType -> Some(options.dateFormatInWrite).filter(_ != DateFormatter.defaultPattern),
       // C defers an offset with seconds, which is all that these two differ on.
@@ -95,10 +109,12 @@ object RecordOptions {
       corruptName: String,
       conf: SQLConf
   ): Seq[String] = {
-    val corrupt = Some(schema).collect { case record: StructType =>
-      valid(ExprUtils.verifyColumnNameOfCorruptRecord(record, corruptName))
-      record.fieldNames.indexOf(corruptName)
-    }.filter(_ >= 0)
+    val corrupt = Some(schema)
+      .collect { case record: StructType =>
+        valid(ExprUtils.verifyColumnNameOfCorruptRecord(record, corruptName))
+        record.fieldNames.indexOf(corruptName)
+      }
+      .filter(_ >= 0)
     for (StructType(fields) <- NestedOptions.within(schema)) {
       requireThat(fields.forall(_.nullable), "a column may not be null")
     }
@@ -133,8 +149,12 @@ object RecordOptions {
       !hasTimes(schema) || timeParserPolicy(conf) != "LEGACY",
       s"${SQLConf.LEGACY_TIME_PARSER_POLICY.key} is LEGACY"
     )
-    val patterns = for (time <- types; format <- formats.get(time); pattern <- format.pattern)
-      yield list(time.catalogString, quote(pattern), Option.when(format.orCast.contains(true))("or-cast"))
+    val patterns =
+      for (time <- types; format <- formats.get(time); pattern <- format.pattern)
+        yield list(
+          time.catalogString,
+          quote(pattern),
+          Option.when(format.orCast.contains(true))("or-cast"))
     patterns ++ Option.when(types.contains(TimestampType))(Zones.describe(zone))
   }
 

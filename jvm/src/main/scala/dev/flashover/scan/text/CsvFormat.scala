@@ -13,14 +13,20 @@ import dev.flashover.describe.RecordOptions.{requireThat, valid}
 import dev.flashover.scan.FileRequest
 
 object CsvFormat extends LineFormat("csv") {
-  private val Charsets = Map(UTF_8.name -> Nil, ISO_8859_1.name -> Seq("latin1"), US_ASCII.name -> Seq("ascii"))
+  private val Charsets =
+    Map(UTF_8.name -> Nil, ISO_8859_1.name -> Seq("latin1"), US_ASCII.name -> Seq("ascii"))
 
   override private[text] def reading(request: FileRequest): Reading = {
     val conf = request.spark.sessionState.conf
     def optionsWith(changes: Map[String, String]) = valid(
-      new CSVOptions(CaseInsensitiveMap(request.options) ++ changes, conf.csvColumnPruning, conf.sessionLocalTimeZone, conf.columnNameOfCorruptRecord)
+      new CSVOptions(
+        CaseInsensitiveMap(request.options) ++ changes,
+        conf.csvColumnPruning,
+        conf.sessionLocalTimeZone,
+        conf.columnNameOfCorruptRecord)
     )
     val options = optionsWith(Map.empty)
+    checkDialect(options)
     val corrupt = options.columnNameOfCorruptRecord
     Reading.checkCorruptColumn(request, corrupt)
     val schema = request.requiredSchema
@@ -31,31 +37,50 @@ object CsvFormat extends LineFormat("csv") {
     if (options.multiLine) {
       requireThat(options.quote != 0, "multiLine is not supported without a quote")
       requireThat(!options.ignoreCorruptFiles, "multiLine is not supported with ignoreCorruptFiles")
-      MultiLineCsvReading(scan, scan.copy(options = optionsWith(MultiLineCsvReading.ForOneRecord)), described)
+      MultiLineCsvReading(
+        scan,
+        scan.copy(options = optionsWith(MultiLineCsvReading.ForOneRecord)),
+        described)
     } else new CsvReading(scan, described)
   }
 
-  private def isAscii(text: String): Boolean = text != null && text.forall(_ < 128)
+  /** Whether the file would spell it as UTF-8 does. */
+  private def isComparable(text: String, options: CSVOptions): Boolean =
+    text != null && (options.charset == UTF_8.name || text.forall(_ < 128))
 
-  private def dialect(options: CSVOptions): Seq[String] = {
-    import options.{quote => _, _}
-    val trims = Option.when(ignoreLeadingWhiteSpaceInRead)("trims-leading") ++
-      Option.when(ignoreTrailingWhiteSpaceInRead)("trims-trailing")
-    val marks = Seq(options.quote, escape).distinct.filter(_ != 0) ++ Option.when(isCommentSet)(comment)
+  private def checkDialect(options: CSVOptions): Unit = {
+    import options._
+    val marks =
+      Seq(options.quote, escape).distinct.filter(_ != 0) ++ Option.when(isCommentSet)(comment)
+    val trims = ignoreLeadingWhiteSpaceInRead || ignoreTrailingWhiteSpaceInRead
+    val reserved = marks ++ "\r\n\u0000"
     requireThat(Charsets.contains(charset), s"the encoding $charset is not supported")
     requireThat(
       marks.forall(mark => mark > ' ' && mark < 128) && marks.distinct == marks,
       "its quote, escape and comment are not distinct ASCII characters"
     )
     requireThat(
-      !delimiter.exists((marks ++ "\r\n\u0000").contains) && (isAscii(delimiter) || charset == UTF_8.name) &&
-        (delimiter.length == 1 || trims.isEmpty && delimiter.headOption.exists(_ > ' ')),
-      "its separator is not supported with its other options"
+      isComparable(delimiter, options) && !delimiter.exists(reserved.contains),
+      "its separator is not supported"
     )
-    requireThat(charToEscapeQuoteEscaping.forall(_ == escape && escape != options.quote), "charToEscapeQuoteEscaping is not supported")
-    requireThat(lineSeparator.forall(end => isAscii(end) && (!multiLine || end == "\n")), "its lineSep is not supported")
+    requireThat(
+      delimiter.length == 1 || !trims && delimiter.headOption.exists(_ > ' '),
+      "a long separator is not supported with white space"
+    )
+    requireThat(
+      charToEscapeQuoteEscaping.forall(_ == escape && escape != options.quote),
+      "charToEscapeQuoteEscaping is not supported"
+    )
+    requireThat(
+      lineSeparator.forall(end => isComparable(end, options) && (!multiLine || end == "\n")),
+      "its lineSep is not supported"
+    )
     // With this one, Spark carries a part of a line over into the next.
     requireThat(unescapedQuoteHandling != BACK_TO_DELIMITER, s"$BACK_TO_DELIMITER is not supported")
+  }
+
+  private def dialect(options: CSVOptions): Seq[String] = {
+    import options.{quote => _, _}
     val hasFeeds = multiLine || lineSeparator.exists(_ != "\n")
     Seq(
       list("separator", quote(delimiter)),
@@ -63,9 +88,13 @@ object CsvFormat extends LineFormat("csv") {
       list("escape", escape.toInt),
       list("comment", if (isCommentSet) comment.toInt else 0),
       list("most", maxColumns, Option.when(maxCharsPerColumn != -1)(maxCharsPerColumn))
-    ) ++ trims ++ Charsets(charset) ++ Option.when(multiLine)("multi-line") ++
-      Option.when(hasFeeds)("has-feeds") ++
-      Option.when(hasFeeds || unescapedQuoteHandling != STOP_AT_DELIMITER)("cuts-all")
+    ) ++ Charsets(charset) ++ Seq(
+      "trims-leading" -> ignoreLeadingWhiteSpaceInRead,
+      "trims-trailing" -> ignoreTrailingWhiteSpaceInRead,
+      "multi-line" -> multiLine,
+      "has-feeds" -> hasFeeds,
+      "cuts-all" -> (hasFeeds || unescapedQuoteHandling != STOP_AT_DELIMITER)
+    ).collect { case (flag, true) => flag }
   }
 
   /** The texts that stand for special values. */
@@ -76,7 +105,7 @@ object CsvFormat extends LineFormat("csv") {
     "negativeInf" -> options.negativeInf,
     "positiveInf" -> options.positiveInf
   ).map { case (option, word) =>
-    requireThat(isAscii(word) || word != null && options.charset == UTF_8.name, s"its $option is not supported")
+    requireThat(isComparable(word, options), s"its $option is not supported")
     list(option, quote(word))
   }
 

@@ -48,7 +48,8 @@ private final class CsvReading(scan: CsvScan, described: Seq[String]) extends Re
 
     override def passHeading(line: Array[Byte]): Option[Boolean] =
       Option.when(standsAlone(line)) {
-        val header = CSVExprUtils.extractHeader(Iterator(new String(line, options.charset)), options)
+        val header =
+          CSVExprUtils.extractHeader(Iterator(new String(line, options.charset)), options)
         checkHeader(header.iterator)
         header.isEmpty
       }

@@ -21,16 +21,21 @@ object JsonFormat extends LineFormat("json") {
   override private[text] def reading(request: FileRequest): Reading = {
     val conf = request.spark.sessionState.conf
     val options = valid(
-      new JSONOptionsInRead(request.options, conf.sessionLocalTimeZone, conf.columnNameOfCorruptRecord)
+      new JSONOptionsInRead(
+        request.options,
+        conf.sessionLocalTimeZone,
+        conf.columnNameOfCorruptRecord)
     )
     requireThat(!options.multiLine, "JSON is read only as lines, without the option multiLine")
-    for (name <- options.encoding) requireThat(name == UTF_8.name, s"the encoding $name is not supported")
+    for (name <- options.encoding)
+      requireThat(name == UTF_8.name, s"the encoding $name is not supported")
     Reading.checkCorruptColumn(request, options.columnNameOfCorruptRecord)
     val decoding =
       if (options.encoding.nonEmpty) Some("decodes-all")
       else Option.when(conf.getConf(SQLConf.JSON_EXACT_STRING_PARSING))("keeps-spelling")
     val schema = request.requiredSchema
-    val segment = Reading.segment("json", schema, RecordOptions.ofJson(schema, options, conf) ++ decoding)
+    val segment =
+      Reading.segment("json", schema, RecordOptions.ofJson(schema, options, conf) ++ decoding)
     new JsonReading(schema, Some(segment), options, request.filters)
   }
 }
@@ -47,11 +52,19 @@ private final class JsonReading(
     private lazy val parser = {
       val corrupt = options.columnNameOfCorruptRecord
       val jackson =
-        new JacksonParser(Reading.without(corrupt, schema), options, allowArrayAsStructs = true, filters)
+        new JacksonParser(
+          Reading.without(corrupt, schema),
+          options,
+          allowArrayAsStructs = true,
+          filters)
       def open(factory: JsonFactory, line: Text) = options.encoding
         .fold(CreateJacksonParser.text(factory, line))(CreateJacksonParser.text(_, factory, line))
       def literal(line: Text) = UTF8String.fromBytes(line.getBytes, 0, line.getLength)
-      new FailureSafeParser[Text](jackson.parse(_, open, literal), options.parseMode, schema, corrupt)
+      new FailureSafeParser[Text](
+        jackson.parse(_, open, literal),
+        options.parseMode,
+        schema,
+        corrupt)
     }
 
     override protected def parse(lines: Iterator[Text], place: Long): Iterator[InternalRow] =

@@ -24,11 +24,13 @@ abstract class LineFormat private[text] (val name: String) extends NativeFormat 
       None
     } catch { case refused: Unsupported => Some(refused.reason) }
 
-  final override def descriptions(request: FileRequest): Seq[String] = reading(request).segment.toSeq
+  final override def descriptions(request: FileRequest): Seq[String] = reading(
+    request).segment.toSeq
 
   final override def reader(request: FileRequest, context: OperatorContext): NativeFormat.Reader = {
     val wanted = reading(request)
-    val conf = request.spark.sparkContext.broadcast(new SerializableConfiguration(request.hadoopConf))
+    val conf =
+      request.spark.sparkContext.broadcast(new SerializableConfiguration(request.hadoopConf))
     val ignoresDamage = new FileSourceOptions(request.options).ignoreCorruptFiles
     file => new SplitReader(wanted, Split(file, conf.value.value, ignoresDamage), context)
   }

@@ -62,13 +62,14 @@ private final class LineSource(split: Split) extends Closeable {
   override def close(): Unit = opened.foreach(_.close())
 
   private def stream: InputStream = opened.getOrElse {
-    val bytes = if (codec.nonEmpty) CodecStreams.createInputStream(conf, file.toPath)
-    else {
-      val raw = file.toPath.getFileSystem(conf).open(file.toPath)
-      opened = Some(raw)
-      raw.seek(file.start)
-      raw
-    }
+    val bytes =
+      if (codec.nonEmpty) CodecStreams.createInputStream(conf, file.toPath)
+      else {
+        val raw = file.toPath.getFileSystem(conf).open(file.toPath)
+        opened = Some(raw)
+        raw.seek(file.start)
+        raw
+      }
     opened = Some(new BufferedInputStream(bytes, readSize))
     opened.get
   }

@@ -49,7 +49,9 @@ private final case class MultiLineCsvReading(
     val isCrlf = head.lift(first).contains('\r'.toByte)
     requireThat(first >= 0 || head.length < PeekedBytes, "its first line is long")
     requireThat(!isCrlf || head.lift(first + 1).contains('\n'.toByte), "its lines end in CR")
-    requireThat(options.charset == UTF_8.name || head.take(1).forall(_ >= 0), "it may have a byte order mark")
+    requireThat(
+      options.charset == UTF_8.name || head.take(1).forall(_ >= 0),
+      "it may have a byte order mark")
     copy(endsInCrlf = isCrlf && options.lineSeparator.isEmpty)
   }
 

@@ -69,14 +69,18 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
     val segment = fitted.segment
     val columns = if (segment.nonEmpty) Seq("line", "place") else types.map(_ => "line")
     val heading = Option.when(parser.hasHeading)("heading")
-    val description = list("lines", source.description, fitted.lineRule, heading, list("gives", columns))
+    val description =
+      list("lines", source.description, fitted.lineRule, heading, list("gives", columns))
     val lines = new Lines(open(description, segment.map(_ => OutputRows).toSeq: _*), source, parser)
-    segment.fold[Iterator[ColumnarBatch]](lines)(parsing => new Records(open(parsing, InputRows), lines, parser))
+    segment.fold[Iterator[ColumnarBatch]](lines)(parsing =>
+      new Records(open(parsing, InputRows), lines, parser))
   }
 
   private def sparks(place: Long): Iterator[ColumnarBatch] = {
     val rows = own(fitted.sparkParser(split)).rowsFrom(place)
-    Rows.toBatches(context, types, rows).tapEach(batch => context.metrics.add(ReplayedRows, batch.numRows))
+    Rows
+      .toBatches(context, types, rows)
+      .tapEach(batch => context.metrics.add(ReplayedRows, batch.numRows))
   }
 
   /** Drives the `lines` operator. */

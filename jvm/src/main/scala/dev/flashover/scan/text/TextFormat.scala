@@ -15,7 +15,9 @@ object TextFormat extends LineFormat("text") {
     val options = valid(new TextOptions(request.options))
     val schema = request.requiredSchema
     requireThat(!options.wholeText, "the option wholetext is not supported")
-    requireThat(schema.size <= 1 && schema.forall(_.dataType == StringType), "it reads no plain string")
+    requireThat(
+      schema.size <= 1 && schema.forall(_.dataType == StringType),
+      "it reads no plain string")
     new TextReading(schema, options.lineSeparatorInRead)
   }
 }

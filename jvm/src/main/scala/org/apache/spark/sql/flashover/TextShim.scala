@@ -19,7 +19,10 @@ object TextShim {
   def linesUseCodecOf: Boolean = SQLConf.get.hadoopLineRecordReaderEnabled
 
   /** Takes the header from `lines`, and leaves the rest unread. */
-  def checkHeader(lines: Iterator[String], parser: UnivocityParser, header: CSVHeaderChecker): Unit =
+  def checkHeader(
+      lines: Iterator[String],
+      parser: UnivocityParser,
+      header: CSVHeaderChecker): Unit =
     UnivocityParser.parseIterator(lines, parser, header, new StructType)
 
   def parseStream(
