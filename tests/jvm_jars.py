@@ -16,4 +16,4 @@ def jar_of(*names):
 def main_jar():
     """One jar for all that runs by default, since the Scala compiler is slow to start."""
     scala = ("Differential", "Values", "Language", "Refused", "Jobs")
-    return jar_of(*(f"{name}.scala" for name in scala), "JavaCases.java")
+    return jar_of(*(f"{name}.scala" for name in scala), "JavaCases.java", "Aliasing.java")

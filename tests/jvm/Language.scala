@@ -104,6 +104,7 @@ object Language extends Limits {
   def printedCase = udf((n: Int, s: String) => Point(n, 1.5, Option(s)).toString + (n, s).hashCode)
   def nested = udf((r: Route) => Route(r.name, r.stops.filter(_.x > 2).reverse, r.costs.map { case (k, v) => (k, v + 1) }))
   def bytes = udf((b: Array[Byte]) => { if (b.nonEmpty) b(0) = 65; b.reverse })
+  def nestedBytes = udf((a: Option[Array[Byte]], b: Seq[Array[Byte]]) => { b.filter(_ != null).foreach(java.util.Arrays.fill(_, 1.toByte)); b ++ a })
   def primitiveArrays = udf((xs: Array[Double], ns: Array[Int]) => xs.zip(ns).map { case (x, n) => (x * n).toLong })
   def vectorsIn = udf((v: Vector, n: Int) => v(n.abs % v.size) + v.toArray.sum + v.argmax + Vectors.norm(v, 1))
   def vectorsOut = udf((v: Vector) => v match { case dense: DenseVector => Vectors.dense(dense.values.map(_ * 2)); case sparse => sparse })

@@ -24,12 +24,13 @@ LEAST_NATIVE = 0.65
 REASONS = {
     "draws": "scala.util.Random.nextInt, which is not deterministic",
     "fillsCache": "which is shared state",
-    "prints": "line 25: it calls scala.Predef.println, which does I/O",
+    "prints": "it calls scala.Predef.println, which does I/O",
     "readsClock": "System.currentTimeMillis, which is not deterministic",
     "readsFile": "the lazy value cases.Refused.settings calls scala.io.",
     "readsVariable": "it reads cases.Refused.threshold, which is mutable shared state",
     "reflects": "Class.forName, which uses reflection",
     "refusedLastValue": "it may read an earlier row's org.apache.hadoop.io.Text",
+    "refusedSometimesShared": "it writes cases.Aliasing$Box.wide, which is shared state",
     "variablePattern": "a regular expression is not a constant",
     "writesArray": "it writes a constant array, which is shared state",
     "writesCaptured": "it writes scala.runtime.IntRef.elem, which is shared state",
@@ -68,7 +69,7 @@ def faults(found):
 
 
 def test_the_language(device, tmp_path):
-    assert not list(faults(outcomes(device, tmp_path, ["Language", "Refused"], [main_jar()])))
+    assert not list(faults(outcomes(device, tmp_path, ["Language", "Aliasing", "Refused"], [main_jar()])))
 
 
 @pytest.mark.slow

@@ -22,7 +22,7 @@ private[lift] final class ArrayAccess(machine: Machine) {
   def makeNested(cls: Class[_], counts: List[Value]): Value = {
     for (count <- counts.tail) {
       val isNegative = code.compute("less", 'Z', regOf(count), code.int(0))
-      code.add("call", code.ignored, 0, "require", code.compute("not", 'Z', isNegative))
+      code.run("require", code.compute("not", 'Z', isNegative))
     }
     val outer = make(cls.getComponentType, counts.head)
     if (counts.tail.nonEmpty) machine.repeat(counts.head) { index =>
@@ -49,11 +49,7 @@ private[lift] final class ArrayAccess(machine: Machine) {
     checkIndex(array, index)
     val own = heap.writable(array, "a constant array")
     val item = if (value.sort == 'L') admit(own, value) else value
-    code.add(
-      "call",
-      code.ignored,
-      0,
-      s"store_${letterOf(own)}",
+    code.run(s"store_${letterOf(own)}",
       regOf(own),
       regOf(index),
       regOf(item))
@@ -71,7 +67,7 @@ private[lift] final class ArrayAccess(machine: Machine) {
         shapes.asRef(from).origins.filter(origin => wanted.nonEmpty && layout(origin) == wanted)
       if (alike.isEmpty) machine.defer()
       if (alike != shapes.asRef(from).origins)
-        code.add("call", code.ignored, 0, "require", heap.test(from, alike))
+        code.run("require", heap.test(from, alike))
       val (read, own) = (heap.narrow(from, alike), heap.writable(array, "a constant array"))
       val operands =
         Seq(read, start, own, at, count).map(regOf) :+ code.int(Image.widthOf(wanted.get._1))
@@ -146,7 +142,7 @@ private[lift] final class ArrayAccess(machine: Machine) {
       (part, allowed) =>
         if (allowed.isEmpty && !all.nullable) machine.defer()
         if (allowed != all.origins)
-          code.add("call", code.ignored, 0, "require", heap.test(value, allowed, orNull = true))
+          code.run("require", heap.test(value, allowed, orNull = true))
         for (origin <- made(part))
           shapes.widen(origin.cell(Origin.Items), heap.narrow(value, allowed, all.nullable))
         null

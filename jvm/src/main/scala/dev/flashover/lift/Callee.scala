@@ -68,7 +68,7 @@ private final class ScalaCallee(udf: ScalaUDF) extends Callee {
         val dataType = arguments(at).dataType
         crossing.apart(at)(
           udf.inputEncoders.lift(at).flatten.filterNot(_ => udf.inputPrimitives(at)) match {
-            case Some(encoder) if dataType != BinaryType =>
+            case Some(encoder) =>
               encoders(encoder.deserializer, fieldsOf(crossing, encoder, values(at), dataType))
             case _ => converters.toScala(values(at), dataType)
           })

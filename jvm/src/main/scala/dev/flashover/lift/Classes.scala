@@ -5,17 +5,9 @@ import java.util.concurrent.ConcurrentHashMap
 
 import scala.jdk.CollectionConverters._
 import scala.util.Using
-import scala.util.control.ControlThrowable
 
 import org.apache.xbean.asm9.{ClassReader, ClassVisitor, MethodVisitor, Opcodes, Type}
 import org.apache.xbean.asm9.tree.{ClassNode, MethodNode}
-
-/** Something that compiled code cannot do. [[Machine]] decides whether the function is lost. */
-private[lift] final class Gap(val reason: String) extends ControlThrowable(reason)
-
-private[lift] object Gap {
-  def apply(reason: String): Nothing = throw new Gap(reason)
-}
 
 private[lift] final class Method(val owner: Class[_], header: MethodNode) {
   val name: String = header.name
@@ -57,8 +49,8 @@ private[lift] final class Field(
 
 private[lift] object Field {
 
-  /** The next field after those that end at `free`. */
-  def after(free: Int, owner: Class[_], name: String, valueType: Type, access: Int): Field = {
+  def after(earlier: Seq[Field], owner: Class[_], name: String, valueType: Type, access: Int): Field = {
+    val free = earlier.lastOption.fold(0)(_.end)
     val offset = if (Value.sortOf(valueType) == 'L') (free + 15) & ~15 else free
     new Field(owner, name, valueType, access, offset)
   }
@@ -85,8 +77,7 @@ private[lift] final class Members(cls: Class[_]) {
   /** Those of its superclasses too. */
   val fields: Vector[Field] =
     instanceNodes.foldLeft(parent.fold(Vector.empty[Field])(_.fields)) { (earlier, field) =>
-      val free = earlier.lastOption.fold(0)(_.end)
-      earlier :+ Field.after(free, cls, field.name, Type.getType(field.desc), field.access)
+      earlier :+ Field.after(earlier, cls, field.name, Type.getType(field.desc), field.access)
     }
 
   /** The classes that may write its private fields. */

@@ -1,6 +1,7 @@
 package dev.flashover.lift
 
 import java.lang.invoke.SerializedLambda
+import java.lang.reflect.Modifier
 
 import scala.util.Try
 
@@ -9,59 +10,45 @@ import org.apache.xbean.asm9.tree.{FieldInsnNode, InvokeDynamicInsnNode}
 
 /** Finds what a lambda calls and what it has captured. Its class has no bytecode to read. */
 private[lift] object Closures {
-  def open(target: AnyRef): (Lambda, Seq[Any]) =
-    Try(target.getClass.getDeclaredMethod("writeReplace"))
-      .filter(_.trySetAccessible())
-      .toOption match {
-      case Some(replace) =>
-        val made = replace.invoke(target).asInstanceOf[SerializedLambda]
-        val to = new Handle(
-          made.getImplMethodKind,
-          made.getImplClass,
-          made.getImplMethodName,
-          made.getImplMethodSignature,
-          false)
-        val instantiated = Type.getMethodType(made.getInstantiatedMethodType)
-        (
-          lambda(target, made.getFunctionalInterfaceMethodName, to, instantiated),
-          (0 until made.getCapturedArgCount).map(made.getCapturedArg))
-      case None => (unserialized(target), Nil)
-    }
+  private val Mark = "$$Lambda"
 
-  /** One that captures nothing is the only one of its type in its class, or is a static field's. */
-  private def unserialized(target: AnyRef): Lambda = {
+  def isOne(target: AnyRef): Boolean =
+    target.getClass.isSynthetic && target.getClass.getName.contains(Mark)
+
+  def open(target: AnyRef): (Lambda, Seq[Any]) = {
     val cls = target.getClass
-    val maker = Classes.load(cls.getName.take(cls.getName.indexOf("$$Lambda")), cls)
-    val sites = Classes.of(maker).methods.flatMap(_.code.instructions.toArray).collect {
-      case in: InvokeDynamicInsnNode
-          if in.desc == s"()${Type.getDescriptor(cls.getInterfaces.head)}" =>
-        in
-    }
-    def isKept(site: InvokeDynamicInsnNode) = site.getNext match {
-      case put: FieldInsnNode
-          if put.getOpcode == Opcodes.PUTSTATIC && put.owner == Type.getInternalName(maker) =>
-        Classes
-          .of(maker)
-          .static(put.name)
-          .exists(field => Effects.staysPut(field) && Memory.get(null, field) == target)
-      case _ => false
-    }
-    val site = (if (sites.sizeIs == 1) sites.headOption else sites.find(isKept)).filter(_ =>
-      cls.getDeclaredFields.forall(field =>
-        java.lang.reflect.Modifier.isStatic(field.getModifiers)))
-    site.fold(Gap(s"it uses a lambda of ${Classes.nameOf(maker)} whose code cannot be found")) {
-      in =>
-        lambda(
-          target,
-          in.name,
-          in.bsmArgs(1).asInstanceOf[Handle],
-          in.bsmArgs(2).asInstanceOf[Type])
+    val maker = Classes.load(cls.getName.take(cls.getName.indexOf(Mark)), cls)
+    val replace = Try(cls.getDeclaredMethod("writeReplace")).filter(_.trySetAccessible())
+    replace.map(_.invoke(target)).toOption match {
+      case Some(made: SerializedLambda) =>
+        val name = made.getFunctionalInterfaceMethodName
+        val instantiated = Type.getMethodType(made.getInstantiatedMethodType)
+        val captured = (0 until made.getCapturedArgCount).map(made.getCapturedArg)
+        (Lambda(maker, name, cls.getInterfaces.toList, handleOf(made), instantiated), captured)
+      case _ => (Lambdas.madeBy(maker, siteOf(target, maker)), Nil)
     }
   }
 
-  private def lambda(target: AnyRef, name: String, to: Handle, instantiated: Type): Lambda = {
-    val method =
-      Classes.of(Classes.load(to.getOwner, target.getClass)).resolve(to.getName, to.getDesc).get
-    Lambda(name, target.getClass.getInterfaces.toList, to.getTag, method, instantiated)
+  private def handleOf(made: SerializedLambda): Handle = {
+    import made._
+    new Handle(getImplMethodKind, getImplClass, getImplMethodName, getImplMethodSignature, false)
+  }
+
+  /** One that captures nothing is the only one of its type in its class, or is a static field's. */
+  private def siteOf(target: AnyRef, maker: Class[_]): InvokeDynamicInsnNode = {
+    val descriptor = s"()${Type.getDescriptor(target.getClass.getInterfaces.head)}"
+    val sites = Classes.of(maker).methods.flatMap(_.code.instructions.toArray).collect {
+      case in: InvokeDynamicInsnNode if in.desc == descriptor => in
+    }
+    def holdsIt(field: Field) =
+      Modifier.isFinal(field.access) && Memory.get(null, field) == target
+    def isKept(site: InvokeDynamicInsnNode) = site.getNext match {
+      case put: FieldInsnNode if put.getOpcode == Opcodes.PUTSTATIC =>
+        put.owner == Type.getInternalName(maker) && Classes.of(maker).static(put.name).exists(holdsIt)
+      case _ => false
+    }
+    val captures = target.getClass.getDeclaredFields.exists(f => !Modifier.isStatic(f.getModifiers))
+    val site = if (captures) None else if (sites.sizeIs == 1) sites.headOption else sites.find(isKept)
+    site.getOrElse(Gap(s"it uses a lambda of ${Classes.nameOf(maker)} whose code cannot be found"))
   }
 }

@@ -39,6 +39,10 @@ private[lift] final class Code {
   def call(routine: String, sort: Char, operands: Any*): Int =
     compute("call", sort, 0 +: routine +: operands: _*)
 
+  /** The same for one whose result is of no use. */
+  def run(routine: String, operands: Any*): Unit =
+    add("call", ignored +: 0 +: routine +: operands: _*)
+
   def place(label: Int): Unit = add("label", label)
 
   /** Places a label that only one jump leads to. */

@@ -17,7 +17,6 @@ private[lift] final class Converters(crossing: Crossing, hasJavaTime: Boolean) {
       case DateType => by(if (hasJavaTime) "daysToLocalDate" else "toJavaDate")
       case TimestampType => by(if (hasJavaTime) "microsToInstant" else "toJavaTimestamp")
       case TimestampNTZType => by("microsToLocalDateTime")
-      case BinaryType => by("copyOf")
       case ArrayType(of, _) => unlessNull(value)(array => convert("toSeq", items(array, of)))
       case MapType(keyType, valueType, _) =>
         unlessNull(value) { map =>
@@ -61,7 +60,7 @@ private[lift] final class Converters(crossing: Crossing, hasJavaTime: Boolean) {
       }
     }
 
-  /** A vector's struct has its kind, 0 for sparse and 1 for dense, and its size, indices and values. */
+  /** A vector's struct has its kind, which is 1 if it is dense, and its size, indices and values. */
   def toVector(struct: Value, vector: UserDefinedType[_]): Value = {
     val schema = schemaOf(vector)
     def numbers(at: Int, of: DataType, cls: Class[_]) =

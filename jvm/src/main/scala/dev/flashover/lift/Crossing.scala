@@ -20,7 +20,7 @@ private[lift] final class Crossing(val machine: Machine) {
 
   /** Gives what `write` does a place of its own, and keeps its result in use. */
   def apart(key: Any)(write: => Value): Value = {
-    val result = calls.apart(key)(write)
+    val result = machine.insisting(machine.apart(key)(write))
     machine.frame.stack ::= result
     result
   }
@@ -81,7 +81,7 @@ private[lift] final class Crossing(val machine: Machine) {
     val items = apart("array")(heap.arrays.make(cls, count(array)))
     machine.repeat(count(array)) { index =>
       val converted = apart("item")(convert(item(array, itemType, index)))
-      heap.arrays.store(items, index, calls.adapt(converted, AnyObject, Type.getType(cls), cls))
+      heap.arrays.store(items, index, calls.lambdas.adapt(converted, AnyObject, Type.getType(cls), cls))
     }
     items
   }
@@ -131,14 +131,14 @@ private[lift] final class Crossing(val machine: Machine) {
   def call(method: Method, arguments: Value*): Value = apart(method) {
     val (receiver, rest) = arguments.splitAt(arguments.size - method.parameters.size)
     val passed = rest.zip(method.parameters).map { case (value, wanted) =>
-      if (value.sort == 'L') calls.adapt(value, AnyObject, wanted, method.owner) else value
+      if (value.sort == 'L') calls.lambdas.adapt(value, AnyObject, wanted, method.owner) else value
     }
     if (method.name == "<init>") calls.construct(method, passed)
     else {
       val self = receiver.map(value => heap.notNull(heap.cast(value, method.owner)))
       val result =
         if (method.isStatic) calls.direct(method, passed) else calls.virtual(method, self ++ passed)
-      calls.adapt(result, method.result, AnyObject, method.owner)
+      calls.lambdas.adapt(result, method.result, AnyObject, method.owner)
     }
   }
 
@@ -154,7 +154,10 @@ private[lift] final class Crossing(val machine: Machine) {
     if (dataType == NullType) Value.Null
     else {
       val origin = shapes.plain(classFor(dataType))
-      origin.ref(code.compute(instruction, 'L', origin.tag +: operands: _*)).copy(nullable = true)
+      val reg = code.compute(instruction, 'L', origin.tag +: operands: _*)
+      val value = origin.ref(reg).copy(nullable = true)
+      // The user may write to an array of bytes, so it cannot be a view of a column.
+      if (dataType == BinaryType) unlessNull(value)(heap.arrays.duplicate) else value
     }
 
   private def stored(value: Value, dataType: DataType, nullable: Boolean): Value = {

@@ -83,14 +83,10 @@ private[lift] final class Encoders(crossing: Crossing) {
         case Nil => write(done)
         case next :: rest if call.propagateNull || CodeGenerator.isPrimitiveType(next.dataType) =>
           present(next)(value => from(rest, done :+ value))
-        case next :: rest => from(rest, done :+ external(next))
+        case next :: rest => from(rest, done :+ apply(next))
       }
       from(call.arguments.toList, Vector.empty)
     }
-
-    /** The user may write to an array of bytes, so it cannot be a view of a column. */
-    private def external(value: Expression): Value =
-      if (value.dataType == BinaryType) present(value)(convert("copyOf", _)) else apply(value)
 
     private def invoke(call: Invoke): Value =
       (call.targetObject, call.targetObject.dataType, call.functionName) match {
@@ -201,7 +197,7 @@ private[lift] final class Encoders(crossing: Crossing) {
     /** A setter is not called with null. */
     private def filled(bean: InitializeJavaBean, instance: Value): Value = {
       for ((setter, value) <- bean.setters) {
-        unlessNull(external(value))(
+        unlessNull(apply(value))(
           crossing.call(methodFor(boxedClass(bean.dataType), setter, Seq(value)), instance, _))
       }
       instance

@@ -83,26 +83,10 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
     frame.stack = frame.stack.map(held => if (held == value) narrower else held)
   }
 
-  /** A library may leave some of its paths to Spark, but each step of the user's needs a way on. */
   private def asUsers(write: => Unit): Unit = {
-    val outer = machine.gap
-    machine.gap = None
-    if (frame.at == frame.block.start || body.lines(frame.at) != body.lines(frame.at - 1)) {
-      code.mark(machine.where)
-    }
-    def refuse(reason: String): Unit = {
-      machine.frame = frame
-      machine.refuse(reason)
-    }
-    try write
-    catch {
-      case PathEnded =>
-        machine.gap.foreach(refuse)
-        throw PathEnded
-      case gap: Gap =>
-        refuse(gap.reason)
-        throw gap
-    } finally machine.gap = outer
+    val at = frame.at
+    if (at == frame.block.start || body.lines(at) != body.lines(at - 1)) code.mark(machine.where)
+    machine.insisting(write)
   }
 
   private def state(at: Block, stack: List[Value]): Seq[Value] =

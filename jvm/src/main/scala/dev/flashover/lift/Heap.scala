@@ -78,15 +78,7 @@ private[lift] final class Heap(machine: Machine) {
       val origin = origins.head
       if (origins.exists(_.isReadOnly)) machine.refuse(s"it writes $field, which is shared state")
       if (origin.isInRegisters) assign(origin.cell(field), value)
-      else
-        code.add(
-          "call",
-          code.ignored,
-          0,
-          s"store_${field.sort.toLower}",
-          regOf(part),
-          position(field),
-          regOf(value))
+      else code.run(s"store_${field.sort.toLower}", regOf(part), position(field), regOf(value))
       val isNewest =
         origin.isInRegisters || origins.sizeIs == 1 && newest.get(origin).contains(part.reg)
       if (isNewest) machine.unassigned --= Seq(origin -> field)
@@ -98,9 +90,12 @@ private[lift] final class Heap(machine: Machine) {
   def writable(subject: Value, what: String): Value = {
     val (shared, own) = shapes.asRef(subject).origins.partition(_.isShared)
     val (empty, others) = shared.partition(origin => shapes.isEmptyArray(origin.members.head))
-    if (own.isEmpty && others.nonEmpty) machine.refuse(s"it writes $what, which is shared state")
+    // A library's references often seem to take in a constant, such as Nil, that they never are.
+    if (others.nonEmpty && (own.isEmpty || machine.frame.isUsers)) {
+      machine.refuse(s"it writes $what, which is shared state")
+    }
     if (own.isEmpty && empty.isEmpty) machine.defer()
-    if (others.nonEmpty) code.add("call", code.ignored, 0, "require", test(subject, own | empty))
+    if (others.nonEmpty) code.run("require", test(subject, own | empty))
     if (own.isEmpty) subject else narrow(subject, own | empty)
   }
 
@@ -195,11 +190,11 @@ private[lift] final class Heap(machine: Machine) {
     val all = shapes.asRef(value)
     val fitting = all.origins.filter(_.cls == cls)
     if (fitting.isEmpty && !all.nullable) {
-      Gap(
-        s"it has a ${Classes.nameOf(all.origins.head.apparent)} that cannot serve as a ${Classes.nameOf(cls)} here")
+      val found = Classes.nameOf(all.origins.head.apparent)
+      Gap(s"it has a $found that cannot serve as a ${Classes.nameOf(cls)} here")
     }
     if (fitting != all.origins)
-      code.add("call", code.ignored, 0, "require", test(value, fitting, orNull = true))
+      code.run("require", test(value, fitting, orNull = true))
     narrow(value, fitting, all.nullable)
   }
 
@@ -210,7 +205,8 @@ private[lift] final class Heap(machine: Machine) {
       (hasIt && origin.kind != Origin.Plain, Option.when(origin.isInRegisters)(origin))
     } { case (part, (hasIt, _)) =>
       if (!hasIt) Gap(s"it uses $field, which is not supported")
-      write(part, shapes.asRef(part).origins.toList.sortBy(_.tag))
+      def written = write(part, shapes.asRef(part).origins.toList.sortBy(_.tag))
+      if (machine.frame.isUsers) machine.insisting(written) else written
     }
 
   private def position(field: Field): Int =

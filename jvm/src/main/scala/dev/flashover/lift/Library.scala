@@ -19,7 +19,10 @@ import dev.flashover.lift.models._
  */
 private[lift] object Library {
 
-  /** For a class, the object whose methods replace those of the same name and parameters. An instance comes first, and a constructor is `create`. */
+  /**
+   * For a class, the object whose methods replace those of the same name and parameters. An
+   * instance comes first, and a constructor is `create`.
+   */
   val Models: Seq[(String, AnyRef)] = Seq(
     "java.lang.String" -> Strings,
     "java.lang.Character" -> Characters,
@@ -83,9 +86,7 @@ private[lift] object Library {
   )
 
   /** Methods that only an unusual row reaches, and which are much code. That row defers. */
-  private val Rare = Set(
-    "java.util.HashMap.treeifyBin"
-  )
+  private val Rare = Set("java.util.HashMap.treeifyBin")
 
   /** By the start of their names, the classes whose bytecode is not worth following. */
   val Unsupported: Seq[String] = Seq(
@@ -107,35 +108,11 @@ private[lift] object Library {
 
   /** Those of them that need nothing but other methods. */
   private val Followed: Set[String] = Seq(
-    "java.lang.String" -> "valueOf copyValueOf toString compareTo subSequence matches replaceAll replaceFirst",
+    "java.lang.String" -> "valueOf copyValueOf toString compareTo subSequence",
+    "java.lang.String" -> "matches replaceAll replaceFirst",
     "java.math.BigDecimal" -> "compareTo max min",
     "java.util.regex.Pattern" -> "matches"
   ).flatMap { case (owner, names) => names.split(' ').map(name => s"$owner.$name") }.toSet
-
-  /** By the start of `class.method`, what is computed while planning if its arguments are constants. */
-  private val Pure = Seq(
-    "java.lang.String.",
-    "java.lang.Math.",
-    "java.lang.Class.is",
-    "java.lang.Class.getComponentType",
-    "java.lang.Class.getName",
-    "java.lang.Class.getSimpleName",
-    "java.lang.Class.getSuperclass",
-    "java.lang.Class.desiredAssertionStatus",
-    "java.math.",
-    "java.nio.charset.Charset.",
-    "java.time.",
-    "java.util.Locale.",
-    "java.util.regex.Pattern.",
-    "java.util.regex.Matcher.quoteReplacement",
-    "scala.collection.StringOps$.",
-    "scala.math.BigDecimal",
-    "scala.reflect.ClassTag$.apply",
-    "org.apache.spark.sql.types.StructType.fieldIndex"
-  ) ++ Value.Boxes.keys.map(box => s"${box.getName}.")
-
-  private val Impure =
-    Set("setDefault", "repeat", "pow", "intern", "getInteger", "getLong", "getBoolean", "<init>")
 
   private val Ranked =
     """scala\.collection\.immutable\.(Hash(Map|Set)|(Map|Set)\$((Map|Set)\d|Empty(Map|Set)\$))""".r
@@ -148,8 +125,8 @@ private[lift] object Library {
   def realClass(cls: Class[_]): Class[_] = realClasses.getOrElse(cls, cls)
 
   /**
-   * Whether a library's test for this class should fail on our stand-in. It would go on to a quicker
-   * way through the real class's fields.
+   * Whether a library's test for this class should fail on our stand-in. It would go on to a
+   * quicker way through the real class's fields.
    */
   def isHidden(cls: Class[_]): Boolean =
     cls == classOf[immutable.HashMap[_, _]] || cls == classOf[immutable.HashSet[_]]
@@ -219,46 +196,10 @@ private[lift] object Library {
   def isOpaqueException(cls: Class[_]): Boolean =
     classOf[Throwable].isAssignableFrom(cls) && cls.getName.startsWith("java.")
 
-  /** For a method of [[Planned]], what its arguments are to the user. */
-  def staging(method: Method): Option[String] =
-    if (method.owner == Planned.getClass) Some(Planned.subjectOf(method.name)) else None
-
-  def isPure(method: Method): Boolean = method.isLibrary && method.result != Type.VOID_TYPE &&
-    !Impure(method.name) && method.effect.isEmpty && Pure.exists(method.fullName.startsWith)
-
-  /** Whether it gives what a constant keeps, or would make once and then keep. */
-  def isKept(method: Method, objects: Seq[AnyRef]): Boolean =
-    method.parameters.isEmpty && objects.exists {
-      case _: Broadcast[_] => method.name == "value"
-      case _: java.util.Map[_, _] if method.isLibrary =>
-        Set("keySet", "values", "entrySet")(method.name)
-      case _: scala.Enumeration if method.name == "values" => true
-      case _ => lazyInitializer(method).nonEmpty
-    }
-
-  def lazyInitializer(getter: Method): Option[Method] = {
-    val members = Classes.of(getter.owner).byName
-    (members(s"${getter.name}$$lzycompute") ++ members(s"${getter.name}$$lzycompute$$1")).headOption
-  }
-
-  def isImmutable(target: AnyRef): Boolean = target match {
-    case _: Class[_] | _: Enum[_] | _: Pattern | _: scala.util.matching.Regex |
-        _: java.util.Locale | _: java.nio.charset.Charset | _: DateTimeFormatter | _: DataType |
-        _: scala.reflect.ClassTag[_] | _: scala.math.BigDecimal | _: java.math.BigInteger |
-        _: java.math.MathContext | _: scala.Enumeration#Value =>
-      true
-    case _: java.time.Clock => false
-    case _ =>
-      val cls = target.getClass
-      Value.isPlain(cls) || cls.getPackageName == "java.time" || cls.getName.startsWith(
-        "scala.") && cls.getName.endsWith("$") && !target.isInstanceOf[Iterable[_]]
-  }
-
   /** Whether code that uses a constant is compiled for that very one. */
   def shapesCode(target: AnyRef): Boolean = target match {
-    case _: Class[_] | _: Pattern | _: DateTimeFormatter | _: Staged | _: java.util.Locale |
-        _: java.nio.charset.Charset | _: DataType | _: Broadcast[_] =>
-      true
-    case _ => target.getClass.isSynthetic
+    case _: Class[_] | _: Pattern | _: DateTimeFormatter | _: Staged | _: Broadcast[_] => true
+    case _: java.util.Locale | _: java.nio.charset.Charset | _: DataType => true
+    case _ => false
   }
 }

@@ -4,7 +4,6 @@ import java.io._
 import java.nio.ByteBuffer
 import java.security.MessageDigest
 import java.util.{Collections, LinkedHashMap, Locale, TimeZone}
-import java.util.concurrent.{ExecutionException, FutureTask}
 
 import scala.annotation.tailrec
 import scala.collection.mutable
@@ -15,9 +14,6 @@ import dev.flashover.describe.Unsupported
 /** Turns a function in the JVM into a unit of docs/neutral-form.md. */
 private[flashover] object Lifter {
   private val MostRemembered = 64
-
-  /** Inlining recurses once for each call within a call. */
-  private val StackBytes = 64L << 20
 
   private final case class Lifted(unit: Either[String, String], stillHolds: () => Boolean)
 
@@ -36,7 +32,11 @@ private[flashover] object Lifter {
         size > MostRemembered
     })
 
-  /** The unit for the function and what it reaches, as they are now. Throws [[Unsupported]]. */
+  /**
+   * The unit for the function and what it reaches, as they are now. Throws [[Unsupported]].
+   *
+   * It works on the caller's thread, which may be inside the initializer of a class that it reads.
+   */
   def lift(callee: Callee): String = {
     val copier = new Copier(callee.captured)
     val types = (callee.resultType +: callee.arguments.map(_.dataType)).toList
@@ -44,7 +44,7 @@ private[flashover] object Lifter {
       (TimeZone.getDefault.getID, Locale.getDefault, Locale.getDefault(Locale.Category.FORMAT))
     val entry = remembered.computeIfAbsent(
       (copier.key, callee.key, types, defaults),
-      _ => new Entry(onLargeStack(compile(callee, copier))))
+      _ => new Entry(compile(callee, copier)))
     entry.current.unit.fold(reason => throw new Unsupported(reason), identity)
   }
 
@@ -82,22 +82,12 @@ private[flashover] object Lifter {
       }
       if (shapes.learned) walk()
       else {
-        val refusal = machine.refusal
-          .orElse(machine.gap)
-          .orElse(Option.unless(hasResult)("only Spark can answer any of its rows"))
+        val noResult = machine.gap.getOrElse("only Spark can answer any of its rows")
+        val refusal = machine.refusal.orElse(Option.unless(hasResult)(noResult))
         refusal.fold(machine.code.unit(new Image(shapes)))(reason => throw new Unsupported(reason))
       }
     }
     walk()
-  }
-
-  private def onLargeStack(work: => Lifted): Lifted = {
-    val task = new FutureTask[Lifted](() => work)
-    val thread = new Thread(null, task, "flashover-lifter", StackBytes)
-    thread.setDaemon(true)
-    thread.start()
-    try task.get()
-    catch { case failed: ExecutionException => throw failed.getCause }
   }
 
   /** Copies objects as Spark does for a task, so that transient fields are as a task finds them. */

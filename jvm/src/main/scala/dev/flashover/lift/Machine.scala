@@ -8,59 +8,6 @@ import dev.flashover.describe.Unsupported
 /** Ends a path, once the jump that leaves it has been written. */
 private[lift] object PathEnded extends ControlThrowable
 
-/** What is kept from walk to walk for one inlined call. */
-private[lift] final class Scope {
-  private val kept = mutable.HashMap.empty[Any, AnyRef]
-
-  /** Once the method has been seen to call itself. */
-  var signature: Option[Signature] = None
-
-  def apply[T <: AnyRef](key: Any)(first: => T): T =
-    kept.getOrElseUpdate(key, first).asInstanceOf[T]
-}
-
-/** The fields of objects under construction that some paths to here have not assigned, or none has. */
-private[lift] final case class Unassigned(
-    maybe: Set[(Origin, Field)],
-    surely: Set[(Origin, Field)]) {
-  def |(other: Unassigned): Unassigned = Unassigned(maybe | other.maybe, surely & other.surely)
-  def ++(fields: Iterable[(Origin, Field)]): Unassigned =
-    Unassigned(maybe ++ fields, surely ++ fields)
-  def --(fields: Iterable[(Origin, Field)]): Unassigned =
-    Unassigned(maybe -- fields, surely -- fields)
-}
-
-/** One inlined call. Without a method, it is the code that converts Spark's values. */
-private[lift] final class Frame(
-    val method: Option[Method],
-    val arguments: Seq[Value],
-    val scope: Scope,
-    val caller: Frame
-) {
-
-  /** A variable that will not be read is null. */
-  var locals: Array[Value] = Array.empty
-
-  /** An instruction's operands stay here until it is done, so that they count as in use. */
-  var stack: List[Value] = Nil
-  var block: Block = _
-  var at = 0
-  var isInLoop = false
-  var recursion: Option[Recursion] = None
-
-  /** The label that leads to a handler with this exception, if it is still to be written. */
-  var toHandler: (Block, Value) => Option[Int] = _
-
-  val depth: Int = if (caller == null) 0 else caller.depth + 1
-
-  def isUsers: Boolean = method.exists(!_.isLibrary)
-  def chain: Iterator[Frame] = Iterator.iterate(this)(_.caller).takeWhile(_ != null)
-  def handlers: Seq[(String, Block)] = if (block == null) Nil else block.handlers
-
-  /** Zeroed or made on the first walk, and the same for this instruction ever after. */
-  def memo[T <: AnyRef](key: Any)(first: => T): T = scope((at, key))(first)
-}
-
 /**
  * One walk over a function, which both learns the shapes of its values and writes its code. Every
  * call is inlined, so each place is compiled for just the classes that reach it. The walk is
@@ -172,6 +119,22 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
       }
   }
 
+  /** Counts a value as in use meanwhile. */
+  def holding[T](value: Value)(write: => T): T = {
+    val holder = frame
+    holder.stack ::= value
+    try write
+    finally holder.stack = holder.stack.tail
+  }
+
+  /** Writes calls that share nothing with the instruction's others of the same methods. */
+  def apart[T](key: Any)(write: => T): T = {
+    val outer = frame
+    frame = new Frame(None, Nil, outer.memo(key)(new Scope), outer)
+    try write
+    finally frame = outer
+  }
+
   /** Writes a path to its end, which it must reach by a jump. A [[Gap]] ends it by deferring. */
   def path(write: => Unit): Unit = {
     val (current, open) = (frame, unassigned)
@@ -184,7 +147,27 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     unassigned = open
   }
 
+  /** A library may leave some of its paths to Spark, but a step of the user's needs a way on. */
+  def insisting[T](step: => T): T = {
+    val (outer, current) = (gap, frame)
+    def refuseHere(reason: String): Unit = {
+      frame = current
+      refuse(reason)
+    }
+    gap = None
+    try step
+    catch {
+      case PathEnded =>
+        gap.foreach(refuseHere)
+        throw PathEnded
+      case found: Gap =>
+        refuseHere(found.reason)
+        throw found
+    } finally gap = outer
+  }
+
   private def leave(reason: String): Unit = {
+    if (frame.chain.forall(_.method.isEmpty)) refuse(reason)
     gap = gap.orElse(Some(reason))
     code.mark(s"$where, where $reason")
     code.add("defer")
@@ -237,7 +220,9 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     throw PathEnded
   }
 
-  def refuse(reason: String): Unit = refusal = refusal.orElse(Some(s"in $where: $reason"))
+  def refuse(reason: String): Unit = if (refusal.isEmpty) {
+    refusal = Some(if (frame.chain.exists(_.isUsers)) s"in $where: $reason" else reason)
+  }
 
   /** The user's method and line that led here. */
   def where: String =
@@ -246,8 +231,6 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
       val line = method.body.lines(users.at)
       if (line > 0) s"$method, line $line" else method.toString
     }
-
-  def hasHandler: Boolean = frame.chain.exists(_.handlers.nonEmpty)
 
   /** Calls a routine that throws `thrown` if it fails. */
   def callOrThrow(thrown: Class[_], result: Int, routine: String, operands: Any*): Unit = {
@@ -264,8 +247,13 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     }
   }
 
-  def raise(thrown: Class[_]): Nothing = raise(
-    shapes.plain(thrown).ref(code.number(Known('L', shapes.plain(thrown).tag.toLong))))
+  /** One of which only the class is known. */
+  def exception(cls: Class[_]): Value = {
+    val origin = shapes.plain(cls)
+    origin.ref(code.number(Known('L', origin.tag.toLong)))
+  }
+
+  def raise(thrown: Class[_]): Nothing = raise(exception(thrown))
 
   /** An exception that nothing catches defers the row, so that Spark throws its own. */
   def raise(exception: Value): Nothing = {

@@ -12,8 +12,8 @@ private[lift] final class Signature(count: Int) {
 }
 
 /**
- * One inlined call of a method that calls itself. An inner call saves the values in use, in a chain
- * of records in scratch memory, and loops to the start. A return goes on after the latest such call.
+ * One inlined call of a method that calls itself. An inner call saves the values in use, in a
+ * chain of records in scratch memory, and loops to the start. A return resumes the latest of those.
  */
 private[lift] final class Recursion(machine: Machine, signature: Signature, first: Seq[Value]) {
   import machine.{code, regOf, shapes}
@@ -51,16 +51,12 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
     resumptions += code.label()
     val (resumed, number) = (resumptions.last, code.int(resumptions.size))
     for ((value, index) <- live.zipWithIndex) {
-      code.add(
-        "call",
-        code.ignored,
-        0,
-        s"store_${value.sort.toLower}",
+      code.run(s"store_${value.sort.toLower}",
         record,
         position(value, index),
         value.reg)
     }
-    code.add("call", code.ignored, 0, "store_i", record, code.int(Recursion.Resumption), number)
+    code.run("store_i", record, code.int(Recursion.Resumption), number)
     code.add("call", record, 0, "deeper", record, size)
     machine.assignAll(arguments.zip(values))
     code.add("loop", start)

@@ -14,7 +14,7 @@ import org.apache.xbean.asm9.Type
  */
 private[lift] final class Snapshot {
   private val standIns = new IdentityHashMap[AnyRef, AnyRef]
-  private val closures = new IdentityHashMap[AnyRef, Option[(Lambda, Seq[Value])]]
+  private val closures = new IdentityHashMap[AnyRef, (Lambda, Seq[Value])]
   private val results = mutable.Map.empty[(Method, Seq[Value]), Either[Throwable, Value]]
   private val fields = mutable.Map.empty[(Const, Field), Value]
   private val watched = identitySet()
@@ -79,8 +79,7 @@ private[lift] final class Snapshot {
 
   /** What a function object that the JVM made for a lambda calls, and what it has captured. */
   def closure(target: AnyRef): Option[(Lambda, Seq[Value])] =
-    if (!target.getClass.isSynthetic || !target.getClass.getName.contains("$$Lambda")) None
-    else closures.computeIfAbsent(target, opened(_))
+    Option.when(Closures.isOne(target))(closures.computeIfAbsent(target, opened(_)))
 
   /** Calls a method here and now, once for these arguments. */
   def evaluate(method: Method, arguments: Seq[Value]): Either[Throwable, Value] =
@@ -103,22 +102,16 @@ private[lift] final class Snapshot {
       }
     )
 
-  private def opened(target: AnyRef): Option[(Lambda, Seq[Value])] = {
+  private def opened(target: AnyRef): (Lambda, Seq[Value]) = {
     val (lambda, captured) = Closures.open(target)
-    val method = lambda.target
-    val types =
-      Seq.fill(if (method.isStatic) 0 else 1)(Type.getType(method.owner)) ++ method.parameters
-    Some(
-      (
-        lambda,
-        captured.zip(types).map { case (one, of) =>
-          value(one, of.getSort < Type.ARRAY, global.contains(target))
-        }))
+    val isPrimitive = lambda.parameters.map(Value.sortOf(_) != 'L')
+    (lambda, captured.lazyZip(isPrimitive).map(value(_, _, global.contains(target))))
   }
 
   private def read(target: AnyRef, field: Field, isGlobal: Boolean): Value = {
     val found = Memory.get(target, field)
-    if (isGlobal && !Modifier.isFinal(field.access)) {
+    // A final static field changes if its class is still being initialized.
+    if (isGlobal && (target == null || !Modifier.isFinal(field.access))) {
       checks += (() => isSame(Memory.get(target, field), found))
     }
     value(found, field.sort != 'L', isGlobal)

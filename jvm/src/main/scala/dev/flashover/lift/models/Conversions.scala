@@ -57,7 +57,6 @@ object Conversions {
   def toBigDecimal(number: java.math.BigDecimal): BigDecimal = if (number.precision > 34)
     Routines.defer()
   else new BigDecimal(number, BigDecimal.defaultMathContext)
-  def copyOf(bytes: Array[Byte]): Array[Byte] = bytes.clone()
   def wrapOption(value: AnyRef): Option[AnyRef] = Option(value)
   def unwrapOption(value: Option[AnyRef]): AnyRef = value.orNull
 

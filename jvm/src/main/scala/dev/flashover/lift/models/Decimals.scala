@@ -90,9 +90,8 @@ object Decimals {
 
   def pow(self: BigDecimal, exponent: Int, context: MathContext): BigDecimal = {
     val exact = pow(self, exponent)
-    if (context.getPrecision > 0 && (exact.precision > context.getPrecision || context.getPrecision < 3))
-      Routines.defer()
-    else exact
+    val most = context.getPrecision
+    if (most == 0 || most >= 3 && exact.precision <= most) exact else Routines.defer()
   }
 
   def setScale(self: BigDecimal, scale: Int): BigDecimal =

@@ -6,7 +6,7 @@ import java.util.{Formattable, Locale}
 
 import dev.flashover.lift.Gap
 
-/** One conversion of a `String.format`, after the text that comes before it. Null ends the chain. */
+/** One conversion of a `String.format`, with the text before it. The last step is only text. */
 final class FormatStep private (
     text: String,
     conversion: Char,

@@ -169,7 +169,7 @@ object Calendars {
   def getInstance(zone: TimeZone): LegacyCalendar = new LegacyCalendar(LegacyZone.of(zone))
 }
 
-/** java.util.GregorianCalendar. It starts at the present, so a row defers unless its time is set. */
+/** java.util.GregorianCalendar. It starts at the present, so a row defers unless it is set. */
 final class LegacyCalendar(zone: LegacyZone) {
   private var millis = 0L
   private var isSet = !Planned.checkCalendar(Planned.formatLocale)
@@ -247,8 +247,8 @@ final class LegacyFormat(pattern: String, locale: Locale) {
     if (read.year < 1600 || read.year > 9998 || read.month > 1000) Routines.defer()
     val day = LocalDate.of(read.year, 1, 1).plusMonths(read.month - 1L).toEpochDay + read.day - 1
     if (read.weekday > 0 && read.weekday != Math.floorMod(day + 3, 7) + 1) Routines.defer()
-    val local =
-      day * LegacyZone.Day + ((read.hourOfDay * 60L + read.minute) * 60 + read.second) * 1000 + read.millis
+    val seconds = (read.hourOfDay * 60L + read.minute) * 60 + read.second
+    val local = day * LegacyZone.Day + seconds * 1000 + read.millis
     zone.checked(local / 1000)
     new UtilDate(if (read.hasOffset) local - 1000L * read.offset else zone.millisOfLocal(local))
   }
@@ -263,9 +263,9 @@ private[lift] object LegacyFormat {
   def copyOf(format: java.text.SimpleDateFormat): AnyRef = {
     val locale = dev.flashover.lift.Memory.get(format, "locale").asInstanceOf[Locale]
     val plain = new java.text.SimpleDateFormat(format.toPattern, locale)
-    val isPlain =
-      format.getClass == plain.getClass && format.getDateFormatSymbols == plain.getDateFormatSymbols &&
-        format.get2DigitYearStart.getTime / LegacyZone.Day == plain.get2DigitYearStart.getTime / LegacyZone.Day
+    def settings(of: java.text.SimpleDateFormat) =
+      (of.getClass.getName, of.getDateFormatSymbols, of.get2DigitYearStart.toInstant.atZone(ZoneOffset.UTC).getYear)
+    val isPlain = settings(format) == settings(plain)
     if (!isPlain) Gap("it uses a SimpleDateFormat with settings that are not supported")
     val copy = new LegacyFormat(format.toPattern, locale)
     copy.zone = LegacyZone.copyOf(format.getTimeZone)
