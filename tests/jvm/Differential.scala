@@ -33,7 +33,8 @@ object Differential {
       val (outcome, detail) = Try(check(device, name, make())) match {
         case Success(found) => found
         case Failure(refused: Unsupported) => ("refused", refused.reason)
-        case Failure(other) => ("broken", s"$other at ${other.getStackTrace.take(3).mkString(", ")}")
+        case Failure(other) =>
+          ("broken", s"$other at ${other.getStackTrace.take(3).mkString(", ")}")
       }
       println(s"$name\t$outcome\t${detail.replace('\n', ' ')}")
     }
@@ -54,28 +55,38 @@ object Differential {
 
   private def scalaCall(made: AnyRef): Expression = {
     def part[T](name: String) = made.getClass.getMethod(name).invoke(made).asInstanceOf[T]
-    val encoders = part[Seq[Option[Encoder[Any]]]]("inputEncoders").flatten.map(encoderFor(_).resolveAndBind())
+    val encoders =
+      part[Seq[Option[Encoder[Any]]]]("inputEncoders").flatten.map(encoderFor(_).resolveAndBind())
     val inputs = encoders.zipWithIndex.map { case (encoder, at) =>
       val isStruct = encoder.isSerializedAsStructForTopLevel
       val dataType = if (isStruct) encoder.schema else encoder.schema.head.dataType
       BoundReference(at, dataType, isStruct || encoder.schema.head.nullable)
     }
     val output = part[Option[Encoder[Any]]]("outputEncoder").map(encoderFor(_).resolveAndBind())
-    ScalaUDF(part[AnyRef]("f"), part[DataType]("dataType"), inputs, encoders.map(Some(_)), output, nullable = part[Boolean]("nullable"))
+    ScalaUDF(
+      part[AnyRef]("f"),
+      part[DataType]("dataType"),
+      inputs,
+      encoders.map(Some(_)),
+      output,
+      nullable = part[Boolean]("nullable"))
   }
 
   private def javaCall(made: AnyRef): Expression = {
     import org.apache.spark.sql.api.java._
-    val Array(parameters: String, result: String, function) = made.asInstanceOf[Array[AnyRef]]: @unchecked
+    val Array(parameters: String, result: String, function) =
+      made.asInstanceOf[Array[AnyRef]]: @unchecked
     val inputs = Segment.columns(StructType.fromDDL(parameters).map(_.dataType))
     val wrapped: AnyRef = function match {
       case f: UDF1[Any @unchecked, _] => f.call(_: Any)
       case f: UDF2[Any @unchecked, Any @unchecked, _] => f.call(_: Any, _: Any)
-      case f: UDF3[Any @unchecked, Any @unchecked, Any @unchecked, _] => f.call(_: Any, _: Any, _: Any)
+      case f: UDF3[Any @unchecked, Any @unchecked, Any @unchecked, _] =>
+        f.call(_: Any, _: Any, _: Any)
       case hive: Class[_] => hive
     }
     wrapped match {
-      case hive: Class[_] => org.apache.spark.sql.hive.HiveUDFExpressionBuilder.makeExpression("hive", hive, inputs)
+      case hive: Class[_] =>
+        org.apache.spark.sql.hive.HiveUDFExpressionBuilder.makeExpression("hive", hive, inputs)
       case _ => ScalaUDF(wrapped, DataType.fromDDL(result), inputs)
     }
   }
@@ -85,26 +96,36 @@ object Differential {
     val began = System.nanoTime()
     val segment = Segment(types, Vector.empty, Vector(call, Literal(true)))
     val description = Library.requireSupported(segment.description)
-    val (millis, size) = ((System.nanoTime() - began) / 1000000, Library.uncompiledSize(device, description))
+    val (millis, size) =
+      ((System.nanoTime() - began) / 1000000, Library.uncompiledSize(device, description))
     if (sys.props.contains("show")) println(Library.show(description))
 
     val values = new Values(new Random(name.hashCode))
     val pack = UnsafeProjection.create(types.toArray)
-    val rows = Vector.fill(Rows)(pack(InternalRow.fromSeq(call.children.map(in => values(in.dataType, in.nullable)))).copy())
+    val rows = Vector.fill(Rows)(
+      pack(InternalRow.fromSeq(call.children.map(in => values(in.dataType, in.nullable)))).copy())
     val spark = UnsafeProjection.create(Seq(call, Literal(true)))
     val (answers, reasons) = run(device, description, segment, rows)
     val outcomes = rows.lazyZip(rows.map(row => Try(spark(row).copy()))).lazyZip(answers).toVector
 
     def show(row: InternalRow, of: Seq[DataType]) =
-      of.indices.map(at => Cast(BoundReference(at, of(at), true), StringType, Some("UTC")).eval(row)).mkString("[", "|", "]")
+      of.indices
+        .map(at => Cast(BoundReference(at, of(at), true), StringType, Some("UTC")).eval(row))
+        .mkString("[", "|", "]")
     val wrong = outcomes.collect {
-      case (row, expected, got) if got.getBoolean(1) && !expected.toOption.exists(isSame(_, got, call.dataType)) =>
-        val wanted = expected.fold(failure => String.valueOf(failure.getCause), show(_, Seq(call.dataType)))
+      case (row, expected, got)
+          if got.getBoolean(1) && !expected.toOption.exists(isSame(_, got, call.dataType)) =>
+        val wanted =
+          expected.fold(failure => String.valueOf(failure.getCause), show(_, Seq(call.dataType)))
         s"${show(row, types)} gave ${show(got, Seq(call.dataType))}, not $wanted"
     }
     val (native, deferred) = outcomes.filter(_._2.isSuccess).partition(_._3.getBoolean(1))
-    if (wrong.nonEmpty) ("wrong", s"${wrong.size} rows: ${wrong.distinct.sortBy(_.length).take(3).mkString("; ")}")
-    else ("same", s"${native.size} ${deferred.size} ($size instructions in $millis ms) ${reasons.mkString("; ")}")
+    if (wrong.nonEmpty)
+      ("wrong", s"${wrong.size} rows: ${wrong.distinct.sortBy(_.length).take(3).mkString("; ")}")
+    else
+      (
+        "same",
+        s"${native.size} ${deferred.size} ($size instructions in $millis ms) ${reasons.mkString("; ")}")
   }
 
   /** The last bits of a transcendental function may differ, and so may a NaN's. */
@@ -116,7 +137,11 @@ object Differential {
     })
 
   /** A deferred row is answered with a null and false. Also gives the commonest reasons. */
-  private def run(device: String, description: String, segment: Segment, rows: Seq[UnsafeRow]): (Seq[UnsafeRow], Seq[String]) = {
+  private def run(
+      device: String,
+      description: String,
+      segment: Segment,
+      rows: Seq[UnsafeRow]): (Seq[UnsafeRow], Seq[String]) = {
     val native = Library.native
     val task = native.openTask(Native.encode(device))
     val operators = List(
@@ -124,15 +149,23 @@ object Differential {
       description,
       Describe.list("from-rows", Describe.types(segment.inputs))
     ).map(text => native.open(task, Native.encode(text)))
-    val unanswered = UnsafeProjection.create((segment.outputTypes :+ BooleanType).toArray).apply(InternalRow(null, false, false))
+    val unanswered = UnsafeProjection
+      .create((segment.outputTypes :+ BooleanType).toArray)
+      .apply(InternalRow(null, false, false))
     val outcome = new Array[Long](5 + OperatorMetrics.Count)
     var (waiting, reasons) = (rows, Seq.empty[String])
 
     def give(operator: Long, rows: Seq[UnsafeRow]): Unit = {
-      val bytes = ByteBuffer.allocate(rows.map(_.getSizeInBytes + 8).sum).order(ByteOrder.LITTLE_ENDIAN)
+      val bytes =
+        ByteBuffer.allocate(rows.map(_.getSizeInBytes + 8).sum).order(ByteOrder.LITTLE_ENDIAN)
       rows.foreach(row => bytes.putLong(row.getSizeInBytes.toLong).put(row.getBytes))
       val address = native.giveBytes(operator, bytes.capacity.toLong, rows.size.toLong)
-      Platform.copyMemory(bytes.array, Platform.BYTE_ARRAY_OFFSET.toLong, null, address, bytes.capacity.toLong)
+      Platform.copyMemory(
+        bytes.array,
+        Platform.BYTE_ARRAY_OFFSET.toLong,
+        null,
+        address,
+        bytes.capacity.toLong)
     }
 
     def pull(chain: List[Long]): Boolean = {
@@ -143,7 +176,8 @@ object Differential {
         if (event == Operator.Replay) {
           reasons ++= Native.decode(native.takeReasons(chain.head)).linesIterator
           give(chain.head, Seq.fill(outcome(1).toInt)(unanswered))
-        } else if (chain.tail.nonEmpty && pull(chain.tail)) native.giveBatch(chain.head, chain.tail.head)
+        } else if (chain.tail.nonEmpty && pull(chain.tail))
+          native.giveBatch(chain.head, chain.tail.head)
         else if (chain.tail.nonEmpty || waiting.isEmpty) native.giveEnd(chain.head)
         else {
           give(chain.head, waiting)
@@ -154,15 +188,17 @@ object Differential {
     }
 
     val results = Vector.newBuilder[UnsafeRow]
-    try while (pull(operators)) {
-      var at = outcome(3)
-      for (_ <- 0L until outcome(1)) {
-        val row = new UnsafeRow(2)
-        row.pointTo(null, at + 8, Platform.getLong(null, at).toInt)
-        results += row.copy()
-        at += 8L + row.getSizeInBytes
+    try
+      while (pull(operators)) {
+        var at = outcome(3)
+        for (_ <- 0L until outcome(1)) {
+          val row = new UnsafeRow(2)
+          row.pointTo(null, at + 8, Platform.getLong(null, at).toInt)
+          results += row.copy()
+          at += 8L + row.getSizeInBytes
+        }
       }
-    } finally {
+    finally {
       operators.foreach(native.close)
       native.closeTask(task)
     }

@@ -36,13 +36,47 @@ object Language extends Limits {
     "none"
   }
 
-  def ints = udf((a: Int, b: Int) => Seq(a + b, a - b, a * b, -a, a << b, a >> b, a >>> b, a & b, a | b, a ^ b, a.toByte.toInt, a.toChar.toInt, a.toShort.toInt, a.abs, a.max(b)))
-  def longs = udf((a: Long, b: Long) => Seq(a + b, a - b, a * b, -a, a << b.toInt, a >> b.toInt, a >>> b.toInt, a.toInt.toLong, a.compare(b).toLong, java.lang.Long.bitCount(a).toLong))
-  def division = udf((a: Int, b: Int, c: Long) => try s"${a / b} ${a % b} ${c / b} ${c % b} ${Math.floorMod(a, b)} ${Math.floorDiv(c, b.toLong)}" catch { case _: ArithmeticException => "zero" })
-  def reals = udf((a: Double, b: Float) => s"${a.toInt} ${a.toLong} ${b.toInt} ${a < b} ${a >= b} ${a == b} ${math.round(a)} ${math.round(b)} ${a.compare(b.toDouble)} ${(a % b).isNaN} ${a.##}")
-  def rounding = udf((a: Double, b: Double) => math.floor(a) + math.ceil(b) * math.rint(a) - math.sqrt(a.abs) / math.max(a, b) + math.signum(a) + a % b + math.toRadians(a))
+  def ints = udf((a: Int, b: Int) =>
+    Seq(
+      a + b,
+      a - b,
+      a * b,
+      -a,
+      a << b,
+      a >> b,
+      a >>> b,
+      a & b,
+      a | b,
+      a ^ b,
+      a.toByte.toInt,
+      a.toChar.toInt,
+      a.toShort.toInt,
+      a.abs,
+      a.max(b)))
+  def longs = udf((a: Long, b: Long) =>
+    Seq(
+      a + b,
+      a - b,
+      a * b,
+      -a,
+      a << b.toInt,
+      a >> b.toInt,
+      a >>> b.toInt,
+      a.toInt.toLong,
+      a.compare(b).toLong,
+      java.lang.Long.bitCount(a).toLong))
+  def division = udf((a: Int, b: Int, c: Long) =>
+    try s"${a / b} ${a % b} ${c / b} ${c % b} ${Math.floorMod(a, b)} ${Math.floorDiv(c, b.toLong)}"
+    catch { case _: ArithmeticException => "zero" })
+  def reals = udf((a: Double, b: Float) =>
+    s"${a.toInt} ${a.toLong} ${b.toInt} ${a < b} ${a >= b} ${a == b} ${math.round(a)} ${math.round(
+        b)} ${a.compare(b.toDouble)} ${(a % b).isNaN} ${a.##}")
+  def rounding = udf((a: Double, b: Double) =>
+    math.floor(a) + math.ceil(b) * math.rint(a) - math.sqrt(a.abs) / math.max(a, b) + math.signum(
+      a) + a % b + math.toRadians(a))
   def floats = udf((a: Float, b: Float, n: Long) => a * b + a / 3 - n)
-  def exact = udf((a: Int, b: Long) => Try(Math.addExact(Math.multiplyExact(a, a), Math.toIntExact(b))).getOrElse(-1))
+  def exact = udf((a: Int, b: Long) =>
+    Try(Math.addExact(Math.multiplyExact(a, a), Math.toIntExact(b))).getOrElse(-1))
   def loops = udf { (n: Int) =>
     var (steps, x) = (0, (n % 1000).abs + 1L)
     while (x != 1) { x = if (x % 2 == 0) x / 2 else 3 * x + 1; steps += 1 }
@@ -54,7 +88,10 @@ object Language extends Limits {
     while (i < n % 100) { val t = a; a = b; b = t + b; i += 1 }
     a
   }
-  def switches = udf((n: Int, s: String) => (n match { case 1 | 2 => "low"; case 5 => "five"; case 1000 => "k"; case _ => "?" }) + (s match { case "a" => 1; case "fox" | "Fox" => 2; case null => 3; case _ => 4 }))
+  def switches = udf((n: Int, s: String) =>
+    (n match {
+      case 1 | 2 => "low"; case 5 => "five"; case 1000 => "k"; case _ => "?"
+    }) + (s match { case "a" => 1; case "fox" | "Fox" => 2; case null => 3; case _ => 4 }))
   def tailCalls = udf((a: Long, b: Long) => gcd(a, b))
   def recursion = udf((n: Int) => s"${fibonacci(n % 15)} ${spelled(n.abs)}")
   def earlyReturn = udf((words: Seq[String]) => firstLong(words))
@@ -65,15 +102,32 @@ object Language extends Limits {
   }
   def tryFinally = udf { (s: String, n: Int) =>
     var log = ""
-    try try log += s.charAt(n) finally log += "!"
-    catch { case _: NullPointerException => log += "null"; case _: IndexOutOfBoundsException => log += "range" }
+    try
+      try log += s.charAt(n)
+      finally log += "!"
+    catch {
+      case _: NullPointerException => log += "null";
+      case _: IndexOutOfBoundsException => log += "range"
+    }
     log
   }
-  def ownException = udf((s: String) => try { if (s.length > 5) throw new TooLong(s.length - 5); 0 } catch { case e: TooLong => e.by })
-  def tries = udf((a: String, b: Int) => Try(a.trim.toInt).map(_ / b).recover { case _: ArithmeticException => 0 } match { case Success(n) => s"ok $n"; case Failure(_: NumberFormatException) => "format"; case Failure(_) => "other" })
-  def eithers = udf((s: String) => Option(s).toRight("none").flatMap(_.toIntOption.toRight("bad")).fold(identity, n => (n * 2).toString))
-  def options = udf((a: Option[Int], b: Option[String]) => for (x <- a if x > 0; y <- b.orElse(Some("?"))) yield y.length * x)
-  def boxes = udf((a: Integer, b: java.lang.Double) => if (a == null || b == null) null else java.lang.Long.valueOf(a.longValue + b.hashCode))
+  def ownException = udf((s: String) =>
+    try { if (s.length > 5) throw new TooLong(s.length - 5); 0 }
+    catch { case e: TooLong => e.by })
+  def tries = udf((a: String, b: Int) =>
+    Try(a.trim.toInt).map(_ / b).recover { case _: ArithmeticException => 0 } match {
+      case Success(n) => s"ok $n"; case Failure(_: NumberFormatException) => "format";
+      case Failure(_) => "other"
+    })
+  def eithers = udf((s: String) =>
+    Option(s)
+      .toRight("none")
+      .flatMap(_.toIntOption.toRight("bad"))
+      .fold(identity, n => (n * 2).toString))
+  def options = udf((a: Option[Int], b: Option[String]) =>
+    for (x <- a if x > 0; y <- b.orElse(Some("?"))) yield y.length * x)
+  def boxes = udf((a: Integer, b: java.lang.Double) =>
+    if (a == null || b == null) null else java.lang.Long.valueOf(a.longValue + b.hashCode))
   def virtualCalls = udf { (n: Int, size: Double) =>
     val shapes = Seq[Shape](Circle(size), Square(size + 1), Dot).drop(n % 3)
     shapes.map { case Circle(r) if r > 10 => -1.0; case other => other.area }.sum
@@ -85,27 +139,41 @@ object Language extends Limits {
   }
   def olderInstance = udf { (xs: Seq[Int]) =>
     var best = (0, "none")
-    xs.foreach { x => val next = (x, s"#$x"); if (next._1 > best._1) best = next }
+    xs.foreach { x =>
+      val next = (x, s"#$x"); if (next._1 > best._1) best = next
+    }
     best
   }
-  def constants = udf((n: Int, s: String) => Primes(n.abs % Primes.length) + Steps.get(s).fold(most)(_(n)))
+  def constants =
+    udf((n: Int, s: String) => Primes(n.abs % Primes.length) + Steps.get(s).fold(most)(_(n)))
   def lazyTable = udf((n: Int) => Squares.getOrElse(n, "?"))
   def captured = {
     val (offset, names, table) = (5, List("x", "é", "z"), Array.tabulate(4, 3)(_ * _))
     udf((n: Int) => names(n.abs % 3) + (table(n & 3)(1) + offset))
   }
-  def enumerations = udf((n: Int) => (if (n > 3) Colour.Red else Colour.Blue) match { case Colour.Red => 1; case other => other.id })
+  def enumerations = udf((n: Int) =>
+    (if (n > 3) Colour.Red else Colour.Blue) match { case Colour.Red => 1; case other => other.id })
   def matrices = udf { (n: Int, m: Int) =>
     val grid = Array.ofDim[Int](n % 6, m % 5)
     for (i <- grid.indices; j <- grid(i).indices) grid(i)(j) = i * 10 + j
     grid.map(_.sum)
   }
-  def caseClasses = udf((p: Point) => if (p == Point(1, p.y, None)) null else p.copy(x = p.x + p.label.size, label = p.label.map(_ + "!")))
+  def caseClasses = udf((p: Point) =>
+    if (p == Point(1, p.y, None)) null
+    else p.copy(x = p.x + p.label.size, label = p.label.map(_ + "!")))
   def printedCase = udf((n: Int, s: String) => Point(n, 1.5, Option(s)).toString + (n, s).hashCode)
-  def nested = udf((r: Route) => Route(r.name, r.stops.filter(_.x > 2).reverse, r.costs.map { case (k, v) => (k, v + 1) }))
+  def nested = udf((r: Route) =>
+    Route(r.name, r.stops.filter(_.x > 2).reverse, r.costs.map { case (k, v) => (k, v + 1) }))
   def bytes = udf((b: Array[Byte]) => { if (b.nonEmpty) b(0) = 65; b.reverse })
-  def nestedBytes = udf((a: Option[Array[Byte]], b: Seq[Array[Byte]]) => { b.filter(_ != null).foreach(java.util.Arrays.fill(_, 1.toByte)); b ++ a })
-  def primitiveArrays = udf((xs: Array[Double], ns: Array[Int]) => xs.zip(ns).map { case (x, n) => (x * n).toLong })
-  def vectorsIn = udf((v: Vector, n: Int) => v(n.abs % v.size) + v.toArray.sum + v.argmax + Vectors.norm(v, 1))
-  def vectorsOut = udf((v: Vector) => v match { case dense: DenseVector => Vectors.dense(dense.values.map(_ * 2)); case sparse => sparse })
+  def nestedBytes = udf((a: Option[Array[Byte]], b: Seq[Array[Byte]]) => {
+    b.filter(_ != null).foreach(java.util.Arrays.fill(_, 1.toByte)); b ++ a
+  })
+  def primitiveArrays =
+    udf((xs: Array[Double], ns: Array[Int]) => xs.zip(ns).map { case (x, n) => (x * n).toLong })
+  def vectorsIn =
+    udf((v: Vector, n: Int) => v(n.abs % v.size) + v.toArray.sum + v.argmax + Vectors.norm(v, 1))
+  def vectorsOut = udf((v: Vector) =>
+    v match {
+      case dense: DenseVector => Vectors.dense(dense.values.map(_ * 2)); case sparse => sparse
+    })
 }

@@ -69,7 +69,9 @@ def faults(found):
 
 
 def test_the_language(device, tmp_path):
-    assert not list(faults(outcomes(device, tmp_path, ["Language", "Aliasing", "Refused"], [main_jar()])))
+    assert not list(
+        faults(outcomes(device, tmp_path, ["Language", "Aliasing", "Refused"], [main_jar()]))
+    )
 
 
 @pytest.mark.slow

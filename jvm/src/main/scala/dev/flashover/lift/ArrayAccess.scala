@@ -49,10 +49,7 @@ private[lift] final class ArrayAccess(machine: Machine) {
     checkIndex(array, index)
     val own = heap.writable(array, "a constant array")
     val item = if (value.sort == 'L') admit(own, value) else value
-    code.run(s"store_${letterOf(own)}",
-      regOf(own),
-      regOf(index),
-      regOf(item))
+    code.run(s"store_${letterOf(own)}", regOf(own), regOf(index), regOf(item))
   }
 
   /** System.arraycopy. */

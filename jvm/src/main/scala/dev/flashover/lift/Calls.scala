@@ -94,7 +94,8 @@ private[lift] final class Calls(machine: Machine) {
     }
     val sort = Value.sortOf(method.result)
     val result = code.register(sort)
-    val name = method.name.flatMap(letter => if (letter.isUpper) s"_${letter.toLower}" else s"$letter")
+    val name =
+      method.name.flatMap(letter => if (letter.isUpper) s"_${letter.toLower}" else s"$letter")
     method.thrown match {
       case Some(thrown) => machine.callOrThrow(thrown, result, name, operands: _*)
       case None => code.add("call", result +: 0 +: name +: operands: _*)

@@ -49,7 +49,12 @@ private[lift] final class Field(
 
 private[lift] object Field {
 
-  def after(earlier: Seq[Field], owner: Class[_], name: String, valueType: Type, access: Int): Field = {
+  def after(
+      earlier: Seq[Field],
+      owner: Class[_],
+      name: String,
+      valueType: Type,
+      access: Int): Field = {
     val free = earlier.lastOption.fold(0)(_.end)
     val offset = if (Value.sortOf(valueType) == 'L') (free + 15) & ~15 else free
     new Field(owner, name, valueType, access, offset)

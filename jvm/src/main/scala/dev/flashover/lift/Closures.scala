@@ -44,11 +44,13 @@ private[lift] object Closures {
       Modifier.isFinal(field.access) && Memory.get(null, field) == target
     def isKept(site: InvokeDynamicInsnNode) = site.getNext match {
       case put: FieldInsnNode if put.getOpcode == Opcodes.PUTSTATIC =>
-        put.owner == Type.getInternalName(maker) && Classes.of(maker).static(put.name).exists(holdsIt)
+        put.owner == Type
+          .getInternalName(maker) && Classes.of(maker).static(put.name).exists(holdsIt)
       case _ => false
     }
     val captures = target.getClass.getDeclaredFields.exists(f => !Modifier.isStatic(f.getModifiers))
-    val site = if (captures) None else if (sites.sizeIs == 1) sites.headOption else sites.find(isKept)
+    val site =
+      if (captures) None else if (sites.sizeIs == 1) sites.headOption else sites.find(isKept)
     site.getOrElse(Gap(s"it uses a lambda of ${Classes.nameOf(maker)} whose code cannot be found"))
   }
 }

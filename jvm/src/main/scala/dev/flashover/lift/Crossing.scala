@@ -81,7 +81,10 @@ private[lift] final class Crossing(val machine: Machine) {
     val items = apart("array")(heap.arrays.make(cls, count(array)))
     machine.repeat(count(array)) { index =>
       val converted = apart("item")(convert(item(array, itemType, index)))
-      heap.arrays.store(items, index, calls.lambdas.adapt(converted, AnyObject, Type.getType(cls), cls))
+      heap.arrays.store(
+        items,
+        index,
+        calls.lambdas.adapt(converted, AnyObject, Type.getType(cls), cls))
     }
     items
   }

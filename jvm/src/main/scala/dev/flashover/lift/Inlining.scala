@@ -45,8 +45,9 @@ private[lift] final class Inlining(machine: Machine) {
       case Const(target) => target.isInstanceOf[models.Staged]
       case _ => false
     }
-    within.size >= (if (method.isLibrary) MostNested else 2) && !isStaged || within.exists { outer =>
-      outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments)
+    within.size >= (if (method.isLibrary) MostNested else 2) && !isStaged || within.exists {
+      outer =>
+        outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments)
     }
   }
 

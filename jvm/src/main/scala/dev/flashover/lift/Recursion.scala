@@ -51,10 +51,7 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
     resumptions += code.label()
     val (resumed, number) = (resumptions.last, code.int(resumptions.size))
     for ((value, index) <- live.zipWithIndex) {
-      code.run(s"store_${value.sort.toLower}",
-        record,
-        position(value, index),
-        value.reg)
+      code.run(s"store_${value.sort.toLower}", record, position(value, index), value.reg)
     }
     code.run("store_i", record, code.int(Recursion.Resumption), number)
     code.add("call", record, 0, "deeper", record, size)

@@ -264,7 +264,10 @@ private[lift] object LegacyFormat {
     val locale = dev.flashover.lift.Memory.get(format, "locale").asInstanceOf[Locale]
     val plain = new java.text.SimpleDateFormat(format.toPattern, locale)
     def settings(of: java.text.SimpleDateFormat) =
-      (of.getClass.getName, of.getDateFormatSymbols, of.get2DigitYearStart.toInstant.atZone(ZoneOffset.UTC).getYear)
+      (
+        of.getClass.getName,
+        of.getDateFormatSymbols,
+        of.get2DigitYearStart.toInstant.atZone(ZoneOffset.UTC).getYear)
     val isPlain = settings(format) == settings(plain)
     if (!isPlain) Gap("it uses a SimpleDateFormat with settings that are not supported")
     val copy = new LegacyFormat(format.toPattern, locale)

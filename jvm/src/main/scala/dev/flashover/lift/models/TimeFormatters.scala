@@ -1,7 +1,12 @@
 package dev.flashover.lift.models
 
 import java.time._
-import java.time.format.{DateTimeFormatter, DateTimeFormatterBuilder, DateTimeParseException, ResolverStyle}
+import java.time.format.{
+  DateTimeFormatter,
+  DateTimeFormatterBuilder,
+  DateTimeParseException,
+  ResolverStyle
+}
 import java.time.temporal.{TemporalAccessor, TemporalQuery}
 import java.time.temporal.ChronoField.{INSTANT_SECONDS, NANO_OF_SECOND}
 
