@@ -127,6 +127,9 @@ class Judge:
             want = Answer(self, statement)
         except Py4JJavaError:
             return Verdict(REJECTED)
+        if "Task not serializable" in want.message:  # Spark needs its folding for a variable
+            self.exclude(TO_LOCAL)
+            want = Answer(self, statement)
         self.conf.set("spark.flashover.enabled", "true")
         got = Answer(self, statement)
         left = self.left_to_spark(got.frame)
