@@ -14,7 +14,7 @@
     K(join) \
     K(expand) K(generate) \
     K(window) K(group_limit) \
-    K(share) \
+    K(share) K(to_arrow) \
     K(sample) K(partition) K(unpack) K(fetch) \
     K(write_parquet)
 // clang-format on

@@ -6,6 +6,12 @@
 
 enum { ALIGNMENT = 256 }; /* as DLPack asks */
 
+/* Device memory that is to be copied to `offset`. */
+typedef struct fo_piece {
+    const void *from;
+    int64_t offset, size;
+} fo_piece;
+
 static fo_stream *stream_of(const fo_arrow_layout *layout) {
     return fo_region_stream(layout->region);
 }
@@ -42,6 +48,7 @@ static fo_sql_type parse(const fo_node *type) {
 static int64_t add_piece(fo_arrow_layout *layout, const void *from, int64_t size) {
     fo_piece piece = {from, layout->size, size};
     fo_buf_append(&layout->pieces, &piece, sizeof piece);
+    if (layout->pieces.failed) fo_stream_out_of_host_memory(stream_of(layout));
     layout->size += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return piece.offset;
 }
@@ -80,6 +87,7 @@ static fo_array_node start_node(fo_arrow_layout *layout, fo_column column, int64
 
 static void add_node(fo_arrow_layout *layout, fo_array_node node) {
     fo_buf_append(&layout->nodes, &node, sizeof node);
+    if (layout->nodes.failed) fo_stream_out_of_host_memory(stream_of(layout));
 }
 
 void fo_arrow_add_parent(fo_arrow_layout *layout, int64_t rows, int64_t child_count) {
@@ -165,6 +173,13 @@ void fo_arrow_add(fo_arrow_layout *layout, const fo_node *type, fo_column column
         break;
     default: fo_arrow_add_values(layout, column, rows);
     }
+}
+
+void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
+                   void (*copy)(fo_stream *, void *, const void *, size_t)) {
+    const fo_piece *pieces = (const void *)layout->pieces.data;
+    for (size_t p = 0; p < layout->pieces.len / sizeof *pieces; p++)
+        copy(stream_of(layout), to + pieces[p].offset, pieces[p].from, (size_t)pieces[p].size);
 }
 
 void fo_arrow_layout_release(fo_arrow_layout *layout) {

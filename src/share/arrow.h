@@ -6,16 +6,11 @@
 #include "front/sql/type.h"
 #include "share/ticket.h"
 
-/* Device memory that is to be copied to `offset`. */
-typedef struct fo_piece {
-    const void *from;
-    int64_t offset, size;
-} fo_piece;
-
 /* The pieces lie in `region`, or in the columns that were added. */
 typedef struct fo_arrow_layout {
     fo_region *region;
-    fo_buf nodes, pieces; /* of fo_array_node and fo_piece */
+    fo_buf nodes; /* of fo_array_node */
+    fo_buf pieces;
     int64_t size;
 } fo_arrow_layout;
 
@@ -27,6 +22,9 @@ void fo_arrow_add_parent(fo_arrow_layout *layout, int64_t rows, int64_t child_co
 /* A null float is NaN as well, for readers that know no nulls. */
 void fo_arrow_add_values(fo_arrow_layout *layout, fo_column column, int64_t rows);
 void fo_arrow_add(fo_arrow_layout *layout, const fo_node *type, fo_column column, int64_t rows);
+/* `copy` is fo_stream_copy or fo_stream_download. */
+void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
+                   void (*copy)(fo_stream *, void *, const void *, size_t));
 void fo_arrow_layout_release(fo_arrow_layout *layout);
 
 #endif

@@ -57,8 +57,6 @@ static uint64_t lay_out(share *self, const fo_batch *batch, fo_arrow_layout *lay
                          batch->columns[f->column], batch->rows);
         }
     }
-    if (layout->nodes.failed || layout->pieces.failed)
-        fo_stream_out_of_host_memory(self->op.stream);
     return widths;
 }
 
@@ -73,20 +71,14 @@ static fo_status new_mapping(const share *self, int64_t size, fo_mapping *out, i
     return fo_mapping_new(FO_ON_HOST, (size_t)size, out, file, err);
 }
 
-static void copy_pieces(fo_stream *stream, const fo_buf *pieces, const fo_mapping *to) {
-    const fo_piece *first = (const void *)pieces->data;
-    for (const fo_piece *piece = first; piece < first + pieces->len / sizeof *piece; piece++)
-        (to->card == FO_ON_HOST ? fo_stream_download : fo_stream_copy)(
-            stream, to->address + piece->offset, piece->from, (size_t)piece->size);
-    fo_stream_finish(stream);
-}
-
 static fo_status offer(share *self, const fo_arrow_layout *layout, uint64_t widths, fo_error *err) {
     fo_stream *stream = self->op.stream;
     fo_mapping mapping;
     int file;
     FO_TRY(new_mapping(self, layout->size, &mapping, &file, err));
-    copy_pieces(stream, &layout->pieces, &mapping);
+    fo_arrow_copy(layout, mapping.address,
+                  mapping.card == FO_ON_HOST ? fo_stream_download : fo_stream_copy);
+    fo_stream_finish(stream);
     fo_mapping_close(&mapping, stream->error.status != FO_OK);
     if (stream->error.status != FO_OK) {
         close(file);

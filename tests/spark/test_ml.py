@@ -15,6 +15,7 @@ from pandas.testing import assert_frame_equal
 from pyspark.errors import ArithmeticException
 from pyspark.sql import functions as F
 
+from compare import assert_same, operators
 from flashover import ml
 from flashover.ml import source
 from flashover.ml.matrices import for_training
@@ -229,3 +230,47 @@ def test_torch_gets_tensors_and_a_dataset(spark, numbers, way, device):
     assert all(x[:, 0].equal(y.float()) for x, y in passes[0])
     orders = [torch.cat([y for _, y in batches]).tolist() for batches in passes]
     assert sorted(orders[0]) == list(range(30_000)) != orders[0] != orders[1]
+
+
+def fed_by_columns(frame):
+    return any(node.getClass().getSimpleName() == "ArrowCallExec" for node in operators(frame))
+
+
+def test_python_workers_get_every_type_as_columns(spark, table):
+    def described(batches):
+        for batch in batches:
+            batch.validate(full=True)
+            yield pa.record_batch({"text": [f"{batch.schema} {batch.to_pylist()}"]})
+
+    def query():
+        return (
+            table(TYPES, ROWS)
+            .selectExpr("*", "null AS nothing")
+            .mapInArrow(described, "text string")
+        )
+
+    conf = {"spark.sql.execution.arrow.maxRecordsPerBatch": 4}
+    assert fed_by_columns(assert_same(spark, query, native=False, conf=conf))
+
+
+def test_python_workers_get_sparks_batches(spark):
+    """The later rows are so long that Spark cuts its batches by their size."""
+    place = F.pandas_udf(lambda s, n: s.str.len().cumsum() + n.count(), "long")
+
+    def rows():
+        texts = spark.range(90_000, numPartitions=2).where("id % 11 > 0")
+        return texts.selectExpr("id", "repeat('x', if(id < 85000, id % 3, 900)) AS s")
+
+    def sizes(frames):
+        for frame in frames:
+            yield frame.head(1).assign(s=str(len(frame)))
+
+    conf = {
+        "spark.sql.execution.arrow.maxRecordsPerBatch": 7000,
+        "spark.sql.execution.arrow.maxBytesPerBatch": "1m",
+    }
+    for query in (
+        lambda: rows().select(F.sum(place(n="id", s="s") * F.col("id"))),
+        lambda: rows().mapInPandas(sizes, "id long, s string"),
+    ):
+        assert fed_by_columns(assert_same(spark, query, native=False, conf=conf))

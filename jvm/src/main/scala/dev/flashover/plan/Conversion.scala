@@ -7,6 +7,7 @@ import org.apache.spark.sql.internal.StaticSQLConf.SPARK_CACHE_SERIALIZER
 import dev.flashover.exec._
 import dev.flashover.plan.rules.Observed
 import dev.flashover.plan.rules.Observed.Everything
+import dev.flashover.python.ArrowCallExec
 
 /**
  * Builds the plan that a placement describes, with a transition wherever batches meet rows. Spark's
@@ -57,7 +58,7 @@ private object Conversion {
         inPlace(CoalesceBatchesExec(count, child))
       case _: UnionExec if node.givesBatches =>
         inPlace(UnionBatchesExec(node.plan.outputPartitioning, children))
-      case _ if node.place != Place.Ours => plan
+      case _ if node.place != Place.Ours => ArrowCallExec.replacing(plan).fold(plan)(inPlace)
       case _ =>
         val ours = inPlace(Replacements.replace(plan, observed))
         val owesOrder = plan.isInstanceOf[SortAggregateExec] && plan.outputOrdering.nonEmpty

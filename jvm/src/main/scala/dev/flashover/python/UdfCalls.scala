@@ -58,7 +58,7 @@ private[flashover] object UdfCalls {
     case _ => Vector(udf)
   }
 
-  private def argumentsOf(udf: PythonUDF): Seq[(Expression, Option[String])] =
+  def argumentsOf(udf: PythonUDF): Seq[(Expression, Option[String])] =
     chainOf(udf).head.children.map {
       case NamedArgumentExpression(keyword, value) => (value, Some(keyword))
       case value => (value, None)
