@@ -25,6 +25,9 @@ def pytest_configure(config):
     """Set here so that the JVMs and scripts that tests start see the same."""
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ["PYSPARK_PYTHON"] = sys.executable
+    # Tests are short, so the optimizing JIT and a parallel collector would cost more than they give.
+    for options in ("SPARK_LAUNCHER_OPTS", "SPARK_SUBMIT_OPTS"):
+        os.environ.setdefault(options, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")
@@ -61,8 +64,6 @@ def spark(device, tmp_path_factory):
         "spark.sql.warehouse.dir": str(scratch / "warehouse"),
         "spark.ui.enabled": False,
         "spark.ui.showConsoleProgress": False,
-        # Tests are short, so the optimizing JIT would cost more than it gives.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     }
     builder = SparkSession.builder.master("local[2]").config(map=settings)
     with flashover.configure(builder).getOrCreate() as session:

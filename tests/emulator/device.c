@@ -59,11 +59,13 @@ EMU_API cuDeviceGetName(char *name, int size, int device) {
 
 EMU_API cuDeviceGetAttribute(int *value, int attribute, int device) {
     enum { PROCESSORS = 16, THREADS_PER_PROCESSOR = 39, MAJOR = 75, MINOR = 76, HAS_POOLS = 115 };
+    const char *chosen = getenv("FO_EMULATOR_CAPABILITY");
+    int capability = chosen ? (int)strtol(chosen, NULL, 10) : 75;
     switch (attribute) {
     case PROCESSORS: *value = 2; break;
     case THREADS_PER_PROCESSOR: *value = 1024; break;
-    case MAJOR: *value = 7; break;
-    case MINOR: *value = 5; break;
+    case MAJOR: *value = capability / 10; break;
+    case MINOR: *value = capability % 10; break;
     case HAS_POOLS: *value = 1; break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
