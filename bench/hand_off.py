@@ -38,7 +38,7 @@ def measure(side: str, folder: Path, options: argparse.Namespace) -> tuple[list[
     conf = {"spark.sql.execution.arrow.pyspark.enabled": "true", "spark.driver.maxResultSize": "0"}
 
     def load() -> Any:
-        frame = spark.read.parquet(str(folder))
+        frame: Any = spark.read.parquet(str(folder))
         if side != "stock":
             return ml.to_torch(frame, COLUMNS)
         return torch.from_numpy(frame.toPandas().to_numpy()).to(device)

@@ -7,6 +7,7 @@ It first checks that the models get what toPandas() gives on stock Spark.
 
 import re
 import sys
+from typing import Any
 
 import numpy as np
 import torch
@@ -60,7 +61,7 @@ def main(spark: SparkSession, data: str) -> None:
 
     stock = {"spark.flashover.enabled": False, "spark.sql.execution.arrow.pyspark.enabled": True}
     with settings(spark, stock):
-        rows = requests(spark, data).toPandas()
+        rows: Any = requests(spark, data).toPandas()
     np.testing.assert_array_equal(x.cpu(), rows[FEATURES])
     np.testing.assert_array_equal(y.cpu(), rows["failed"])
     np.testing.assert_array_equal(matrix.get_label(), rows["failed"])

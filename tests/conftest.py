@@ -25,7 +25,7 @@ def pytest_configure(config):
     """Set here so that the JVMs and scripts that tests start see the same."""
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     os.environ["PYSPARK_PYTHON"] = sys.executable
-    # Tests are short, so the optimizing JIT and a parallel collector would cost more than they give.
+    # In short tests, the optimizing JIT and a parallel collector cost more than they give.
     for options in ("SPARK_LAUNCHER_OPTS", "SPARK_SUBMIT_OPTS"):
         os.environ.setdefault(options, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     if config.getoption("device") == "emulator":

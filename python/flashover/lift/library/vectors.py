@@ -74,7 +74,7 @@ def sparse(size: Any, first: Any, values: Any = ABSENT, /) -> Any:
         if isinstance(first, dict):
             defer()
         return _sparse(int(size), first, asarray(values, FLOAT64))
-    pairs = sorted(first.items() if isinstance(first, dict) else first)
+    pairs: list[Any] = sorted(first.items() if isinstance(first, dict) else first)
     return _sparse(int(size), [pair[0] for pair in pairs], floats([pair[1] for pair in pairs]))
 
 

@@ -15,7 +15,7 @@ from ..library import items
 from ..steps import UnsupportedError
 from . import numbers, operations, times
 from .frames import Frame, reads_only
-from .program import DATETIME, FINAL, INFERRED, NUMBERS, OBJECTS, STR, TEXT, Column, Program, Symbol
+from .program import DATETIME, FINAL, INFERRED, NUMBERS, OBJECTS, STR, TEXT, Column, Program, Symbol, Traced
 from .rows import Each, Rows, each_of, listed
 from .text import NEW_TEXT, as_text
 
@@ -47,8 +47,8 @@ FUNCTIONS: list[tuple[Any, Callable[..., Any]]] = [
 ]
 
 
-def _stands_for(*reals: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    def register(function: Callable[..., Any]) -> Callable[..., Any]:
+def _stands_for(*reals: Any) -> Callable[[Traced], Traced]:
+    def register(function: Traced) -> Traced:
         FUNCTIONS.extend((real, function) for real in reals)
         return function
 

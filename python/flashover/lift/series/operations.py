@@ -14,6 +14,7 @@ from ..steps import UnsupportedError
 from . import numbers, times
 from .numbers import as_bools, as_numbers, is_number, result_of
 from .program import (
+    Traced,
     DATETIME,
     FINAL,
     FLAGS,
@@ -35,8 +36,8 @@ METHODS: dict[str, Callable[..., Any]] = {}
 _ANY = (INFERRED, OBJECTS)
 
 
-def _method(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    def register(function: Callable[..., Any]) -> Callable[..., Any]:
+def _method(*names: str) -> Callable[[Traced], Traced]:
+    def register(function: Traced) -> Traced:
         METHODS.update(dict.fromkeys(names, function))
         return function
 
@@ -94,7 +95,8 @@ def ufunc(p: Program, name: str, *operands: Any, real: Any = None) -> Column:
         return _of_texts(p, name, *operands)
     first, *rest = operands
     if name in ("equal", "not_equal") and _has_form(first, FLAGS) and type(rest[0]) is bool:
-        return first.like(p.call(ufuncs.COMPARISONS[name], first.value, rest[0]), "bool")
+        flags: Column = first
+        return flags.like(p.call(ufuncs.COMPARISONS[name], flags.value, rest[0]), "bool")
     return numbers.ufunc(p, name, *operands, real=real)
 
 

@@ -24,7 +24,7 @@ from .functions import Index, Length, Repeated
 from .program import DATETIME, TIMEDELTA, Column, Program, Symbol, refuse_form
 from .rows import Each, Rows
 
-_CONTAINERS = (
+_CONTAINERS: tuple[type, ...] = (
     list,
     tuple,
     set,

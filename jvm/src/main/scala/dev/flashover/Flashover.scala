@@ -15,12 +15,14 @@ object Flashover {
   /** Each operator, where it runs, and why if that is on Spark. */
   def explain(frame: Dataset[_]): String = explain(frame, ofRun = None)
 
-  private[flashover] def explain(frame: Dataset[_], ofRun: Option[String]): String = unlessOff(frame) {
-    val lines = ofRun.getOrElse(Explanation.all(Shim.executedPlan(frame), withSubqueries = true))
-    if (lines.isEmpty) "Flashover has planned no part of this query."
-    else if (Settings(Shim.conf(frame)).explainOnly) s"explainOnly: Spark runs everything.\n$lines"
-    else lines
-  }
+  private[flashover] def explain(frame: Dataset[_], ofRun: Option[String]): String =
+    unlessOff(frame) {
+      val lines = ofRun.getOrElse(Explanation.all(Shim.executedPlan(frame), withSubqueries = true))
+      if (lines.isEmpty) "Flashover has planned no part of this query."
+      else if (Settings(Shim.conf(frame)).explainOnly)
+        s"explainOnly: Spark runs everything.\n$lines"
+      else lines
+    }
 
   /** The IR and the C of each segment. */
   def show(frame: Dataset[_]): String = unlessOff(frame) {

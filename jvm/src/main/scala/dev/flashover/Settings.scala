@@ -57,7 +57,8 @@ final class Settings private (all: Iterable[(String, String)]) {
   )
 
   /** Fails on a bad value of any setting that a query reads. */
-  def validate(): Unit = Seq(enabled, device, minInputBytes, shuffleMemory, explain, explainOnly, requireNative)
+  def validate(): Unit =
+    Seq(enabled, device, minInputBytes, shuffleMemory, explain, explainOnly, requireNative)
 
   /** Names the settings that look as if they were meant for us, but have no effect. */
   def warnOfIgnored(): Unit = {
@@ -132,7 +133,8 @@ object Settings {
       try JavaUtils.byteStringAsBytes(text)
       catch { case _: IllegalArgumentException => refuse("a size, such as 0, 4096 or 32m") }
 
-    def poolBytes: Long = if (bytes >= SmallestPool) bytes else refuse("a size of 64m or more, such as 2g")
+    def poolBytes: Long =
+      if (bytes >= SmallestPool) bytes else refuse("a size of 64m or more, such as 2g")
 
     private def refuse(expected: String): Nothing =
       throw new IllegalArgumentException(s"$key must be $expected, but it is '$text'")

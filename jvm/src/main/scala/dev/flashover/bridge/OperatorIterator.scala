@@ -24,7 +24,8 @@ abstract class OperatorIterator[T](protected val operator: Operator) extends Ite
       operator.step() match {
         case Operator.Output => ready = true
         case Operator.Input => input()
-        case Operator.Replay if replaysOnSpark => operator.timed(OperatorMetrics.ReplayTime)(replay())
+        case Operator.Replay if replaysOnSpark =>
+          operator.timed(OperatorMetrics.ReplayTime)(replay())
         case Operator.Replay => replay()
         case Operator.Raise => raise()
         case Operator.Read =>

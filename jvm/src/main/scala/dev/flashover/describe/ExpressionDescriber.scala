@@ -36,7 +36,12 @@ final class ExpressionDescriber {
           refuse("it calls a UDF that is not deterministic")
         }
         val arguments = callee.arguments.map(describe(_, depth + 1))
-        list("call", "JvmUDF", dataType(callee.resultType), list("with", Lifter.lift(callee)), arguments)
+        list(
+          "call",
+          "JvmUDF",
+          dataType(callee.resultType),
+          list("with", Lifter.lift(callee)),
+          arguments)
       case Respelled(plainer) => describe(plainer, depth)
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)

@@ -47,7 +47,8 @@ private object NestedOptions {
 
   /** A type's description lacks an interval's fields, a time's precision and a user's class. */
   private def requireDescribed(types: Seq[DataType]): Unit = types.foreach { part =>
-    val isInterval = part.isInstanceOf[YearMonthIntervalType] || part.isInstanceOf[DayTimeIntervalType]
+    val isInterval =
+      part.isInstanceOf[YearMonthIntervalType] || part.isInstanceOf[DayTimeIntervalType]
     if (isInterval || isUserDefined(part) || Shim.isTime(part)) {
       throw new Unsupported(s"this cast of ${part.simpleString} is not supported")
     }

@@ -21,7 +21,9 @@ private[flashover] object Zones {
     .toList
 
   private def spellOut(zone: ZoneId): String = {
-    val later = changes(zone.getRules).map { case (at, offset) => Describe.list(at.toString, offset) }
+    val later = changes(zone.getRules).map { case (at, offset) =>
+      Describe.list(at.toString, offset)
+    }
     Describe.list("zone", zone.getRules.getOffset(Instant.MIN).getTotalSeconds, later)
   }
 }

@@ -18,7 +18,8 @@ import dev.flashover.describe.{Deferred, Describe, Uncompiled}
  * It raises nothing, as the query may never need that value: it may be behind a null or a LIMIT. The
  * next segment defers the row if it does, and the replay raises the error in its turn.
  */
-private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Deferred]) extends Leg {
+private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Deferred])
+    extends Leg {
   private val (needed, asked) = Segment(inputs, Vector.empty, parts).splitAt(0)
 
   override def description: String = Describe.list(
@@ -33,7 +34,8 @@ private[flashover] final case class Ask(inputs: Seq[DataType], parts: Vector[Def
 
   override def runner(reasons: ReplayReasons): Leg.Runner = (context, batches) =>
     new BatchIterator(context.open(description), batches) {
-      private val spark = UnsafeProjection.create(asked.outputs.map(SparkSegment.unshared) :+ Literal.FalseLiteral)
+      private val spark =
+        UnsafeProjection.create(asked.outputs.map(SparkSegment.unshared) :+ Literal.FalseLiteral)
       private lazy val failed = RowWriter.flaggedNulls(asked.outputTypes)
       private val answers = new RowWriter
       spark.initialize(TaskContext.getPartitionId())

@@ -36,7 +36,8 @@ private final class BlockShuffle(
   val dependency: ShuffleShim.Dependency = {
     if (usesStore) ShuffleStore.makeRoom()
     val plain = BlockShuffle.description(types, carry, rule)
-    val storing = Option.when(usesStore)(BlockShuffle.description(types, carry, rule, Some(Describe.list("store", limit))))
+    val storing = Option.when(usesStore)(
+      BlockShuffle.description(types, carry, rule, Some(Describe.list("store", limit))))
     val operators = context
     val records = Shim.mapPartitions[ColumnarBatch, ShuffleShim.Record](batches) { input =>
       val description = storing.filter(_ => ShuffleStore.query.nonEmpty).getOrElse(plain)
@@ -47,7 +48,13 @@ private final class BlockShuffle(
 
   def read(specs: Array[ShufflePartitionSpec] = everyPartition): RDD[ColumnarBatch] = {
     val quiet = context.without(InputRows, OutputRows)
-    new ShuffleReader(dependency, specs, Describe.types(types.take(carry)), usesStore, quiet, metrics)
+    new ShuffleReader(
+      dependency,
+      specs,
+      Describe.types(types.take(carry)),
+      usesStore,
+      quiet,
+      metrics)
   }
 
   private def everyPartition: Array[ShufflePartitionSpec] =
@@ -64,7 +71,11 @@ private object BlockShuffle {
       SQLShuffleReadMetricsReporter.createShuffleReadMetrics(spark) +
       ("dataSize" -> SQLMetrics.createSizeMetric(spark, "data size"))
 
-  def description(types: Seq[DataType], carry: Int, rule: Rule, store: Option[String] = None): String = Describe.list(
+  def description(
+      types: Seq[DataType],
+      carry: Int,
+      rule: Rule,
+      store: Option[String] = None): String = Describe.list(
     "partition",
     Describe.types(types),
     Describe.list("partitions", rule.partitions),

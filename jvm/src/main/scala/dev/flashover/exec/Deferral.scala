@@ -27,7 +27,8 @@ private object Deferral {
 
     val isPlain = value.isInstanceOf[Literal] || value.isInstanceOf[BoundReference]
     (if (isPlain) None else refusal(value)).fold(value) { reason =>
-      val holdsObjects = value.children.exists(_.dataType.isInstanceOf[ObjectType]) && Callee.unapply(value).nonEmpty
+      val holdsObjects =
+        value.children.exists(_.dataType.isInstanceOf[ObjectType]) && Callee.unapply(value).nonEmpty
       val opens = depth < MaxDepth && !value.isInstanceOf[HigherOrderFunction] && !holdsObjects
       val marked = if (opens) value.mapChildren(mark(_, columns, depth + 1)) else value
       val inner = causes(marked)

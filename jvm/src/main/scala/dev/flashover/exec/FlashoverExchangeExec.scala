@@ -67,7 +67,14 @@ final case class FlashoverExchangeExec(
 
   @transient private lazy val shuffle: BlockShuffle = {
     val batches = roundRobin.foldLeft(input.run(this))((rows, by) => by.number(rows, context))
-    new BlockShuffle(batches, types, output.size, rule(Some(batches)), operatorContext, metrics, conf)
+    new BlockShuffle(
+      batches,
+      types,
+      output.size,
+      rule(Some(batches)),
+      operatorContext,
+      metrics,
+      conf)
   }
 
   override protected def dependency: Dependency = shuffle.dependency

@@ -37,7 +37,9 @@ trait FlashoverExec extends SparkPlan {
 
   /** Made on the driver, for the node's tasks to open operators with. */
   final def operatorContext: OperatorContext =
-    OperatorContext(getTagValue(FlashoverExec.DeviceTag).getOrElse(Settings(conf).device), OperatorMetrics(metrics))
+    OperatorContext(
+      getTagValue(FlashoverExec.DeviceTag).getOrElse(Settings(conf).device),
+      OperatorMetrics(metrics))
 
   /** A node that is fused into another is never executed, so its subqueries are awaited here. */
   final def awaitSubqueries(): Unit = executeQuery(())

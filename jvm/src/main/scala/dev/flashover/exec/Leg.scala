@@ -33,8 +33,11 @@ private final case class Compiled(segment: Segment) extends Leg {
     for (why <- checked.left) Log.warnOnce(s"Spark answers every row of a Flashover segment: $why")
     val planned = if (checked.isRight) units else Nil
     (context, batches) =>
-      checked.toOption.flatMap(here(_, planned)).filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
-        case Some(accepted) => new SegmentIterator(context.open(accepted), segment, reasons, batches)
+      checked.toOption
+        .flatMap(here(_, planned))
+        .filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
+        case Some(accepted) =>
+          new SegmentIterator(context.open(accepted), segment, reasons, batches)
         case None => SegmentIterator.onSpark(context, segment, batches)
       }
   }
@@ -53,8 +56,11 @@ private final case class Compiled(segment: Segment) extends Leg {
   private def here(description: String, planned: Seq[String]): Option[String] =
     try {
       val changes = planned.zip(units).filter { case (before, now) => before != now }.distinct
-      val own = changes.foldLeft(description) { case (text, (before, now)) => text.replace(before, now) }
+      val own = changes.foldLeft(description) { case (text, (before, now)) =>
+        text.replace(before, now)
+      }
       val isClear = changes.forall { case (before, _) => planned.count(_ == before) == 1 }
-      if (changes.isEmpty) Some(description) else Option.when(isClear)(Library.requireSupported(own))
+      if (changes.isEmpty) Some(description)
+      else Option.when(isClear)(Library.requireSupported(own))
     } catch { case _: Unsupported => None }
 }

@@ -22,7 +22,10 @@ private final class MapOutput(partitioner: Operator, batches: Iterator[ColumnarB
         val sizes = new Array[Long](operator.size / java.lang.Long.BYTES)
         ByteBuffer.wrap(operator.bytes()).order(ByteOrder.nativeOrder).asLongBuffer.get(sizes)
         stored = Some((-operator.tag, sizes))
-        TaskContext.get().addTaskCompletionListener[Unit](_ => stored.foreach(unsettled => Library.dropStored(unsettled._1)))
+        TaskContext
+          .get()
+          .addTaskCompletionListener[Unit](_ =>
+            stored.foreach(unsettled => Library.dropStored(unsettled._1)))
         None
       }
   }.flatten

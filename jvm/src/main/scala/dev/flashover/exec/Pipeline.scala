@@ -48,7 +48,9 @@ final case class Pipeline(
       val runners = legs.zipWithIndex.map { case (leg, index) =>
         val inner = Seq(InputRows).filter(_ => index > 0) ++
           Seq(OutputRows).filter(_ => index < legs.size - 1)
-        (leg.runner(all.head.replayReasons), work.copy(metrics = work.metrics ++ rowCounts.without(inner: _*)))
+        (
+          leg.runner(all.head.replayReasons),
+          work.copy(metrics = work.metrics ++ rowCounts.without(inner: _*)))
       }
       Shim.mapPartitions(input) { batches =>
         runners.foldLeft(batches) { case (earlier, (runner, context)) => runner(context, earlier) }

@@ -33,7 +33,9 @@ final case class FlashoverFilterExec(condition: Expression, wholeStage: Boolean,
   override def outputPartitioning: Partitioning = child.outputPartitioning
 
   override protected def extend(segment: Segment): Segment = {
-    val tests = Segment.bind(if (wholeStage) Segment.testsInOrder(condition) else Seq(condition), child.output)
+    val tests = Segment.bind(
+      if (wholeStage) Segment.testsInOrder(condition) else Seq(condition),
+      child.output)
     val ready = if (sharesValues && !wholeStage) segment.evaluateCommon(tests) else segment
     tests.foldLeft(ready)(_.keep(_))
   }

@@ -60,7 +60,8 @@ final case class Segment(
     values.foreach(equivalent.addExprTree(_))
     val common = equivalent.getCommonSubexpressions.filter(Errors.canRaise)
     val ready = evaluate(common.flatMap(uses))
-    if (common.isEmpty) ready else ready.copy(steps = ready.steps :+ Let(common.map(ready.inline).toVector))
+    if (common.isEmpty) ready
+    else ready.copy(steps = ready.steps :+ Let(common.map(ready.inline).toVector))
   }
 
   /** Replaces the outputs. One that is used once is computed where it is used, if at all. */

@@ -43,7 +43,9 @@ private final class ShuffleReader(
       ShuffleStore.lend(shuffle.shuffleId) { stored =>
         val numbers = outputs.flatMap { case (id, _) => stored.get(id) }.map(_.number)
         // Where an output has been dropped, Spark's reader fails to fetch it and Spark recovers.
-        val inFiles = outputs.collect { case (id, index) if stored.get(id).forall(_.hasFiles) => index }
+        val inFiles = outputs.collect {
+          case (id, index) if stored.get(id).forall(_.hasFiles) => index
+        }
         val description = Describe.list(
           "fetch",
           types,
@@ -63,6 +65,7 @@ private final class ShuffleReader(
     case CoalescedPartitionSpec(first, end, _) => (0 until Int.MaxValue, first until end)
     case PartialReducerPartitionSpec(partition, first, end, _) => (first until end, one(partition))
     case PartialMapperPartitionSpec(map, first, end) => (one(map), first until end)
-    case CoalescedMapperPartitionSpec(first, end, partitions) => (first until end, 0 until partitions)
+    case CoalescedMapperPartitionSpec(first, end, partitions) =>
+      (first until end, 0 until partitions)
   }
 }

@@ -36,14 +36,19 @@ final class HandOff private[ml] (query: Dataset[_], matrices: Seq[Matrix], onHos
     val starts = matrices.scanLeft(0)(_ + _.columns)
     val joined = matrices.zip(starts).map { case (matrix, first) =>
       val columns = first until first + matrix.columns
-      list("matrix", matrix.numbers, columns.map(c => list(c.toString, Describe.quote(query.columns(c)))))
+      list(
+        "matrix",
+        matrix.numbers,
+        columns.map(c => list(c.toString, Describe.quote(query.columns(c)))))
     }
     val types = Describe.types(query.schema.map(_.dataType))
-    s"$types ${list("fields", joined, starts.last until query.columns.length)}${if (onHost) " (host)" else ""}"
+    s"$types ${list("fields", joined, starts.last until query.columns.length)}${if (onHost) " (host)"
+      else ""}"
   }
 
   /** Why this cannot be used, or null. */
-  def obstacle: String = Flashover.obstacle(query).orElse(Library.refusal(list("share", fields))).orNull
+  def obstacle: String =
+    Flashover.obstacle(query).orElse(Library.refusal(list("share", fields))).orNull
 
   def arrowSchema: Array[Byte] = FrameShim.arrowSchema(query)
 

@@ -23,7 +23,11 @@ private object Broadcasts {
     plan.transformAllExpressionsWithPruning(_.containsPattern(IN_SUBQUERY_EXEC)) {
       case pruning: InSubqueryExec =>
         pruning.plan match {
-          case keys @ SubqueryBroadcastExec(_, _, _, BroadcastExchangeExec(mode, FlashoverColumnarToRowExec(child))) =>
+          case keys @ SubqueryBroadcastExec(
+                _,
+                _,
+                _,
+                BroadcastExchangeExec(mode, FlashoverColumnarToRowExec(child))) =>
             pruning.copy(plan = keys.copy(child = FlashoverBroadcastExec(mode, child)))
           case _ => pruning
         }

@@ -11,7 +11,9 @@ private final case class Estimate(spark: Double, devices: Map[String, Double]) {
   def best: (String, Double) = devices.minBy(_._2)
 
   override def toString: String =
-    (devices.toSeq.map { case (device, time) => device.toUpperCase(Locale.ROOT) -> time } :+
+    (devices.toSeq.map { case (device, time) =>
+      device.toUpperCase(Locale.ROOT) -> time
+    } :+
       ("Spark" -> spark))
       .map { case (side, time) => "%s %.2g s".formatLocal(Locale.ROOT, side, time) }
       .mkString(", ")

@@ -29,7 +29,8 @@ private object Conversion {
     !SPARK_CACHE_SERIALIZER.defaultValue.contains(plan.conf.getConf(SPARK_CACHE_SERIALIZER))
 
   private def asRows(node: Placed, observed: Observed): SparkPlan =
-    if (node.givesBatches && !node.isBroadcast && !node.isWrite) FlashoverColumnarToRowExec(build(node, observed))
+    if (node.givesBatches && !node.isBroadcast && !node.isWrite)
+      FlashoverColumnarToRowExec(build(node, observed))
     else build(node, observed)
 
   /** Spark does not look below a transition, so its own are added here. */
@@ -73,7 +74,8 @@ private object Conversion {
     node.children.zipWithIndex.map {
       case (Placed(sort: SortExec, _, Seq(input)), index)
           if unsorted(index) && !sort.global &&
-            sort.sortOrder.corresponds(node.plan.requiredChildOrdering(index))(_.semanticEquals(_)) =>
+            sort.sortOrder.corresponds(node.plan.requiredChildOrdering(index))(
+              _.semanticEquals(_)) =>
         input
       case (child, _) => child
     }

@@ -113,7 +113,9 @@ private object Costs {
 
   /** Spark makes an object of each decimal, and a BigDecimal of a wide one. */
   private def precision(value: Expression): Int =
-    Try(value.dataType).toOption.collect { case decimal: DecimalType => decimal.precision }.getOrElse(0)
+    Try(value.dataType).toOption
+      .collect { case decimal: DecimalType => decimal.precision }
+      .getOrElse(0)
 
   private def hasLength(value: Expression): Boolean = Try(value.dataType).toOption.exists {
     case _: StringType | BinaryType | _: ArrayType | _: MapType => true

@@ -22,7 +22,7 @@ private[flashover] object Explanation {
       val indented = "  " * depth + name(node)
       place match {
         case Place.Spark(reason) => s"Spark      $indented: $reason"
-        case _ => 
+        case _ =>
           val notes = asked(node).map(answers) ++ replays(node)
           s"Flashover  $indented${if (notes.isEmpty) "" else notes.mkString(": ", "; ", "")}"
       }
@@ -39,7 +39,9 @@ private[flashover] object Explanation {
     operators(plan, withSubqueries = false, depth = 0)
       .flatMap {
         case (_, node, Place.Ours) if !allowed(name(node)) =>
-          asked(node).filterNot(cause => allowed(cause.name)).map(cause => s"  ${name(node)}: ${answers(cause)}")
+          asked(node)
+            .filterNot(cause => allowed(cause.name))
+            .map(cause => s"  ${name(node)}: ${answers(cause)}")
         case (_, node, Place.Spark(reason)) if !(name(node) +: udfNames(node)).exists(allowed) =>
           Seq(s"  ${name(node)}: $reason")
         case _ => Nil
@@ -77,7 +79,8 @@ private[flashover] object Explanation {
     case _ => None
   }
 
-  private def asked(node: SparkPlan): Seq[Uncompiled] = node.getTagValue(Place.AskedTag).toSeq.flatten
+  private def asked(node: SparkPlan): Seq[Uncompiled] =
+    node.getTagValue(Place.AskedTag).toSeq.flatten
 
   private def answers(cause: Uncompiled): String = s"Spark answers ${cause.name} (${cause.reason})"
 
@@ -85,16 +88,21 @@ private[flashover] object Explanation {
     case udf: UserDefinedExpression => udf.name
   })
 
-  private def replays(node: SparkPlan): Option[String] = Some(node).collect {
-    case ours: FlashoverExec if ours.metrics.get("replayedRows").exists(_.value > 0) => ours
-  }.flatMap { ours =>
-    val reasons = ours.replayReasons.value
-    val count = ours.metrics("replayedRows").value - reasons.getOrElse(ReplayReasons.Asked, 0L)
-    val commonest = (reasons - ReplayReasons.Asked).toSeq.sortBy { case (why, rows) => (-rows, why) }
-      .take(MostReasons).map { case (why, rows) => s"$rows for $why" }
-    val why = if (commonest.isEmpty) "" else commonest.mkString(" (", "; ", ")")
-    Option.when(count > 0)(s"$count of ${ours.metrics("numInputRows").value} rows were replayed$why")
-  }
+  private def replays(node: SparkPlan): Option[String] = Some(node)
+    .collect {
+      case ours: FlashoverExec if ours.metrics.get("replayedRows").exists(_.value > 0) => ours
+    }
+    .flatMap { ours =>
+      val reasons = ours.replayReasons.value
+      val count = ours.metrics("replayedRows").value - reasons.getOrElse(ReplayReasons.Asked, 0L)
+      val commonest = (reasons - ReplayReasons.Asked).toSeq
+        .sortBy { case (why, rows) => (-rows, why) }
+        .take(MostReasons)
+        .map { case (why, rows) => s"$rows for $why" }
+      val why = if (commonest.isEmpty) "" else commonest.mkString(" (", "; ", ")")
+      Option.when(count > 0)(
+        s"$count of ${ours.metrics("numInputRows").value} rows were replayed$why")
+    }
 
   private def placeOf(plan: SparkPlan): Option[Place] = plan match {
     case _: TransitionExec | _: ColumnarToRowExec | _: WholeStageCodegenExec | _: InputAdapter =>

@@ -112,7 +112,8 @@ private object Placement {
   private def fromLeaves(plan: SparkPlan, readsFileName: Boolean): Placed = {
     val names = FlashoverFileNameExec.callsIn(plan).nonEmpty
     val inherited = readsFileName && !plan.isInstanceOf[Exchange]
-    Option.when(names && !inherited && followsScan(plan))(fromChildren(plan, reads = false))
+    Option
+      .when(names && !inherited && followsScan(plan))(fromChildren(plan, reads = false))
       .filter(_.nodes.forall(_.place == Place.Ours))
       .getOrElse(fromChildren(plan, names || inherited))
   }
@@ -135,7 +136,7 @@ private object Placement {
 
   /** Whether each batch would reach `plan` while its file is still the one that is being read. */
   private def followsScan(plan: SparkPlan): Boolean = plan match {
-    case _: FilterExec | _: ProjectExec => 
+    case _: FilterExec | _: ProjectExec =>
       plan.children.forall(child => followsScan(child) && !hasLazyError(child))
     case _ => plan.isInstanceOf[FileSourceScanExec] || plan.isInstanceOf[BatchScanExec]
   }

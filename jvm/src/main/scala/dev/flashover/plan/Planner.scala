@@ -47,9 +47,10 @@ private[flashover] final class Planner(plan: SparkPlan) {
   def stage: SparkPlan =
     if (plan.isInstanceOf[Exchange]) onChosenDevice(Conversion.ofStage(placed)) else query
 
-  private def taken: Seq[(SparkPlan, Choice.Taken)] = placed.nodes.filter(_.givesBatches).flatMap { node =>
-    Choice.of(node.plan).collect { case choice: Choice.Taken => node.plan -> choice }
-  }
+  private def taken: Seq[(SparkPlan, Choice.Taken)] =
+    placed.nodes.filter(_.givesBatches).flatMap { node =>
+      Choice.of(node.plan).collect { case choice: Choice.Taken => node.plan -> choice }
+    }
 
   private lazy val chosenDevice: Option[String] =
     taken.flatMap(_._2.device).headOption.filter(_ => settings.device == Devices.Auto)
@@ -63,7 +64,8 @@ private[flashover] final class Planner(plan: SparkPlan) {
   }
 
   private def prepare(): Unit = if (placed.nodes.exists(_.place == Place.Ours)) {
-    for (device <- chosenDevice.orElse(localDevice); description <- Explanation.descriptions(query)) {
+    for (device <- chosenDevice.orElse(localDevice);
+      description <- Explanation.descriptions(query)) {
       Library.prepare(device, description)
     }
     for ((node, choice) <- taken; subquery <- node.subqueries) subquery.foreach {

@@ -22,11 +22,13 @@ private object Choice {
   /** On each node of a chain. AQE converts a stage at a time, by what was decided for the whole. */
   val Tag: TreeNodeTag[Choice] = TreeNodeTag("flashover.choice")
 
-  def of(plan: SparkPlan): Option[Choice] = plan.getTagValue(Tag).orElse(plan match {
-    case stage: QueryStageExec => of(stage.plan)
-    case reused: ReusedExchangeExec => of(reused.child)
-    case _ => None
-  })
+  def of(plan: SparkPlan): Option[Choice] = plan
+    .getTagValue(Tag)
+    .orElse(plan match {
+      case stage: QueryStageExec => of(stage.plan)
+      case reused: ReusedExchangeExec => of(reused.child)
+      case _ => None
+    })
 }
 
 /**
@@ -143,7 +145,8 @@ private object Pricing {
       case node if node.getTagValue(Choice.Tag).exists {
             case declined: Choice.Declined => declined.isSmall
             case _ => false
-          } => node
+          } =>
+        node
     }
     small.foreach(_.setTagValue(Choice.Tag, taken))
     small.nonEmpty

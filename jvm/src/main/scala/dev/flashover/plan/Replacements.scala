@@ -30,7 +30,8 @@ private object Replacements {
   def refusal(plan: SparkPlan): Option[String] =
     try {
       val callsJvm = plan.expressions.exists(_.exists(Callee.unapply(_).nonEmpty))
-      if (callsJvm || plan.isInstanceOf[EvalPythonExec]) Pricing.objectionToUdfs(plan).foreach(refuse)
+      if (callsJvm || plan.isInstanceOf[EvalPythonExec])
+        Pricing.objectionToUdfs(plan).foreach(refuse)
       val node = replace(plan, Observed.Everything)
       val result = node match {
         case fused: FusedExec => fused.pipeline.descriptions

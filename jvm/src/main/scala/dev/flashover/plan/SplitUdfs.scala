@@ -2,7 +2,11 @@ package dev.flashover.plan
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.execution.{ProjectExec, SparkPlan}
-import org.apache.spark.sql.execution.python.{ArrowEvalPythonExec, BatchEvalPythonExec, EvalPythonExec}
+import org.apache.spark.sql.execution.python.{
+  ArrowEvalPythonExec,
+  BatchEvalPythonExec,
+  EvalPythonExec
+}
 import org.apache.spark.sql.types.{ArrayType, BinaryType, MapType, StructType, UserDefinedType}
 
 import dev.flashover.Settings
@@ -15,7 +19,8 @@ private object SplitUdfs {
   private type Call = (PythonUDF, Attribute)
 
   def apply(plan: SparkPlan): SparkPlan = plan.transformUp {
-    case node: EvalPythonExec if node.udfs.size > 1 && isOn(node) && Replacements.refusal(node).nonEmpty =>
+    case node: EvalPythonExec
+        if node.udfs.size > 1 && isOn(node) && Replacements.refusal(node).nonEmpty =>
       val calls = node.udfs.zip(node.resultAttrs)
       val (ours, sparks) = calls.partition { call =>
         !sharesObject(call._1, node.udfs) &&
@@ -34,7 +39,10 @@ private object SplitUdfs {
     settings.enabled && !settings.explainOnly && !node.logicalLink.exists(_.isStreaming)
   }
 
-  private def making(like: EvalPythonExec, calls: Seq[Call], child: SparkPlan): Option[SparkPlan] = {
+  private def making(
+      like: EvalPythonExec,
+      calls: Seq[Call],
+      child: SparkPlan): Option[SparkPlan] = {
     val (udfs, results) = calls.unzip
     val made = Some(like).collect {
       case node: BatchEvalPythonExec => node.copy(udfs, results, child)

@@ -56,7 +56,8 @@ final case class ArrowCallExec(
     val (quiet, types) = (context.without(InputRows, OutputRows), child.output.map(_.dataType))
     Shim.mapPartitions(input.source) { batches =>
       val cutter = context.open(described)
-      calls.run(new ArrowFeed(cutter, batches, one => Rows.fromBatches(quiet, types, Iterator(one)), keeps))
+      calls.run(
+        new ArrowFeed(cutter, batches, one => Rows.fromBatches(quiet, types, Iterator(one)), keeps))
     }
   }
 
@@ -73,6 +74,7 @@ object ArrowCallExec {
     (udfs, evalType) <- ArrowCalls.of(node)
     rows <- node.children.collectFirst { case ours: FlashoverColumnarToRowExec => ours }
     call = ArrowCallExec(node.nodeName, udfs, evalType, node.output, rows)
-    if call.columns.nonEmpty && !call.columns.contains(-1) && Library.refusal(call.description).isEmpty
+    if call.columns.nonEmpty && !call.columns
+      .contains(-1) && Library.refusal(call.description).isEmpty
   } yield call
 }

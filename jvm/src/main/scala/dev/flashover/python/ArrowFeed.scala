@@ -41,7 +41,10 @@ final class ArrowFeed(
   }.flatten
 
   /** False if the rest is for Spark to write. `seen` is `rows`, as Spark has wrapped them. */
-  def writeNext(seen: Iterator[InternalRow], out: DataOutputStream, memory: BufferAllocator): Boolean =
+  def writeNext(
+      seen: Iterator[InternalRow],
+      out: DataOutputStream,
+      memory: BufferAllocator): Boolean =
     seen.hasNext && message.nonEmpty && {
       val count = write(out, memory)
       for (_ <- 0 until (if (keepsRows) count else 1)) seen.next()
@@ -58,11 +61,13 @@ final class ArrowFeed(
     val ends = edges.zip(edges.tail).toMap
     Using.resource(memory.buffer(bytes.remaining)) { body =>
       body.setBytes(0, message, bytes.position, bytes.remaining)
-      val buffers = starts.map(at => body.slice(at.max(0), if (at < 0) 0 else ends.getOrElse(at, at) - at))
+      val buffers =
+        starts.map(at => body.slice(at.max(0), if (at < 0) 0 else ends.getOrElse(at, at) - at))
       val fields = nodes.map(node => new ArrowFieldNode(node(0), node(1)))
-      Using.resource(new ArrowRecordBatch(all.head.head.toInt, fields.asJava, buffers.asJava)) { batch =>
-        MessageSerializer.serialize(new WriteChannel(Channels.newChannel(out)), batch)
-        batch.getLength
+      Using.resource(new ArrowRecordBatch(all.head.head.toInt, fields.asJava, buffers.asJava)) {
+        batch =>
+          MessageSerializer.serialize(new WriteChannel(Channels.newChannel(out)), batch)
+          batch.getLength
       }
     }
   }

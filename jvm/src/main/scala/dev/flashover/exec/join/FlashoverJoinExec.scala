@@ -31,7 +31,8 @@ final case class FlashoverJoinExec(
   override def producedAttributes: AttributeSet = outputSet -- inputSet
 
   def narrowedTo(columns: AttributeSet): FlashoverJoinExec = {
-    val narrowed = copy(output = output.filter(columns.contains))(outputPartitioning, outputOrdering)
+    val narrowed =
+      copy(output = output.filter(columns.contains))(outputPartitioning, outputOrdering)
     narrowed.copyTagsFrom(this)
     narrowed
   }
@@ -52,7 +53,13 @@ final case class FlashoverJoinExec(
     private val quietContext = operatorContext.without(InputRows, OutputRows)
 
     val probe =
-      new JoinInput(Pipeline.of(probeChild), probeChild.output, probeKeys, condition, output, shape.postpones)
+      new JoinInput(
+        Pipeline.of(probeChild),
+        probeChild.output,
+        probeKeys,
+        condition,
+        output,
+        shape.postpones)
     val build = new JoinInput(buildSource, buildChild.output, buildKeys, condition, output, false)
 
     private def buildSource: Pipeline =
@@ -76,9 +83,11 @@ final case class FlashoverJoinExec(
 
     /** A probe row that has no pair comes with one that is not real, and must not be judged. */
     def judgement: Option[Segment] = condition.map { test =>
-      val real = Option.when(shape.probe == JoinRole.Outer)(AttributeReference("real", BooleanType)())
+      val real =
+        Option.when(shape.probe == JoinRole.Outer)(AttributeReference("real", BooleanType)())
       val columns = probe.tested ++ build.tested ++ real
-      Segment(columns.map(_.dataType)).project(Segment.bind(Seq(real.fold(test)(And(_, test))), columns))
+      Segment(columns.map(_.dataType))
+        .project(Segment.bind(Seq(real.fold(test)(And(_, test))), columns))
     }
 
     def description: String = {
@@ -106,9 +115,15 @@ final case class FlashoverJoinExec(
     def run(): RDD[ColumnarBatch] = {
       val (probes, builds) = (probeBatches, build.pipeline.run(FlashoverJoinExec.this))
       val (context, quiet, described) = (operatorContext, quietContext, description)
-      val judges = judgement.toSeq.flatMap(test => Leg.of(test.withSubqueryResults)).map(_.runner(replayReasons))
+      val judges = judgement.toSeq
+        .flatMap(test => Leg.of(test.withSubqueryResults))
+        .map(_.runner(replayReasons))
       shape.layout.pair(probes, builds) { (probe, build) =>
-        new JoinIterator(context.open(described), probe, build, judges.foldLeft(_)((pairs, judge) => judge(quiet, pairs)))
+        new JoinIterator(
+          context.open(described),
+          probe,
+          build,
+          judges.foldLeft(_)((pairs, judge) => judge(quiet, pairs)))
       }
     }
   }

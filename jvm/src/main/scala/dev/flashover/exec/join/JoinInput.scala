@@ -37,7 +37,8 @@ private final class JoinInput(
   private val outputs = (passed ++ values(tested) ++ values(keys)).distinct
 
   private def parts(value: Expression): Seq[Expression] =
-    if (Errors.canRaise(value)) value.collect { case part: BoundReference => part } else Seq(value)
+    if (Errors.canRaise(value)) value.collect { case part: BoundReference => part }
+    else Seq(value)
 
   def pipeline: Pipeline = source.map(_ => segment.copy(outputs = outputs))
 

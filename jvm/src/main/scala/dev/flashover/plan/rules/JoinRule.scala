@@ -21,7 +21,8 @@ private[plan] object JoinRule extends Rule {
       RowWiseRule.replace(above)(project).withNewChildren(narrowed).asInstanceOf[FlashoverExec]
     case join: BaseJoinExec =>
       import join._
-      val order = if (join.isInstanceOf[SortMergeJoinExec] && !owesOrder(join, above)) Nil else outputOrdering
+      val order =
+        if (join.isInstanceOf[SortMergeJoinExec] && !owesOrder(join, above)) Nil else outputOrdering
       val mayReorder = order.isEmpty && (join.isInstanceOf[ShuffledJoin] || !above.order)
       val shaped = shape(join, above).copy(mayReorder = mayReorder)
       FlashoverJoinExec(leftKeys, rightKeys, shaped, condition, output, left, right)(
@@ -40,11 +41,13 @@ private[plan] object JoinRule extends Rule {
 
   /** Rows come out in the probe side's order, so only that side may still need its sort. */
   override def unsorted(above: Observed): PartialFunction[SparkPlan, Set[Int]] = {
-    case join: SortMergeJoinExec if owesOrder(join, above) => Set(if (buildsLeft(join, above)) 0 else 1)
+    case join: SortMergeJoinExec if owesOrder(join, above) =>
+      Set(if (buildsLeft(join, above)) 0 else 1)
     case _: SortMergeJoinExec => Set(0, 1)
   }
 
-  private def owesOrder(join: SparkPlan, above: Observed) = above.order && join.outputOrdering.nonEmpty
+  private def owesOrder(join: SparkPlan, above: Observed) =
+    above.order && join.outputOrdering.nonEmpty
 
   private def shape(plan: BaseJoinExec, above: Observed): JoinShape = {
     val (left, right) = roles(plan.joinType)
@@ -80,8 +83,12 @@ private[plan] object JoinRule extends Rule {
     else if (join.condition.nonEmpty && !roles(join.joinType)._1.pairsUp) false
     else inputBytes(join.left) < inputBytes(join.right)
 
-  private def inputBytes(side: SparkPlan): BigInt = side.collectLeaves().flatMap {
-    case stage: QueryStageExec => stage.computeStats()
-    case leaf => leaf.logicalLink.map(_.stats)
-  }.map(_.sizeInBytes).sum
+  private def inputBytes(side: SparkPlan): BigInt = side
+    .collectLeaves()
+    .flatMap {
+      case stage: QueryStageExec => stage.computeStats()
+      case leaf => leaf.logicalLink.map(_.stats)
+    }
+    .map(_.sizeInBytes)
+    .sum
 }

@@ -4,7 +4,12 @@ import org.apache.spark.sql.execution.{FilterExec, ProjectExec, SparkPlan}
 import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.flashover.PythonShim
 
-import dev.flashover.exec.{FlashoverExec, FlashoverFilterExec, FlashoverMapElementsExec, FlashoverProjectExec}
+import dev.flashover.exec.{
+  FlashoverExec,
+  FlashoverFilterExec,
+  FlashoverMapElementsExec,
+  FlashoverProjectExec
+}
 import dev.flashover.lift.{Callee, Lifter}
 import dev.flashover.plan.{Laziness, MapObjectsExec}
 import dev.flashover.python.FlashoverEvalPythonExec

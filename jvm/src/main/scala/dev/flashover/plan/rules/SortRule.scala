@@ -12,7 +12,8 @@ private[plan] object SortRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
     case sort: SortExec =>
       // Spark computes the first key of every row, and those by which it has just shuffled.
-      requireSafe(sort.sortOrder.drop(1).filterNot(key => shuffleKeys(sort.child).contains(key.child)))
+      requireSafe(
+        sort.sortOrder.drop(1).filterNot(key => shuffleKeys(sort.child).contains(key.child)))
       FlashoverSortExec(sort.sortOrder, sort.global, sort.child)
     case top: TakeOrderedAndProjectExec =>
       requireSafe(top.sortOrder)

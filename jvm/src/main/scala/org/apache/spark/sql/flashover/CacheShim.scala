@@ -11,7 +11,8 @@ object CacheShim {
 
   /** Whether the cached plan has an `observe`, whose metrics Spark finds only by way of its own scan. */
   def isObserved(scan: InMemoryTableScanExec): Boolean =
-    scan.relation.cacheBuilder.logicalPlan.collectWithSubqueries { case _: CollectMetrics => }.nonEmpty
+    scan.relation.cacheBuilder.logicalPlan.collectWithSubqueries { case _: CollectMetrics =>
+    }.nonEmpty
 
   /** For each batch that the scan's predicates do not rule out, its rows and the scan's columns. */
   def batches(scan: InMemoryTableScanExec): RDD[(Int, Array[Array[Byte]])] = {

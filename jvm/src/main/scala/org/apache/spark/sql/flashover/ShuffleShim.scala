@@ -53,7 +53,8 @@ object ShuffleShim {
             case None => files.getOrElse(toFiles)
             case Some(sizes) =>
               metrics("dataSize") += sizes.sum
-              val all = Array.tabulate(sizes.length)(p => sizes(p) + files.fold(0L)(_.getSizeForBlock(p)))
+              val all =
+                Array.tabulate(sizes.length)(p => sizes(p) + files.fold(0L)(_.getSizeForBlock(p)))
               MapStatus(SparkEnv.get.blockManager.shuffleServerId, all, mapId)
           }
         case _ => toFiles
@@ -81,7 +82,14 @@ object ShuffleShim {
     val reporter =
       new SQLShuffleReadMetricsReporter(task.taskMetrics().createTempShuffleReadMetrics(), metrics)
     SparkEnv.get.shuffleManager
-      .getReader[Int, InternalRow](dependency.shuffleHandle, maps.start, maps.end, partitions.start, partitions.end, task, reporter)
+      .getReader[Int, InternalRow](
+        dependency.shuffleHandle,
+        maps.start,
+        maps.end,
+        partitions.start,
+        partitions.end,
+        task,
+        reporter)
       .read()
       .map(_._2)
   }

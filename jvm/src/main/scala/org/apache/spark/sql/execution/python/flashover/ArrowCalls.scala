@@ -61,7 +61,9 @@ final class ArrowCalls(
     val toUnsafe = UnsafeProjection.create(output, output)
     call(feed, feed.rows.map(InternalRow(_)), runner).flatMap { batch =>
       val result = batch.column(0)
-      if (checksMappedType && !DataType.equalsIgnoreCompatibleNullability(result.dataType, udf.dataType)) {
+      if (checksMappedType && !DataType.equalsIgnoreCompatibleNullability(
+          result.dataType,
+          udf.dataType)) {
         val name = PythonEvalType.toString(evalType)
         throw arrowDataTypeMismatchError(name, Seq(udf.dataType), Seq(result.dataType))
       }
@@ -70,10 +72,13 @@ final class ArrowCalls(
     }
   }
 
-  private final class AddsResults(feed: ArrowFeed) extends EvalPythonEvaluatorFactory(input, udfs, output) {
-    private val declared = output.drop(input.size).map(_.dataType.transformRecursively {
-      case defined: UserDefinedType[_] => defined.sqlType
-    })
+  private final class AddsResults(feed: ArrowFeed)
+      extends EvalPythonEvaluatorFactory(input, udfs, output) {
+    private val declared = output
+      .drop(input.size)
+      .map(_.dataType.transformRecursively { case defined: UserDefinedType[_] =>
+        defined.sqlType
+      })
 
     override protected def evaluate(
         functions: Seq[(ChainedPythonFunctions, Long)],
@@ -102,17 +107,20 @@ object ArrowCalls {
     evalType == PythonEvalType.SQL_MAP_ARROW_ITER_UDF || evalType == PythonEvalType.SQL_MAP_PANDAS_ITER_UDF
 
   /** The UDFs and their kind, if this is a node that we can feed under the present settings. */
-  def of(node: SparkPlan): Option[(Seq[PythonUDF], Int)] = Some(node).collect {
-    case scalar: ArrowEvalPythonExec => (scalar.udfs, scalar.evalType)
-    case MapInArrowExec(udf: PythonUDF, _, _, false, None) => (Seq(udf), udf.evalType)
-    case MapInPandasExec(udf: PythonUDF, _, _, false, None) => (Seq(udf), udf.evalType)
-  }.filterNot { _ =>
-    import node.conf
-    conf.arrowUseLargeVarTypes || conf.pythonUDFProfiler.nonEmpty || conf.pythonWorkerLoggingEnabled
-  }
+  def of(node: SparkPlan): Option[(Seq[PythonUDF], Int)] = Some(node)
+    .collect {
+      case scalar: ArrowEvalPythonExec => (scalar.udfs, scalar.evalType)
+      case MapInArrowExec(udf: PythonUDF, _, _, false, None) => (Seq(udf), udf.evalType)
+      case MapInPandasExec(udf: PythonUDF, _, _, false, None) => (Seq(udf), udf.evalType)
+    }
+    .filterNot { _ =>
+      import node.conf
+      conf.arrowUseLargeVarTypes || conf.pythonUDFProfiler.nonEmpty || conf.pythonWorkerLoggingEnabled
+    }
 }
 
-private trait Fed extends BatchedPythonArrowInput { self: BasePythonRunner[Iterator[InternalRow], _] =>
+private trait Fed extends BatchedPythonArrowInput {
+  self: BasePythonRunner[Iterator[InternalRow], _] =>
   var writeOurs: (DataOutputStream, BufferAllocator) => Boolean = _
 
   override protected def writeNextBatchToArrowStream(
