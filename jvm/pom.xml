@@ -5,24 +5,25 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.flashover</groupId>
-  <artifactId>flashover_2.13</artifactId>
+  <artifactId>flashover</artifactId>
   <version>0.1.0</version>
   <name>Flashover</name>
   <description>A Spark plugin that compiles query stages for a GPU or the CPU.</description>
 
+  <!-- cmake/Jar.cmake sets these for each line of Spark. -->
   <properties>
     <spark.version>4.1.2</spark.version>
     <scala.version>2.13.17</scala.version>
+    <scala.line>2.13</scala.line>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- CMake points this into its own build folder, then adds the C library to the jar. -->
     <flashover.target>${project.basedir}/target</flashover.target>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
       <!-- Large downloads that compiling does not need. -->
@@ -40,9 +41,28 @@
     </dependency>
   </dependencies>
 
+  <profiles>
+    <!-- Spark 3 ships this library, which has some of Scala 2.13's. -->
+    <profile>
+      <id>scala-2.12</id>
+      <activation><property><name>scala.line</name><value>2.12</value></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.scala-lang.modules</groupId>
+          <artifactId>scala-collection-compat_2.12</artifactId>
+          <version>2.7.0</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+
   <build>
     <directory>${flashover.target}</directory>
     <sourceDirectory>src/main/scala</sourceDirectory>
+    <resources>
+      <resource><directory>src/main/resources</directory><filtering>true</filtering></resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>net.alchim31.maven</groupId>
@@ -51,9 +71,18 @@
         <configuration>
           <scalaVersion>${scala.version}</scalaVersion>
           <checkMultipleScalaVersions>false</checkMultipleScalaVersions>
+          <sourceDir>${flashover.target}/lines</sourceDir>
+          <recompileMode>all</recompileMode>
+          <jvmArgs>
+            <jvmArg>-Xss8m</jvmArg>
+            <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+            <jvmArg>-XX:+UseSerialGC</jvmArg>
+          </jvmArgs>
           <args>
             <arg>-deprecation</arg>
             <arg>-feature</arg>
+            <!-- A forwarder would tie us to each default method of one patch release. -->
+            <arg>-Xmixin-force-forwarders:false</arg>
             <arg>-Wunused:imports,privates,locals</arg>
           </args>
         </configuration>
@@ -75,6 +104,7 @@
         <version>2.44.5</version>
         <configuration>
           <scala>
+            <includes><include>src/main/**/*.scala</include></includes>
             <scalafmt>
               <version>3.7.17</version>
               <file>${project.basedir}/.scalafmt.conf</file>

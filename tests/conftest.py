@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 import flashover
+from flashover.installation import spark_version
 
 pytest.register_assert_rewrite("compare")
 
@@ -31,6 +33,12 @@ def pytest_configure(config):
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("since"):
+        if Version(spark_version()) < Version(*marker.args):
+            pytest.skip(f"needs Spark {marker.args[0]}")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from flashover.doctor import doctor
 from flashover.insight import compare, output, profile, qualify
 from flashover.insight.native import InsightError
-from flashover.installation import jar_path
+from flashover.installation import LINES, jar_path
 from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
 
@@ -65,7 +65,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     add = commands.add_parser
     add("submit", help="spark-submit with Flashover; --profile also reports on the run")
-    add("jar-path", help="print the path of the plugin's jar")
+    add("jar-path", help="print the path of the plugin's jar").add_argument(
+        "--spark", choices=LINES, help="the line of Spark; by default, this machine's"
+    )
     add("doctor", help="check this machine, and say how to fix what is missing")
     qualify.add_options(add("qualify", help="estimate from event logs what jobs would gain"))
     profile.add_options(add("profile", help="explain a run with Flashover from its event log"))
@@ -80,7 +82,7 @@ def _run(words: Sequence[str]) -> int:
         return _compare(words[1:])
     options = _parser().parse_args(words)
     if options.command == "jar-path":
-        print(jar_path())
+        print(jar_path(options.spark))
         return 0
     if options.command == "doctor":
         return doctor()

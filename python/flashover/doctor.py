@@ -6,11 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from flashover.installation import compilers, jar_path, spark_home
+from flashover.installation import LINES, compilers, jar_path, line_of, spark_home, spark_version
 from flashover.library import Library
-
-OLDEST_JAVA = 17
-SPARK_LINE = "4.1"
 
 
 def doctor() -> int:
@@ -38,32 +35,33 @@ def _show(subject: str, found: bool, text: str) -> bool:
 
 
 def _java() -> tuple[bool, str]:
-    fix = f"Install a JDK, version {OLDEST_JAVA} or later, and set JAVA_HOME."
+    oldest = 8 if (spark_version() or "").startswith("3.") else 17
+    fix = f"Install a JDK, version {oldest} or later, and set JAVA_HOME."
     home = os.environ.get("JAVA_HOME")
     wanted = str(Path(home, "bin/java")) if home else "java"
     java = shutil.which(wanted)
     if not java:
         return False, f"{wanted} was not found. {fix}"
     banner = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
-    version = re.search(r'version "((\d+)[^"]*)"', banner)
+    version = re.search(r'version "((?:1\.)?(\d+)[^"]*)"', banner)
     if not version:
         return False, f"{java} does not start: {banner.strip()}\n{fix}"
-    if int(version[2]) < OLDEST_JAVA:
+    if int(version[2]) < oldest:
         return False, f"{java} is version {version[1]}. {fix}"
     return True, f"{version[1]}, {java}"
 
 
 def _spark() -> tuple[bool, str]:
-    fix = f"Run pip install 'pyspark=={SPARK_LINE}.*', or point SPARK_HOME at Spark {SPARK_LINE}."
+    first, *_, last = LINES
+    fix = f"Run pip install 'pyspark=={last}.*', or point SPARK_HOME at Spark {first} to {last}."
     try:
         home = spark_home()
     except FileNotFoundError:
         return False, f"Spark was not found. {fix}"
-    core = next(home.glob("jars/spark-core_*.jar"), None)
-    if not core:
+    version = spark_version()
+    if not version:
         return False, f"{home} holds no Spark. {fix}"
-    version = core.stem.split("-", 2)[2]
-    if not version.startswith(f"{SPARK_LINE}."):
+    if line_of(version) not in LINES:
         return False, f"{home} is Spark {version}, which Flashover does not support. {fix}"
     return True, f"{version}, {home}"
 

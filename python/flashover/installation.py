@@ -5,23 +5,47 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
+LINES = ("3.4", "3.5", "4.0", "4.1", "4.2", "4.3")
+
+_JARS = Path(__file__).resolve().with_name("jars")
+_JAR = "flashover-spark"
 # The older first, since a driver runs the code of an older NVRTC but not of a newer one.
 _NVRTC_WHEELS = ("cuda_nvrtc/lib/libnvrtc.so.12", "cu13/lib/libnvrtc.so.13")
 
 
-def jar_path() -> str:
-    """The path of the plugin's jar, which holds the C library too."""
-    jar = Path(__file__).resolve().with_name("flashover.jar")
-    if not jar.is_file():
+def jar_path(line: str | None = None) -> str:
+    """The path of the plugin's jar, which holds the C library too.
+
+    line: of Spark, such as "3.5". By default it is that of the Spark that PySpark would start.
+    """
+    jars = {jar.stem.removeprefix(_JAR): jar for jar in _JARS.glob(f"{_JAR}*.jar")}
+    if line and line not in LINES:
+        raise ValueError(f"there is no jar for Spark {line}, only for {', '.join(LINES)}")
+    line = line or line_of(spark_version() or "")
+    if line not in LINES:  # any jar has the library, and tells such a Spark that it stands aside
+        line = min(jars, default=LINES[0])
+    if line not in jars:
         raise FileNotFoundError(
-            f"{jar} is missing: install Flashover with pip, or run scripts/build"
+            f"{_JARS} has no jar for Spark {line}: "
+            f"install Flashover with pip, or run scripts/build {line}"
         )
-    return str(jar)
+    return str(jars[line])
+
+
+def line_of(version: str) -> str:
+    return ".".join(version.split(".")[:2])
+
+
+def spark_version() -> str | None:
+    """Of the Spark that PySpark would start, if there is one."""
+    home = _home()
+    core = home and next(Path(home).glob("jars/spark-core_*.jar"), None)
+    return core.stem.split("-", 2)[2] if core else None
 
 
 def spark_home() -> Path:
     """The Spark that PySpark would start."""
-    home = os.environ.get("SPARK_HOME") or _in_package("pyspark", ".")
+    home = _home()
     if not home:
         raise FileNotFoundError("Spark was not found: set SPARK_HOME, or pip install pyspark")
     return Path(home)
@@ -36,6 +60,10 @@ def compilers() -> dict[str, str]:
         "compiler": os.environ.get("FLASHOVER_COMPILER") or (zig and f"{zig}\ncc"),
     }
     return {name: value for name, value in found.items() if value}
+
+
+def _home() -> str | None:
+    return os.environ.get("SPARK_HOME") or _in_package("pyspark", ".")
 
 
 def _in_package(package: str, name: str) -> str | None:

@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from flashover.doctor import SPARK_LINE
 from flashover.insight import application as shared
 from flashover.insight import output
 from flashover.insight.formats import duration, kind_name, percent
@@ -12,6 +11,7 @@ from flashover.insight.logs import read_all
 from flashover.insight.native import EventLog, Json
 from flashover.insight.page import Block, Note, Report, Table
 from flashover.insight.udfs import UdfCode, rank_udfs
+from flashover.installation import LINES, line_of
 from flashover.settings import PLUGIN, PLUGINS
 
 _CHOICES = {"gpu": "GPU", "cpu": "CPU", "no change": "no change"}
@@ -72,10 +72,8 @@ def _settings(application: Json) -> dict[str, str]:
 def _notes(application: Json) -> Iterator[str]:
     whole, version = shared.task_time(application), application["spark_version"] or ""
     is_advised = application["recommendation"]["choice"] != "no change"
-    if is_advised and not version.startswith(f"{SPARK_LINE}."):
-        yield (
-            f"This Flashover needs Spark {SPARK_LINE}, so the job would have to move to that first."
-        )
+    if is_advised and line_of(version) not in LINES:
+        yield f"Flashover needs Spark {LINES[0]} to {LINES[-1]}, so the job must move first."
     if application["unknown_time_ms"] > whole / 20:
         yield (
             f"{percent(application['unknown_time_ms'], whole)} of the task time is in UDFs that "

@@ -15,7 +15,19 @@ from ..library import items
 from ..steps import UnsupportedError
 from . import numbers, operations, times
 from .frames import Frame, reads_only
-from .program import DATETIME, FINAL, INFERRED, NUMBERS, OBJECTS, STR, TEXT, Column, Program, Symbol, Traced
+from .program import (
+    DATETIME,
+    FINAL,
+    INFERRED,
+    NUMBERS,
+    OBJECTS,
+    STR,
+    TEXT,
+    Column,
+    Program,
+    Symbol,
+    Traced,
+)
 from .rows import Each, Rows, each_of, listed
 from .text import NEW_TEXT, as_text
 

@@ -14,7 +14,6 @@ from ..steps import UnsupportedError
 from . import numbers, times
 from .numbers import as_bools, as_numbers, is_number, result_of
 from .program import (
-    Traced,
     DATETIME,
     FINAL,
     FLAGS,
@@ -28,6 +27,7 @@ from .program import (
     Column,
     Name,
     Program,
+    Traced,
     refuse_form,
 )
 from .text import HAS_STR_DTYPE, NEW_TEXT, as_text
@@ -220,9 +220,9 @@ def _as_keys(p: Program, column: Column, keys: Sequence[Any], what: str) -> Colu
     if all(type(key) is bool for key in keys) and column.form in ("bool", FLAGS):
         return column
     if all(type(key) in (int, float) and abs(key) < items.EXACT for key in keys):
-        column = as_numbers(p, column, what)
-        if column.form not in ("bool", "float32"):
-            return column
+        numeric: Column = as_numbers(p, column, what)
+        if numeric.form not in ("bool", "float32"):
+            return numeric
     raise UnsupportedError(f"{what} is compiled only for keys of the series' own kind")
 
 

@@ -4,7 +4,7 @@ import keyword
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from ..registry import builtin, defer
 from ..steps import UnsupportedError
@@ -21,6 +21,8 @@ INFERRED = "inferred"  # what a function gave, with the dtype that pandas finds 
 OBJECTS = "objects"
 FINAL = "final"  # of an extension dtype, whose operations are not compiled
 DATETIME, TIMEDELTA = "datetime", "timedelta"
+
+Traced = TypeVar("Traced", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)

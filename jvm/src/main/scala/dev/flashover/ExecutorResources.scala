@@ -2,6 +2,8 @@ package dev.flashover
 
 import java.lang.management.ManagementFactory
 
+import scala.annotation.nowarn
+
 import com.sun.management.OperatingSystemMXBean
 
 import org.apache.spark.SparkConf
@@ -29,10 +31,11 @@ private object ExecutorResources {
     if (conf.getBoolean("spark.io.encryption.enabled", false)) Nil else Shim.localFolders(conf)
 
   /** Half of what the heap leaves. The JVM knows a container's limit, but not that of YARN. */
+  @nowarn("cat=deprecation") // the newer name is not in Java 8
   private def hostMemory(conf: SparkConf): Long = {
     val heap = Runtime.getRuntime.maxMemory
     val machine =
-      ManagementFactory.getPlatformMXBean(classOf[OperatingSystemMXBean]).getTotalMemorySize
+      ManagementFactory.getPlatformMXBean(classOf[OperatingSystemMXBean]).getTotalPhysicalMemorySize
     val room =
       if (conf.get("spark.master", "") != "yarn") (machine - heap).max(machine / 8)
       else conf.getSizeAsMb("spark.executor.memoryOverhead", s"${heap / 10}b") << 20

@@ -2,7 +2,7 @@ package dev.flashover
 
 import java.util.{Collections, Map => JavaMap}
 
-import org.apache.spark.{SparkContext, SPARK_VERSION}
+import org.apache.spark.SparkContext
 import org.apache.spark.api.plugin.{DriverPlugin, ExecutorPlugin, PluginContext, SparkPlugin}
 import org.apache.spark.sql.flashover.Shim
 
@@ -12,16 +12,23 @@ import dev.flashover.exec.ShuffleStore
 
 /** The class that `spark.plugins` names. */
 final class SQLPlugin extends SparkPlugin {
-  override def driverPlugin(): DriverPlugin = new OnDriver
-  override def executorPlugin(): ExecutorPlugin = new OnExecutor
+  override def driverPlugin(): DriverPlugin = if (SQLPlugin.obstacle.isEmpty) new OnDriver else new Aside
+  override def executorPlugin(): ExecutorPlugin = if (SQLPlugin.obstacle.isEmpty) new OnExecutor else null
 }
 
 private object SQLPlugin {
-
   /** Why Flashover cannot run in this JVM. Ask before touching a class that builds on Spark SQL. */
-  lazy val obstacle: Option[String] =
-    if (SPARK_VERSION.startsWith(Shim.Line + ".")) Library.problem
-    else Some(s"this jar is for Spark ${Shim.Line}, and this is Spark $SPARK_VERSION")
+  lazy val obstacle: Option[String] = {
+    val misfit = Fit.misfit()
+    if (misfit.isEmpty) Library.problem else Some(misfit)
+  }
+}
+
+private final class Aside extends DriverPlugin {
+  override def init(spark: SparkContext, context: PluginContext): JavaMap[String, String] = {
+    Log.warn(s"Flashover stands aside, so Spark runs everything: ${SQLPlugin.obstacle.get}")
+    Collections.emptyMap()
+  }
 }
 
 private final class OnDriver extends DriverPlugin {
@@ -29,24 +36,19 @@ private final class OnDriver extends DriverPlugin {
   private val Extension = "dev.flashover.plan.Extension"
 
   override def init(spark: SparkContext, context: PluginContext): JavaMap[String, String] = {
-    SQLPlugin.obstacle match {
-      case Some(why) => Log.warn(s"Flashover stands aside, so Spark runs everything: $why")
-      case None =>
-        val settings = Settings(context.conf)
-        settings.validate()
-        settings.warnOfIgnored()
-        val others = context.conf.get(ExtensionsKey, "").split(",").map(_.trim).filter(_.nonEmpty)
-        context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
-        ConnectExplain.noteRuns(spark)
-        Auditor.listen(spark)
-    }
+    val settings = Settings(context.conf)
+    settings.validate()
+    settings.warnOfIgnored()
+    val others = context.conf.get(ExtensionsKey, "").split(",").map(_.trim).filter(_.nonEmpty)
+    context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
+    ConnectExplain.noteRuns(spark)
+    Auditor.listen(spark)
     Collections.emptyMap()
   }
 }
 
 private final class OnExecutor extends ExecutorPlugin {
-  override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit =
-    if (SQLPlugin.obstacle.isEmpty) {
+  override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit = {
       val settings = Settings(context.conf)
       val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings)
       all.foreach { case (name, value) => Library.configure(name, value) }
@@ -56,8 +58,7 @@ private final class OnExecutor extends ExecutorPlugin {
       }
     }
 
-  override def shutdown(): Unit =
-    if (SQLPlugin.obstacle.isEmpty) {
+  override def shutdown(): Unit = {
       ShuffleStore.clear()
       Log.info(s"Flashover's peak memory: ${Library.trim()}")
     }

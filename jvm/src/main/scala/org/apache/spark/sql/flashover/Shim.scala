@@ -18,9 +18,6 @@ import org.apache.spark.util.random.XORShiftRandom
 /** What is private to Spark, or differs between its lines. */
 object Shim {
 
-  /** The Spark line that this file is written for. It is inlined, so reading it loads nothing. */
-  final val Line = "4.1"
-
   def throwIfKilled(context: TaskContext): Unit = context.killTaskIfInterrupted()
 
   /** How many tasks this executor may run at once. */
