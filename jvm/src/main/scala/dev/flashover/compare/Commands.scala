@@ -50,8 +50,10 @@ private object Commands {
   private def writes(plan: LogicalPlan): Boolean = plan match {
     case view: CreateViewCommand => view.viewType == PersistedView
     case function: CreateFunctionCommand => !function.isTemp
-    case function: CreateSQLFunctionCommand => !function.isTemp
     case function: DropFunctionCommand => !function.isTemp
+    // Spark 3 has no such class.
+    case function if function.nodeName == "CreateSQLFunctionCommand" =>
+      function.getClass.getMethod("isTemp").invoke(function) == java.lang.Boolean.FALSE
     case write: V2WriteCommand => write.table.name != "noop-table"
     case _: WriteToStream => true
     case _: Command => !Harmless.matches(plan.nodeName)

@@ -7,12 +7,13 @@ import scala.util.control.NonFatal
 
 import org.apache.spark.sql.catalyst.csv.CSVOptions
 import org.apache.spark.sql.catalyst.expressions.{ExprUtils, JsonToStructs, StructsToJson}
-import org.apache.spark.sql.catalyst.json.JSONOptions
 import org.apache.spark.sql.catalyst.util._
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns.EXISTS_DEFAULT_COLUMN_METADATA_KEY
+import org.apache.spark.sql.flashover.TextShim.JsonOptions
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe.{list, quote}
 
 /**
@@ -20,7 +21,10 @@ import dev.flashover.describe.Describe.{list, quote}
  * [[Unsupported]] for what C does not do in the same way.
  */
 object RecordOptions {
-  private val JsonLimits = Seq("maxNestingDepth", "maxNumLen", "maxStringLen")
+
+  /** By name, since not every line of Spark has them. */
+  private val LackedOptions = Seq("maxNestingDepth", "maxNumLen", "maxStringLen") ++
+    Seq("singleVariantColumn", "explodeEmbeddedArray", "sortKeys")
 
   /** A pattern, and whether Spark tries a cast on a text that does not match it. */
   private final case class Format(pattern: Option[String], orCast: Option[Boolean])
@@ -42,7 +46,7 @@ object RecordOptions {
       TimestampType -> Format(options.timestampFormatInRead, orCast),
       TimestampNTZType -> Format(options.timestampNTZFormatInRead, None)
     )
-    requireThat(options.singleVariantColumn.isEmpty, "singleVariantColumn is not supported")
+    checkNames(options.parameters)
     // The text of a multi-line record depends on the parser's buffer.
     val copiesText =
       options.multiLine && schema.fieldNames.contains(options.columnNameOfCorruptRecord)
@@ -54,7 +58,7 @@ object RecordOptions {
       values(schema, formats, options.zoneId, options.locale, conf)
   }
 
-  def ofJson(schema: DataType, options: JSONOptions, conf: SQLConf): Seq[String] = {
+  def ofJson(schema: DataType, options: JsonOptions, conf: SQLConf): Seq[String] = {
     val orCast =
       options.enableDateTimeParsingFallback.orElse(conf.jsonEnableDateTimeParsingFallback)
     val formats = Map[DataType, Format](
@@ -62,14 +66,13 @@ object RecordOptions {
       TimestampType -> Format(options.timestampFormatInRead, orCast),
       TimestampNTZType -> Format(options.timestampNTZFormatInRead, None)
     )
-    for (limit <- JsonLimits :+ "singleVariantColumn") {
-      requireThat(!options.parameters.contains(limit), s"the option $limit is not supported")
-    }
+    checkNames(options.parameters)
     for (StructType(fields) <- NestedOptions.within(schema)) {
-      requireThat(fields.distinctBy(_.name).length == fields.length, "two fields have one name")
+      requireThat(fields.map(_.name).distinct.length == fields.length, "two fields have one name")
     }
-    val isUsual =
-      conf.jsonEnablePartialResults && !conf.getConf(SQLConf.LEGACY_ALLOW_EMPTY_STRING_IN_JSON)
+    // Earlier releases keep less of a nested value that is malformed.
+    val isUsual = SparkRelease.since("3.5.2") && conf.jsonEnablePartialResults &&
+      !conf.getConf(SQLConf.LEGACY_ALLOW_EMPTY_STRING_IN_JSON)
     malformed(
       schema,
       Option.when(isUsual)(options.parseMode),
@@ -81,14 +84,15 @@ object RecordOptions {
   private[describe] def ofFromJson(call: JsonToStructs): String = {
     val conf = SQLConf.get
     val options = valid(
-      new JSONOptions(call.options, call.timeZoneId.get, conf.columnNameOfCorruptRecord))
+      new JsonOptions(call.options, call.timeZoneId.get, conf.columnNameOfCorruptRecord))
     requireThat(options.parseMode != DropMalformedMode, "from_json cannot drop a record")
     list("reading", ofJson(call.dataType, options, conf))
   }
 
   private[describe] def ofToJson(call: StructsToJson): String = {
     val conf = SQLConf.get
-    val options = valid(new JSONOptions(call.options, call.timeZoneId.get))
+    val options = valid(new JsonOptions(call.options, call.timeZoneId.get))
+    checkNames(options.parameters)
     requireThat(
       !options.pretty && !options.writeNonAsciiCharacterAsCodePoint,
       "to_json does not support its options")
@@ -101,6 +105,11 @@ object RecordOptions {
     val described = values(call.child.dataType, formats, options.zoneId, options.locale, conf)
     list("writing", list("ignoreNullFields", options.ignoreNullFields), described)
   }
+
+  private def checkNames(options: CaseInsensitiveMap[String]): Unit =
+    for (name <- LackedOptions) {
+      requireThat(!options.contains(name), s"the option $name is not supported")
+    }
 
   /** Spark answers for a malformed record, unless that is just dropped or has nulls. */
   private def malformed(

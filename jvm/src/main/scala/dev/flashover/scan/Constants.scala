@@ -3,8 +3,7 @@ package dev.flashover.scan
 import java.io.Closeable
 
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.expressions.Attribute
-import org.apache.spark.sql.execution.datasources.{FileFormat, PartitionedFile}
+import org.apache.spark.sql.execution.datasources.PartitionedFile
 import org.apache.spark.sql.types.{DataType, Decimal, StructType}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 import org.apache.spark.unsafe.types.UTF8String
@@ -45,8 +44,7 @@ private[scan] object Constants {
 private final class WithConstants(
     reader: NativeFormat.Reader,
     partitionSchema: StructType,
-    metadata: Seq[Attribute],
-    extractors: Map[String, PartitionedFile => Any],
+    metadata: Seq[(DataType, PartitionedFile => Any)],
     context: OperatorContext
 ) extends NativeFormat.Reader
     with Serializable {
@@ -59,10 +57,7 @@ private final class WithConstants(
   private def columns(file: PartitionedFile): Seq[String] =
     partitionSchema.zip(file.partitionValues.toSeq(partitionSchema)).map { case (field, value) =>
       Constants.column(field.dataType, value)
-    } ++ metadata.map { column =>
-      val value = FileFormat.getFileConstantMetadataColumnValue(column.name, file, extractors)
-      Constants.column(column.dataType, value.value)
-    }
+    } ++ metadata.map { case (dataType, valueOf) => Constants.column(dataType, valueOf(file)) }
 
   private def widened(batches: Iterator[ColumnarBatch], columns: Seq[String]) =
     new Iterator[ColumnarBatch] with Closeable {

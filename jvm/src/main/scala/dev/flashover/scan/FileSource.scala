@@ -30,7 +30,7 @@ private final class FileSource(scan: FileScan, format: NativeFormat, request: Fi
   override def refusal: Option[String] = scan match {
     case parquet: ParquetScan if parquet.pushedAggregate.nonEmpty =>
       Some("Spark answers the aggregate from the files' footers")
-    case _ => format.refusal(request).orElse(ScanPlanner.refusal(scan.readSchema()))
+    case _ => ScanPlanner.refusal(format, request).orElse(ScanPlanner.refusal(scan.readSchema()))
   }
 
   override def readers(
@@ -39,7 +39,7 @@ private final class FileSource(scan: FileScan, format: NativeFormat, request: Fi
   ): PartitionReaderFactory = {
     val files = format.reader(request, context)
     new FileSource.Readers(
-      new WithConstants(files, scan.readPartitionSchema, Nil, Map.empty, context),
+      new WithConstants(files, scan.readPartitionSchema, Nil, context),
       new FileSourceOptions(request.options)
     )
   }

@@ -8,6 +8,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.datasources.v2._
 import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.flashover.ScanShim
 
 import dev.flashover.bridge.OperatorContext
 
@@ -32,7 +33,7 @@ final case class FlashoverBatchScanExec(
 ) extends FileScanExec {
 
   @transient private lazy val sparkScan: BatchScanExec =
-    session.withActive(template.copy(output = output, runtimeFilters = runtimeFilters))
+    ScanShim.withActive(session)(template.copy(output = output, runtimeFilters = runtimeFilters))
 
   @transient private lazy val source: NativeSource = ScanPlanner.sourceOf(template).get
 
@@ -46,7 +47,7 @@ final case class FlashoverBatchScanExec(
   override protected def splits: RDD[InternalRow] = sparkScan.inputRDD match {
     case sparks: DataSourceRDD =>
       val parts =
-        sparks.partitions.toSeq.map(_.asInstanceOf[DataSourceRDDPartition].inputPartitions)
+        sparks.partitions.toList.map(_.asInstanceOf[DataSourceRDDPartition]).map(SourceParts.of)
       val readers = source.readers(sparkScan.readerFactory, operatorContext)
       new DataSourceRDD(sparkContext, parts, readers, true, sparkScan.customMetrics)
     case empty => empty

@@ -24,7 +24,7 @@ final case class FlashoverFileNameExec(columns: Seq[Alias], child: SparkPlan)
 
   /** `expression`, with these columns in the place of the calls. */
   def bind[T <: Expression](expression: T): T = expression
-    .transform { call =>
+    .transform { case call =>
       columns.find(_.child.getClass == call.getClass).fold[Expression](call)(_.toAttribute)
     }
     .asInstanceOf[T]

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{FileSourceScanExec, SparkPlan}
 import org.apache.spark.sql.execution.datasources.{FileFormat, OutputWriterFactory, PartitionedFile}
 import org.apache.spark.sql.execution.metric.SQLMetric
+import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.sources.{DataSourceRegister, Filter}
 import org.apache.spark.sql.types.StructType
 
@@ -41,12 +42,12 @@ final case class FlashoverScanExec(
         new WithConstants(
           format.reader(ScanPlanner.request(template, filters), operatorContext),
           relation.partitionSchema,
-          metadata,
-          relation.fileFormat.fileConstantMetadataExtractors,
+          metadata.map(column =>
+            column.dataType -> MetadataColumns.valueOf(relation.fileFormat, column.name)),
           operatorContext
         )
     )
-    relation.sparkSession.withActive {
+    ScanShim.withActive(relation.sparkSession) {
       val files = relation.copy(fileFormat = standIn)(relation.sparkSession)
       sparkScan.copy(relation = files, output = output.dropRight(metadata.size))
     }

@@ -2,23 +2,27 @@ package dev.flashover.scan
 
 import org.apache.spark.sql.execution.FileSourceScanExec
 import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, FileScan}
-import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructType}
 
+import dev.flashover.SparkRelease
 import dev.flashover.bridge.Library
 import dev.flashover.scan.tables.IcebergSource
 
 /** Gives our node for a scan of files, or the reason that it stays on Spark. */
 object ScanPlanner {
+
+  /** Marks the fields of a struct of paths into a variant, which the optimizer has pushed down. */
+  private val VariantPath = "__VARIANT_METADATA_KEY"
+
   def plan(scan: FileSourceScanExec, mergeSplits: Boolean): Either[String, FileScanExec] = {
     val format = scan.relation.fileFormat
     NativeFormat
       .of(format)
       .fold(Option(s"Flashover has no reader for ${format.getClass.getSimpleName}")) { native =>
         Option
-          .when(ScanShim.isStreaming(scan))("the scan is part of a streaming query")
-          .orElse(native.refusal(request(scan, Nil)))
+          .when(scan.logicalLink.exists(_.isStreaming))("the scan is part of a streaming query")
+          .orElse(refusal(native, request(scan, Nil)))
           .orElse(refusal(scan.schema))
       }
       .toLeft(FlashoverScanExec(scan, mergeSplits && !scan.bucketedScan))
@@ -30,7 +34,7 @@ object ScanPlanner {
       .toLeft(FlashoverBatchScanExec(scan, mergeSplits && scan.keyGroupedPartitioning.isEmpty))
 
   /** The size of the files that are left after static pruning. */
-  def estimatedBytes(scan: FileSourceScanExec): Long = scan.selectedPartitions.totalFileSize
+  def estimatedBytes(scan: FileSourceScanExec): Long = FileAccess.listedBytes(scan)
 
   private[scan] def sourceOf(scan: BatchScanExec): Option[NativeSource] = scan.scan match {
     case files: FileScan => FileSource.of(files)
@@ -43,6 +47,13 @@ object ScanPlanner {
     FileRequest(sparkSession, fileFormat, dataSchema, scan.requiredSchema, filters, options)
   }
 
+  private[scan] def refusal(format: NativeFormat, request: FileRequest): Option[String] = {
+    val setting = "spark.sql.files.archive.reader.enabled"
+    val opensArchives = SparkRelease.since("4.3") &&
+      request.spark.sessionState.conf.getConfString(setting).trim.toBoolean
+    if (opensArchives) Some(s"$setting is set") else format.refusal(request)
+  }
+
   /** Names a column whose type no batch can hold. */
   private[scan] def refusal(schema: StructType): Option[String] =
     schema
@@ -50,7 +61,8 @@ object ScanPlanner {
       .headOption
 
   private def refusalOf(dataType: DataType): Option[String] = dataType match {
-    case _ if ScanShim.isVariantStruct(dataType) => Some("the type variant is not supported")
+    case struct: StructType if struct.exists(_.metadata.contains(VariantPath)) =>
+      Some("the type variant is not supported")
     case struct: StructType => struct.flatMap(field => refusalOf(field.dataType)).headOption
     case array: ArrayType => refusalOf(array.elementType)
     case map: MapType => refusalOf(map.keyType).orElse(refusalOf(map.valueType))

@@ -20,6 +20,7 @@ import org.apache.parquet.io.{OutputFile, PositionOutputStream}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.datasources.OutputWriter
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport
+import org.apache.spark.sql.internal.SQLConf
 
 /**
  * A Parquet file of pages that C has encoded. parquet-mr adds their headers, the page indexes and
@@ -33,10 +34,12 @@ private final class PageFile(override val path: String, task: TaskAttemptContext
   private val layout = new ParquetWriteSupport().init(conf)
   private val columns = layout.getSchema.getColumns.asScala.toVector
   private val keepsStatistics =
-    columns.map(leaf => WriteLayout.isOn(conf, STATISTICS_ENABLED, leaf.getPath))
+    columns.map(leaf => WriteLayout.isOn(conf, StatisticsEnabled, leaf.getPath))
   private val codec = CodecConfig.from(task).getCodec
+  private val calendars = columns.map(leaf => new OldCalendar(leaf.getPrimitiveType, SQLConf.get))
+  private val output = new BufferedFile(new Path(path), conf)
   private val file = new ParquetFileWriter(
-    new BufferedFile(new Path(path), conf),
+    output,
     layout.getSchema,
     ParquetFileWriter.Mode.CREATE,
     getLongBlockSize(conf),
@@ -70,6 +73,7 @@ private final class PageFile(override val path: String, task: TaskAttemptContext
   }
 
   private def addData(page: Page, leaf: ColumnDescriptor): Unit = {
+    page.bounds.headOption.foreach(calendars(column).check)
     file.writeDataPage(
       page.entries,
       page.size,
@@ -93,12 +97,13 @@ private final class PageFile(override val path: String, task: TaskAttemptContext
 
   /** Spark also closes a file that it is about to discard. */
   override def close(): Unit =
-    if (column < columns.size) file.close()
+    if (column < columns.size) output.abandon()
     else file.end((layout.getExtraMetaData.asScala.toMap + Signature).asJava)
 }
 
 private object PageFile {
   private val Signature = "dev.flashover.writer" -> "1"
+  private val StatisticsEnabled = "parquet.column.statistics.enabled"
 
   // The values of fo_record_kind.
   private final val Indices = 1
@@ -119,7 +124,7 @@ private object PageFile {
     private val nulls, leastSize, mostSize = in.getInt
     val size: Int = in.getInt
     private val storedSize = in.getInt
-    private val bounds = Seq(leastSize, mostSize).filter(_ >= 0).map { length =>
+    val bounds: Seq[Array[Byte]] = Seq(leastSize, mostSize).filter(_ >= 0).map { length =>
       val value = new Array[Byte](length)
       in.get(value)
       value
@@ -153,6 +158,9 @@ private object PageFile {
 private final class BufferedFile(path: Path, conf: Configuration) extends OutputFile {
   private val BufferBytes = 256 << 10
   private val usual = HadoopOutputFile.fromPath(path, conf)
+  private var created: Option[PositionOutputStream] = None
+
+  def abandon(): Unit = created.foreach(_.close())
 
   override def supportsBlockSize: Boolean = usual.supportsBlockSize
   override def defaultBlockSize: Long = usual.defaultBlockSize
@@ -163,7 +171,9 @@ private final class BufferedFile(path: Path, conf: Configuration) extends Output
   override def create(groupBytes: Long): PositionOutputStream = {
     val system = path.getFileSystem(conf)
     val blockBytes = defaultBlockSize.max(groupBytes)
-    HadoopStreams.wrap(
-      system.create(path, false, BufferBytes, system.getDefaultReplication(path), blockBytes))
+    val stream =
+      system.create(path, false, BufferBytes, system.getDefaultReplication(path), blockBytes)
+    created = Some(HadoopStreams.wrap(stream))
+    created.get
   }
 }

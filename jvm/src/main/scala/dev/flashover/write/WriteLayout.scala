@@ -11,17 +11,12 @@ import org.apache.parquet.crypto.EncryptionPropertiesFactory
 import org.apache.parquet.hadoop.ParquetOutputFormat._
 import org.apache.parquet.hadoop.codec.ZstandardCodec
 import org.apache.parquet.schema.PrimitiveType
-import org.apache.parquet.schema.LogicalTypeAnnotation.{TimestampLogicalTypeAnnotation, TimeUnit}
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.{
-  BINARY,
-  FIXED_LEN_BYTE_ARRAY,
-  INT96
-}
+import org.apache.parquet.schema.LogicalTypeAnnotation._
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.{BINARY, FIXED_LEN_BYTE_ARRAY}
 import org.apache.spark.sql.execution.datasources.parquet.{
   ParquetOptions,
   SparkToParquetSchemaConverter
 }
-import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
 
@@ -31,11 +26,12 @@ import dev.flashover.describe.Describe.list
 /** How Spark would lay out a file of `schema`, in the notation of docs/writing.md. */
 private final class WriteLayout(
     schema: StructType,
+    converter: SparkToParquetSchemaConverter,
     options: Map[String, String],
     sql: SQLConf,
     hadoop: Configuration
 ) {
-  private val leaves = new SparkToParquetSchemaConverter(sql).convert(schema).getColumns.asScala
+  private val leaves = converter.convert(schema).getColumns.asScala
 
   /** Throws [[Unsupported]]. */
   def description: Seq[String] = {
@@ -54,7 +50,7 @@ private final class WriteLayout(
         hadoop.getInt(PAGE_ROW_COUNT_LIMIT, ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT)),
       list("page-bytes", getPageSize(hadoop)),
       list("dictionary-bytes", getDictionaryPageSize(hadoop)),
-      list("group-rows", hadoop.getInt(BLOCK_ROW_COUNT_LIMIT, Int.MaxValue)),
+      list("group-rows", hadoop.getInt("parquet.block.row.count.limit", Int.MaxValue)),
       list("group-bytes", getLongBlockSize(hadoop))
     )
   }
@@ -91,21 +87,17 @@ private final class WriteLayout(
         list(
           "stored",
           Describe.dataType(of),
-          leaf(of, stored.next()),
+          leaf(stored.next()),
           Option.when(nullable)("optional"))
     }
   }
 
-  private def leaf(of: DataType, stored: PrimitiveType): Seq[String] = {
+  private def leaf(stored: PrimitiveType): Seq[String] = {
+    new OldCalendar(stored, sql).requireSupported()
     val physical = stored.getPrimitiveTypeName
-    val rebasing =
-      if (physical == INT96) SQLConf.PARQUET_INT96_REBASE_MODE_IN_WRITE
-      else SQLConf.PARQUET_REBASE_MODE_IN_WRITE
-    if ((of == DateType || of == TimestampType) && sql.getConf(rebasing).toString != "CORRECTED") {
-      refuse(s"dates and timestamps unless ${rebasing.key} is CORRECTED")
-    }
-    val isCoarser = Shim.isTime(of) || PartialFunction.cond(stored.getLogicalTypeAnnotation) {
+    val isCoarser = PartialFunction.cond(stored.getLogicalTypeAnnotation) {
       case instant: TimestampLogicalTypeAnnotation => instant.getUnit == TimeUnit.MILLIS
+      case time: TimeLogicalTypeAnnotation => time.getUnit == TimeUnit.MICROS
     }
     val name = physical match {
       case BINARY => "bytes"

@@ -55,7 +55,7 @@ private final class WriteTask(
     sparks.statsTrackers.map { tracker =>
       new WriteJobStatsTracker {
         override def newTaskInstance(): WriteTaskStatsTracker =
-          trackers.addOne(tracker.newTaskInstance()).last
+          (trackers += tracker.newTaskInstance()).last
         override def processStats(stats: Seq[WriteTaskStats], commitTime: Long): Unit =
           tracker.processStats(stats, commitTime)
       }
@@ -86,7 +86,7 @@ private final class WriteTask(
       trackers.foreach(countRows(_, file.path, rows - rowsCounted))
       rowsCounted = 0
     }
-  }.flatten
+  }.flatMap(_.iterator)
 }
 
 private object WriteTask {

@@ -5,7 +5,6 @@ import scala.collection.mutable
 import org.apache.hadoop.conf.Configuration
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.parquet.schema.{GroupType, Type}
-import org.apache.parquet.schema.LogicalTypeAnnotation.unknownType
 import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns
 import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
 import org.apache.spark.sql.flashover.ScanShim
@@ -22,7 +21,7 @@ import dev.flashover.scan.Constants
 private final class Columns(request: ScanRequest, file: FileMetaData, conf: Configuration) {
   private val conversions = new Conversions(request, file)
   private val found = mutable.ListBuffer.empty[ParquetColumn]
-  private lazy val defaults = ResolveDefaultColumns.existenceDefaultValues(request.dataSchema)
+  private lazy val defaults = ResolveDefaultColumns.getExistenceDefaultValues(request.dataSchema)
 
   val descriptions: Seq[String] = {
     val root = ScanShim.findColumns(file.getSchema, request.dataSchema, conf, request.likeSpark)
@@ -76,8 +75,9 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
 
   private def isNull(column: ParquetColumn): Boolean =
     if (isInFile(column)) {
-      column.sparkType == NullType &&
-      column.descriptor.exists(_.getPrimitiveType.getLogicalTypeAnnotation == unknownType)
+      // By name, since only a recent parquet-mr has this annotation.
+      val annotation = column.descriptor.map(_.getPrimitiveType.getLogicalTypeAnnotation)
+      column.sparkType == NullType && annotation.exists(String.valueOf(_) == "UNKNOWN")
     } else {
       !column.required || refuse(column, "is missing")
     }

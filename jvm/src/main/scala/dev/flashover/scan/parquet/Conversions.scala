@@ -7,6 +7,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName._
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
 
@@ -20,6 +21,8 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
   private val datetimeRebase = request.datetimeRebase(file)
   private val int96Rebase = request.int96Rebase(file)
   private val shiftsInt96 = request.shiftsInt96(file)
+  private val mayWiden = !request.likeSpark || SparkRelease.since("4.0")
+  private val rebasesLocalTimes = !SparkRelease.since("3.4.3", "3.5.1")
 
   /** The stored type and the options that convert it, as docs/parquet.md has them. */
   def describe(stored: PrimitiveType, wanted: DataType): Seq[String] = {
@@ -35,7 +38,7 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
       case FIXED_LEN_BYTE_ARRAY =>
         list("fixed", stored.getTypeLength) -> fromDecimal.orElse(asItIs(BinaryType))
     }
-    name +: table.lift(pair).getOrElse {
+    name +: table.lift(pair).filter(_ => mayWiden || !isWidened(stored, wanted)).getOrElse {
       throw new Unsupported(s"the column '$stored' is wanted as ${wanted.catalogString}")
     }
   }
@@ -63,10 +66,9 @@ private final class Conversions(request: ScanRequest, file: FileMetaData) {
     case (from: TimestampLogicalTypeAnnotation, to @ (TimestampType | TimestampNTZType))
         if from.getUnit != TimeUnit.NANOS =>
       timesTenTo(if (from.getUnit == TimeUnit.MILLIS) 3 else 0) ++
-        (if (to == TimestampType) Calendars.micros(datetimeRebase) else Nil)
-    case (from: TimeLogicalTypeAnnotation, to)
-        if Shim.isTime(to) && from.getUnit == TimeUnit.MICROS =>
-      timesTenTo(3)
+        (if (to == TimestampType || rebasesLocalTimes) Calendars.micros(datetimeRebase) else Nil)
+    case (from: TimeLogicalTypeAnnotation, to) if Shim.isTime(to) && keepsDigits(from, to) =>
+      timesTenTo(if (from.getUnit == TimeUnit.MICROS) 3 else 0)
   }
 
   private def fromInt96: Table = {
@@ -90,6 +92,33 @@ private object Conversions {
   private def fromDecimal: Table = {
     case (from: DecimalLogicalTypeAnnotation, to: DecimalType) if widens(from, to) =>
       timesTenTo(to.scale - from.getScale)
+  }
+
+  /** The pairs in the tables that Spark rejects before 4.0. */
+  private def isWidened(stored: PrimitiveType, wanted: DataType): Boolean =
+    (stored.getPrimitiveTypeName, stored.getLogicalTypeAnnotation, wanted) match {
+      case (name, from: DecimalLogicalTypeAnnotation, to: DecimalType) =>
+        to.scale != from.getScale || (name match {
+          case INT32 => to.precision > Decimal.MAX_INT_DIGITS
+          case INT64 => to.precision > Decimal.MAX_LONG_DIGITS
+          case BINARY => to.precision <= Decimal.MAX_LONG_DIGITS
+          case _ => false
+        })
+      case (_, Unsigned(64), _: DecimalType) | (INT32, Unsigned(32), LongType) => false
+      case (_, from: TimestampLogicalTypeAnnotation, TimestampNTZType) => from.isAdjustedToUTC
+      case (_, _, TimestampNTZType | _: DecimalType) => true
+      case (INT32 | FLOAT, _, LongType | DoubleType) => true
+      case _ => false
+    }
+
+  /** Spark 4.3 cuts a time to its type's precision, and is the first to read nanoseconds. */
+  private def keepsDigits(from: TimeLogicalTypeAnnotation, to: DataType): Boolean = {
+    val precision = to.catalogString.filter(_.isDigit).toInt
+    from.getUnit match {
+      case TimeUnit.MICROS => precision >= 6 || !SparkRelease.since("4.2")
+      case TimeUnit.NANOS => precision == 9
+      case TimeUnit.MILLIS => false
+    }
   }
 
   private def widens(from: DecimalLogicalTypeAnnotation, to: DecimalType): Boolean =

@@ -6,7 +6,6 @@ import org.apache.hadoop.conf.Configuration
 import org.apache.parquet.HadoopReadOptions
 import org.apache.parquet.hadoop.ParquetFileReader
 import org.apache.parquet.hadoop.metadata.FileMetaData
-import org.apache.parquet.hadoop.metadata.FileMetaData.EncryptionType
 import org.apache.parquet.io.{InputFile, SeekableInputStream}
 import org.apache.spark.TaskKilledException
 import org.apache.spark.sql.execution.datasources.PartitionedFile
@@ -56,6 +55,13 @@ private[scan] final class NativeFileReader(
     finally stream.close()
 }
 
+/** Lets parquet-mr read the footer from a stream that we go on to use. */
+private final class OpenFile(file: InputFile, stream: SeekableInputStream) extends InputFile {
+  override def getLength: Long = file.getLength
+  override def newStream(): SeekableInputStream = stream
+  override def toString: String = file.toString
+}
+
 /** Damage on which Spark's reader would never return. */
 private[scan] final class ShortPageException
     extends IOException("A Parquet page is damaged: it has fewer definition levels than rows")
@@ -83,9 +89,9 @@ private[scan] object NativeFileReader {
         .build()
     val stream = input.newStream()
     try {
-      val reader = ParquetFileReader.open(input, options, stream)
+      val reader = ParquetFileReader.open(new OpenFile(input, stream), options)
       val metadata = reader.getFileMetaData
-      if (metadata.getEncryptionType != EncryptionType.UNENCRYPTED) {
+      if (Option(metadata.getFileDecryptor).exists(!_.plaintextFile)) {
         throw new Unsupported("it is encrypted")
       }
       if (options.usePageChecksumVerification) throw new Unsupported("its pages are to be verified")
@@ -100,8 +106,7 @@ private[scan] object NativeFileReader {
       )
       val remote = Option.when(local.isEmpty) {
         val whole = Extent(0, input.getLength)
-        val extents = groups.map(_.chunks.flatMap(_.extents).filter(whole.holds))
-        new RemoteBytes(stream, if (options.useHadoopVectoredIo) extents else Nil)
+        new RemoteBytes(stream, options, groups.map(_.chunks.flatMap(_.extents).filter(whole.holds)))
       }
       new NativeFileReader(context.open(description), groups, stream, remote)
     } catch {

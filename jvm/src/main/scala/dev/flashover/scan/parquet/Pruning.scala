@@ -109,6 +109,7 @@ private final class Pruning(
       }
 
     private def chunk(path: ColumnPath): ColumnChunkMetaData = chunks.get(path) match {
+      case Some(List(only)) if only.isEncrypted => throw new Unsupported("a column is encrypted")
       case Some(List(only)) => only
       case _ => throw new Unsupported("a row group lacks a column")
     }

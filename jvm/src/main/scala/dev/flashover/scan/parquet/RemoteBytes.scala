@@ -1,16 +1,15 @@
 package dev.flashover.scan.parquet
 
 import java.nio.ByteBuffer
-import java.util.concurrent.TimeUnit
 
-import scala.jdk.CollectionConverters._
+import org.apache.parquet.ParquetReadOptions
+import org.apache.parquet.io.SeekableInputStream
 
-import org.apache.parquet.bytes.HeapByteBufferAllocator
-import org.apache.parquet.hadoop.ParquetFileReader
-import org.apache.parquet.io.{ParquetFileRange, SeekableInputStream}
+import dev.flashover.scan.FileAccess
 
 /** The bytes of a file from `start` up to `end`. */
 private[scan] final case class Extent(start: Long, end: Long) {
+  def size: Long = end - start
   def holds(other: Extent): Boolean = start <= other.start && other.end <= end
 }
 
@@ -18,10 +17,13 @@ private[scan] final case class Extent(start: Long, end: Long) {
  * Answers the reads of a file that is not local. Each request to an object store waits for tens of
  * milliseconds, so all of a row group's `extents` are asked for at once, where Hadoop can do that.
  */
-private[scan] final class RemoteBytes(stream: SeekableInputStream, extents: Seq[Seq[Extent]]) {
-  private val allocator = new HeapByteBufferAllocator
+private[scan] final class RemoteBytes(
+    stream: SeekableInputStream,
+    options: ParquetReadOptions,
+    extents: Seq[Seq[Extent]]
+) {
   private var groupsLeft = extents.toList
-  private var asked = Map.empty[Extent, ParquetFileRange]
+  private var asked = Map.empty[Extent, () => ByteBuffer]
 
   /** The result is backed by an array. */
   def read(wanted: Extent): ByteBuffer = {
@@ -29,12 +31,11 @@ private[scan] final class RemoteBytes(stream: SeekableInputStream, extents: Seq[
       ask(groupsLeft.head.distinct)
       groupsLeft = groupsLeft.tail
     }
-    val size = Math.toIntExact(wanted.end - wanted.start)
+    val size = Math.toIntExact(wanted.size)
     asked.find(_._1.holds(wanted)) match {
-      case Some((extent, range)) =>
+      case Some((extent, await)) =>
         if (wanted.end == extent.end) asked -= extent
-        val timeout = ParquetFileReader.HADOOP_VECTORED_READ_TIMEOUT_SECONDS
-        val whole = range.getDataReadFuture.get(timeout, TimeUnit.SECONDS)
+        val whole = await()
         val first = whole.arrayOffset + whole.position() + (wanted.start - extent.start).toInt
         ByteBuffer.wrap(whole.array, first, size)
       case None =>
@@ -45,10 +46,7 @@ private[scan] final class RemoteBytes(stream: SeekableInputStream, extents: Seq[
     }
   }
 
-  private def ask(group: Seq[Extent]): Unit =
-    if (stream.readVectoredAvailable(allocator) && group.forall(it =>
-        (it.end - it.start).isValidInt)) {
-      asked = group.map(it => it -> new ParquetFileRange(it.start, (it.end - it.start).toInt)).toMap
-      stream.readVectored(group.map(asked).asJava, allocator)
-    }
+  private def ask(group: Seq[Extent]): Unit = if (group.forall(_.size.isValidInt)) {
+    asked = group.zip(FileAccess.readTogether(stream, options, group)).toMap
+  }
 }

@@ -4,11 +4,7 @@ import org.apache.parquet.filter2.predicate.{FilterApi, FilterPredicate}
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec
 import org.apache.spark.sql.execution.datasources.DataSourceUtils
-import org.apache.spark.sql.execution.datasources.parquet.{
-  ParquetFileFormat,
-  ParquetFilters,
-  ParquetOptions
-}
+import org.apache.spark.sql.execution.datasources.parquet.{ParquetFilters, ParquetOptions}
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{DataType, LongType, StructField, StructType}
@@ -80,6 +76,5 @@ private[scan] final class ScanRequest(
 private[scan] object ScanRequest {
 
   /** Spark's reader fills a column of this name with each row's index in its file. */
-  val RowIndex: StructField =
-    StructField(ParquetFileFormat.ROW_INDEX_TEMPORARY_COLUMN_NAME, LongType)
+  val RowIndex: StructField = StructField("_tmp_metadata_row_index", LongType)
 }

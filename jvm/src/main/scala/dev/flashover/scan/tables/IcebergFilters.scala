@@ -5,7 +5,8 @@ import scala.jdk.CollectionConverters._
 import org.apache.parquet.schema.{MessageType, PrimitiveType}
 import org.apache.parquet.schema.LogicalTypeAnnotation._
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.{INT32, INT64}
-import org.apache.spark.sql.catalyst.util.{DateTimeUtils, QuotingUtils}
+import org.apache.spark.sql.catalyst.util.DateTimeUtils
+import org.apache.spark.sql.connector.expressions.Expressions
 import org.apache.spark.sql.execution.datasources.parquet.ParquetUtils
 import org.apache.spark.sql.sources._
 import org.apache.spark.sql.types.StructType
@@ -39,7 +40,11 @@ private final class IcebergFilters(wanted: StructType, file: MessageType) {
     values = test("literals").items.map(literal =>
       external(literal("value").value, column.asPrimitiveType))
     if values.nonEmpty && values.forall(_.nonEmpty)
-  } yield filter(QuotingUtils.quoteIfNeeded(column.getName), values.flatten)
+  } yield filter(quoted(column.getName), values.flatten)
+
+  /** As Spark's filters spell it, which is in backticks only where they are needed. */
+  private def quoted(name: String): String =
+    Expressions.column(s"`${name.replace("`", "``")}`").describe
 
   /** The value, where the column stores it as the table's type now does. */
   private def external(value: AnyRef, column: PrimitiveType): Option[Any] =

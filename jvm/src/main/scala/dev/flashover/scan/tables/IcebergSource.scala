@@ -49,7 +49,7 @@ private[scan] object IcebergSource {
   private val Options = Map(
     SQLConf.PARQUET_FIELD_ID_READ_ENABLED.key -> "true",
     SQLConf.IGNORE_MISSING_PARQUET_FIELD_ID.key -> "false",
-    SQLConf.LEGACY_PARQUET_RETURN_NULL_STRUCT_IF_ALL_FIELDS_MISSING.key -> "false",
+    "spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing" -> "false",
     ParquetOptions.DATETIME_REBASE_MODE -> "CORRECTED",
     ParquetOptions.INT96_REBASE_MODE -> "CORRECTED",
     "ignoreCorruptFiles" -> "false"

@@ -1,12 +1,13 @@
 package dev.flashover.scan.text
 
+import java.nio.charset.Charset
 import java.nio.charset.StandardCharsets.{ISO_8859_1, US_ASCII, UTF_8}
 
 import com.univocity.parsers.csv.UnescapedQuoteHandling.{BACK_TO_DELIMITER, STOP_AT_DELIMITER}
 import org.apache.spark.sql.catalyst.csv.CSVOptions
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap
-import org.apache.spark.sql.types.StructType
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.describe.RecordOptions
 import dev.flashover.describe.RecordOptions.{requireThat, valid}
@@ -14,7 +15,7 @@ import dev.flashover.scan.FileRequest
 
 object CsvFormat extends LineFormat("csv") {
   private val Charsets =
-    Map(UTF_8.name -> Nil, ISO_8859_1.name -> Seq("latin1"), US_ASCII.name -> Seq("ascii"))
+    Map(UTF_8 -> Nil, ISO_8859_1 -> Seq("latin1"), US_ASCII -> Seq("ascii"))
 
   override private[text] def reading(request: FileRequest): Reading = {
     val conf = request.spark.sessionState.conf
@@ -31,9 +32,10 @@ object CsvFormat extends LineFormat("csv") {
     Reading.checkCorruptColumn(request, corrupt)
     val schema = request.requiredSchema
     val filters = request.filters.filterNot(_.references.contains(corrupt))
-    val scan = CsvScan(Reading.without(corrupt, request.dataSchema), schema, options, filters)
+    val stored = Reading.without(corrupt, request.dataSchema)
+    val scan = CsvScan(stored, schema, options, mayPrune(options), filters)
     val described = RecordOptions.ofCsv(schema, options, conf) ++ dialect(options) ++
-      words(options) ++ layout(scan.stored, schema, options)
+      words(options) ++ layout(scan)
     if (options.multiLine) {
       requireThat(options.quote != 0, "multiLine is not supported without a quote")
       requireThat(!options.ignoreCorruptFiles, "multiLine is not supported with ignoreCorruptFiles")
@@ -44,9 +46,19 @@ object CsvFormat extends LineFormat("csv") {
     } else new CsvReading(scan, described)
   }
 
+  /** Spark 3 keeps the name as it was typed. */
+  private[text] def charsetOf(options: CSVOptions): Charset = valid(Charset.forName(options.charset))
+
+  private def mayPrune(options: CSVOptions): Boolean =
+    if (!SparkRelease.since("3.4.3", "3.5.1")) options.columnPruning
+    else {
+      val asked = options.parameters.get("columnPruning").flatMap(Option(_))
+      asked.fold(options.columnPruning && !options.multiLine)(_.toBoolean)
+    }
+
   /** Whether the file would spell it as UTF-8 does. */
   private def isComparable(text: String, options: CSVOptions): Boolean =
-    text != null && (options.charset == UTF_8.name || text.forall(_ < 128))
+    text != null && (charsetOf(options) == UTF_8 || text.forall(_ < 128))
 
   private def checkDialect(options: CSVOptions): Unit = {
     import options._
@@ -54,7 +66,7 @@ object CsvFormat extends LineFormat("csv") {
       Seq(options.quote, escape).distinct.filter(_ != 0) ++ Option.when(isCommentSet)(comment)
     val trims = ignoreLeadingWhiteSpaceInRead || ignoreTrailingWhiteSpaceInRead
     val reserved = marks ++ "\r\n\u0000"
-    requireThat(Charsets.contains(charset), s"the encoding $charset is not supported")
+    requireThat(Charsets.contains(charsetOf(options)), s"the encoding $charset is not supported")
     requireThat(
       marks.forall(mark => mark > ' ' && mark < 128) && marks.distinct == marks,
       "its quote, escape and comment are not distinct ASCII characters"
@@ -88,7 +100,7 @@ object CsvFormat extends LineFormat("csv") {
       list("escape", escape.toInt),
       list("comment", if (isCommentSet) comment.toInt else 0),
       list("most", maxColumns, Option.when(maxCharsPerColumn != -1)(maxCharsPerColumn))
-    ) ++ Charsets(charset) ++ Seq(
+    ) ++ Charsets(charsetOf(options)) ++ Seq(
       "trims-leading" -> ignoreLeadingWhiteSpaceInRead,
       "trims-trailing" -> ignoreTrailingWhiteSpaceInRead,
       "multi-line" -> multiLine,
@@ -110,10 +122,10 @@ object CsvFormat extends LineFormat("csv") {
   }
 
   /** Spark counts a record's fields only if it prunes none of them. */
-  private def layout(stored: StructType, schema: StructType, options: CSVOptions): Seq[String] = {
+  private def layout(scan: CsvScan): Seq[String] = {
+    import scan.{options, read, schema, stored}
     val positions = schema.map(stored.indexOf)
-    val read = Reading.without(options.columnNameOfCorruptRecord, schema)
-    val prunes = options.isColumnPruningEnabled(schema) && (read.isEmpty || read.size < stored.size)
+    val prunes = scan.mayPrune && (read.isEmpty || read.size < stored.size)
     requireThat(!(prunes && options.multiLine), "columnPruning is not supported with multiLine")
     requireThat(stored.size < options.maxColumns, "it has more columns than maxColumns")
     list("positions", positions) +: Option.unless(prunes)(list("expects", stored.size)).toSeq

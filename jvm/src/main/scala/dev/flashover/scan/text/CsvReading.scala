@@ -13,14 +13,15 @@ private final case class CsvScan(
     stored: StructType,
     schema: StructType,
     options: CSVOptions,
+    mayPrune: Boolean,
     filters: Seq[Filter]
 ) {
-  private def read = Reading.without(options.columnNameOfCorruptRecord, schema)
+  def read: StructType = Reading.without(options.columnNameOfCorruptRecord, schema)
 
   def newParser(): UnivocityParser = new UnivocityParser(stored, read, options, filters)
 
   def headerChecker(split: Split): CSVHeaderChecker = new CSVHeaderChecker(
-    if (options.isColumnPruningEnabled(schema)) read else stored,
+    if (mayPrune) read else stored,
     options,
     s"CSV file: ${split.file.urlEncodedPath}",
     isStartOfFile = true

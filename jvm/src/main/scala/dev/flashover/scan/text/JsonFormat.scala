@@ -1,17 +1,19 @@
 package dev.flashover.scan.text
 
+import java.nio.charset.Charset
 import java.nio.charset.StandardCharsets.UTF_8
 
-import com.fasterxml.jackson.core.JsonFactory
 import org.apache.hadoop.io.Text
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.json._
+import org.apache.spark.sql.catalyst.json.JacksonParser
 import org.apache.spark.sql.catalyst.util.FailureSafeParser
-import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.flashover.TextShim
+import org.apache.spark.sql.flashover.TextShim.{JsonFileOptions, JsonOptions}
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.unsafe.types.UTF8String
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.RecordOptions
 import dev.flashover.describe.RecordOptions.{requireThat, valid}
 import dev.flashover.scan.FileRequest
@@ -21,18 +23,20 @@ object JsonFormat extends LineFormat("json") {
   override private[text] def reading(request: FileRequest): Reading = {
     val conf = request.spark.sessionState.conf
     val options = valid(
-      new JSONOptionsInRead(
+      new JsonFileOptions(
         request.options,
         conf.sessionLocalTimeZone,
         conf.columnNameOfCorruptRecord)
     )
     requireThat(!options.multiLine, "JSON is read only as lines, without the option multiLine")
     for (name <- options.encoding)
-      requireThat(name == UTF_8.name, s"the encoding $name is not supported")
+      requireThat(Charset.forName(name) == UTF_8, s"the encoding $name is not supported")
     Reading.checkCorruptColumn(request, options.columnNameOfCorruptRecord)
+    val keepsSpelling = SparkRelease.since("4.0") &&
+      conf.getConfString("spark.sql.json.enableExactStringParsing").trim.toBoolean
     val decoding =
       if (options.encoding.nonEmpty) Some("decodes-all")
-      else Option.when(conf.getConf(SQLConf.JSON_EXACT_STRING_PARSING))("keeps-spelling")
+      else Option.when(keepsSpelling)("keeps-spelling")
     val schema = request.requiredSchema
     val segment =
       Reading.segment("json", schema, RecordOptions.ofJson(schema, options, conf) ++ decoding)
@@ -43,7 +47,7 @@ object JsonFormat extends LineFormat("json") {
 private final class JsonReading(
     val schema: StructType,
     val segment: Option[String],
-    options: JSONOptions,
+    options: JsonOptions,
     filters: Seq[Filter]
 ) extends Reading {
   override def lineEnd: Option[Array[Byte]] = options.lineSeparatorInRead
@@ -57,11 +61,9 @@ private final class JsonReading(
           options,
           allowArrayAsStructs = true,
           filters)
-      def open(factory: JsonFactory, line: Text) = options.encoding
-        .fold(CreateJacksonParser.text(factory, line))(CreateJacksonParser.text(_, factory, line))
       def literal(line: Text) = UTF8String.fromBytes(line.getBytes, 0, line.getLength)
       new FailureSafeParser[Text](
-        jackson.parse(_, open, literal),
+        jackson.parse(_, TextShim.openJson(options.encoding), literal),
         options.parseMode,
         schema,
         corrupt)

@@ -1,12 +1,15 @@
 package dev.flashover.scan.text
 
 import java.io.{BufferedInputStream, Closeable, InputStream}
+import java.util.Locale
 
 import org.apache.commons.io.IOUtils
+import org.apache.hadoop.io.compress.CompressionCodecFactory
 import org.apache.hadoop.mapreduce.lib.input.LineRecordReader
 import org.apache.spark.sql.execution.datasources.CodecStreams
-import org.apache.spark.sql.flashover.TextShim
+import org.apache.spark.sql.internal.SQLConf
 
+import dev.flashover.SparkRelease
 import dev.flashover.bridge.Operator
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.RecordOptions.requireThat
@@ -19,16 +22,17 @@ import dev.flashover.scan.NativeFormat
 private final class LineSource(split: Split) extends Closeable {
   import split.{conf, file}
 
-  private val codec = TextShim.codecOf(file.toPath, conf)
+  private val isCompressed =
+    new CompressionCodecFactory(conf).getCodec(file.toPath) != null || hasSparksEnding
   private val isWhole = file.start == 0 && file.length >= file.fileSize
-  requireThat(codec.isEmpty || isWhole, "it is a part of a compressed file")
-  requireThat(codec.isEmpty || TextShim.linesUseCodecOf, "Hadoop is to choose its codec")
+  requireThat(!isCompressed || isWhole, "it is a part of a compressed file")
+  requireThat(!isCompressed || linesUseSparksCodecs, "Hadoop is to choose its codec")
   requireThat(conf.get(LineRecordReader.MAX_LINE_LENGTH) == null, "long lines are to be skipped")
 
   /** How many lines come before damage depends on the sizes of reads, so those are Hadoop's. */
   private val readSize = conf.getInt("io.file.buffer.size", 64 << 10).max(2)
   private val local =
-    if (codec.nonEmpty || split.ignoresDamage) Nil else NativeFormat.localPaths(file, conf)
+    if (isCompressed || split.ignoresDamage) Nil else NativeFormat.localPaths(file, conf)
 
   private var opened: Option[InputStream] = None
   private var buffer = Array.emptyByteArray
@@ -37,7 +41,7 @@ private final class LineSource(split: Split) extends Closeable {
 
   /** For the `lines` operator. */
   def description: Seq[String] =
-    local ++ Option.when(codec.isEmpty)(list("split", file.start, file.start + file.length))
+    local ++ Option.unless(isCompressed)(list("split", file.start, file.start + file.length))
 
   /** The first bytes, which are read again. */
   def peek(size: Int): Array[Byte] = {
@@ -61,9 +65,16 @@ private final class LineSource(split: Split) extends Closeable {
 
   override def close(): Unit = opened.foreach(_.close())
 
+  /** Spark 4.1 adds these to the endings that Hadoop knows. */
+  private def hasSparksEnding: Boolean = SparkRelease.since("4.1") &&
+    Seq(".gzip", ".zstd").exists(file.toPath.getName.toLowerCase(Locale.ROOT).endsWith)
+
+  private def linesUseSparksCodecs: Boolean =
+    SQLConf.get.getConfString("spark.sql.execution.datasources.hadoopLineRecordReader.enabled", "true").trim.toBoolean
+
   private def stream: InputStream = opened.getOrElse {
     val bytes =
-      if (codec.nonEmpty) CodecStreams.createInputStream(conf, file.toPath)
+      if (isCompressed) CodecStreams.createInputStream(conf, file.toPath)
       else {
         val raw = file.toPath.getFileSystem(conf).open(file.toPath)
         opened = Some(raw)

@@ -50,7 +50,7 @@ private final case class MultiLineCsvReading(
     requireThat(first >= 0 || head.length < PeekedBytes, "its first line is long")
     requireThat(!isCrlf || head.lift(first + 1).contains('\n'.toByte), "its lines end in CR")
     requireThat(
-      options.charset == UTF_8.name || head.take(1).forall(_ >= 0),
+      CsvFormat.charsetOf(options) == UTF_8 || head.take(1).forall(_ >= 0),
       "it may have a byte order mark")
     copy(endsInCrlf = isCrlf && options.lineSeparator.isEmpty)
   }

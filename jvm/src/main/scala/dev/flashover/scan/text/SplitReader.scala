@@ -80,7 +80,10 @@ private final class SplitReader(reading: Reading, split: Split, context: Operato
     val rows = own(fitted.sparkParser(split)).rowsFrom(place)
     Rows
       .toBatches(context, types, rows)
-      .tapEach(batch => context.metrics.add(ReplayedRows, batch.numRows))
+      .map { batch =>
+        context.metrics.add(ReplayedRows, batch.numRows)
+        batch
+      }
   }
 
   /** Drives the `lines` operator. */

@@ -17,6 +17,4 @@ object EventLogShim {
     spark.eventLogger.foreach(_.onOtherEvent(event))
 
   def query(end: SparkListenerSQLExecutionEnd): Option[QueryExecution] = Option(end.qe)
-
-  def withSession[T](query: QueryExecution)(work: => T): T = query.sparkSession.withActive(work)
 }

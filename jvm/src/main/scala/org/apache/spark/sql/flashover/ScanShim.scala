@@ -6,18 +6,14 @@ import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.{FileSystem, RawLocalFileSystem}
 import org.apache.parquet.schema.MessageType
 import org.apache.spark.rdd.InputFileBlockHolder
+import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.util.RebaseDateTime
-import org.apache.spark.sql.execution.FileSourceScanExec
-import org.apache.spark.sql.execution.datasources.VariantMetadata
 import org.apache.spark.sql.execution.datasources.parquet._
-import org.apache.spark.sql.types.{DataType, StructType}
+import org.apache.spark.sql.types.StructType
 
-/** What the scan needs that differs between the lines of Spark and Hadoop. */
+/** What the scan needs that is private to Spark. */
 object ScanShim {
-  def isStreaming(scan: FileSourceScanExec): Boolean = scan.getStream.isDefined
-
-  /** A struct of paths into a variant, which the optimizer has pushed into the scan. */
-  def isVariantStruct(dataType: DataType): Boolean = VariantMetadata.isVariantStruct(dataType)
+  def withActive[T](session: SparkSession)(work: => T): T = session.withActive(work)
 
   /**
    * Matches `wanted` to a file's schema, as Spark's vectorized reader does under `conf`. That gives

@@ -2,21 +2,20 @@ package org.apache.spark.sql.flashover
 
 import java.io.InputStream
 
-import org.apache.hadoop.conf.Configuration
-import org.apache.hadoop.fs.Path
-import org.apache.hadoop.io.compress.CompressionCodec
-import org.apache.spark.io.HadoopCodecStreams
+import com.fasterxml.jackson.core.{JsonFactory, JsonParser}
+import org.apache.hadoop.io.Text
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.csv.{CSVHeaderChecker, UnivocityParser}
-import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.catalyst.json.{CreateJacksonParser, JSONOptions, JSONOptionsInRead}
 import org.apache.spark.sql.types.StructType
 
 /** Spark's private parts for reading text files. */
 object TextShim {
-  def codecOf(path: Path, conf: Configuration): Option[CompressionCodec] =
-    HadoopCodecStreams.getDecompressionCodec(conf, path)
+  type JsonOptions = JSONOptions
+  type JsonFileOptions = JSONOptionsInRead
 
-  def linesUseCodecOf: Boolean = SQLConf.get.hadoopLineRecordReaderEnabled
+  def openJson(encoding: Option[String])(factory: JsonFactory, line: Text): JsonParser =
+    encoding.fold(CreateJacksonParser.text(factory, line))(CreateJacksonParser.text(_, factory, line))
 
   /** Takes the header from `lines`, and leaves the rest unread. */
   def checkHeader(

@@ -12,6 +12,8 @@ import org.apache.spark.sql.execution.datasources.{
   WriteTaskResult
 }
 
+import dev.flashover.SparkRelease
+
 /** What writing needs that is private to Spark. */
 object WriteShim {
   def newJobId(): String = SparkHadoopWriterUtils.createJobTrackerID(new Date)
@@ -36,6 +38,8 @@ object WriteShim {
       None)
   }
 
+  /** Spark 3 wraps whatever a task throws, and later ones only what their own writer does. */
   def failedToWrite(path: String, cause: Throwable): Throwable =
-    QueryExecutionErrors.taskFailedWhileWritingRowsError(path, cause)
+    if (SparkRelease.since("4.0")) QueryExecutionErrors.taskFailedWhileWritingRowsError(path, cause)
+    else cause
 }
