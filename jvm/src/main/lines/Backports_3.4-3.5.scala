@@ -12,6 +12,7 @@ trait Backports {
   implicit def backportIterator[A](items: Iterator[A]): Iterators[A] = new Iterators(items)
   implicit def backportIterable[A](items: Iterable[A]): Iterables[A] = new Iterables(items)
   implicit def backportSeq[A](items: Seq[A]): Seqs[A] = new Seqs(items)
+  implicit def backportProduct(product: Product): Products = new Products(product)
   implicit def backportRegex(regex: Regex): Regexes = new Regexes(regex)
 }
 
@@ -40,6 +41,17 @@ object Backports {
 
     def groupMap[K, V](key: A => K)(value: A => V): Map[K, Seq[V]] =
       items.groupBy(key).map { case (name, group) => name -> group.map(value) }
+  }
+
+  final class Products(product: Product) {
+    def productElementNames: Iterator[String] = parametersOfCopy.get(product.getClass).iterator
+  }
+
+  private val parametersOfCopy = new ClassValue[Seq[String]] {
+    override def computeValue(caseClass: Class[_]): Seq[String] = caseClass.getMethods.toList
+      .filter(_.getName == "copy")
+      .map(_.getParameters.toList.map(_.getName))
+      .foldLeft(List.empty[String])((most, names) => if (names.size > most.size) names else most)
   }
 
   final class Regexes(regex: Regex) {

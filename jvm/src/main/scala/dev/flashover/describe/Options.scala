@@ -4,7 +4,6 @@ import java.util.Locale
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
-import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{TimestampNTZType, TimestampType}
 
@@ -36,13 +35,13 @@ object Options {
     case _ => expression.prettyName
   }
 
-  private def parameters(expression: Expression): Seq[(String, Any)] =
-    Shim.parameterNames(expression).zip(expression.productIterator.toList)
+  private def parameters(expression: Expression): Seq[(String, Any)] = new Parameters(expression).all
 
   private def asMode(parameter: (String, Any)): Option[String] = parameter match {
     case ("failOnError" | "ansiEnabled", fails: Boolean) => Some(if (fails) "ansi" else "legacy")
     case ("nullOnOverflow", nulls: Boolean) => Some(if (nulls) "legacy" else "ansi")
-    case ("evalMode" | "evalContext", mode) => Some(Shim.modeName(mode).toLowerCase(Locale.ROOT))
+    case ("evalMode", mode) => Some(mode.toString.toLowerCase(Locale.ROOT))
+    case ("evalContext", SparkClass(_, context)) => context.all.flatMap(asMode).headOption
     case _ => None
   }
 

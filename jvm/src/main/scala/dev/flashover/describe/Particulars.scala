@@ -4,7 +4,7 @@ import scala.util.Try
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.util.DateTimeUtils
-import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 
 import dev.flashover.describe.Describe.list
@@ -16,7 +16,7 @@ private[describe] object Particulars {
     case _: Lower => LetterCases.lower
     case _: InitCap => LetterCases.title ++ LetterCases.lower
     case _: StringSplit =>
-      Seq(list("truncates", SQLConf.get.getConf(SQLConf.LEGACY_TRUNCATE_FOR_EMPTY_REGEX_SPLIT)))
+      Shim.setting("spark.sql.legacy.truncateForEmptyRegexSplit").map(list("truncates", _))
     case _: UTCTimestamp | _: ConvertTimezone | _: MakeTimestamp => namedZones(expression)
     case cast: Cast => fields(cast.dataType).orElse(fields(cast.child.dataType))
     case json: JsonToStructs => Some(RecordOptions.ofFromJson(json))

@@ -1,9 +1,7 @@
 package dev.flashover.describe
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.catalyst.expressions.json.StructsToJsonEvaluator
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke
-import org.apache.spark.sql.catalyst.expressions.url.ParseUrlEvaluator
 import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
@@ -15,9 +13,10 @@ object Respelled extends PredicateHelper {
     case NotLikeAll(text, patterns) => Not(LikeAny(text, patterns))
     case NotLikeAny(text, patterns) => Not(LikeAll(text, patterns))
     case TryEval(Unhex(digits, _)) => Unhex(digits, failOnError = false)
-    case Evaluation(url: ParseUrlEvaluator, arguments) => ParseUrl(arguments, url.failOnError)
-    case Evaluation(json: StructsToJsonEvaluator, Seq(value)) =>
-      StructsToJson(json.options, value, json.timeZoneId)
+    case Evaluation(SparkClass("ParseUrlEvaluator", url), arguments) =>
+      ParseUrl(arguments, url[Boolean]("failOnError"))
+    case Evaluation(SparkClass("StructsToJsonEvaluator", json), Seq(value)) =>
+      StructsToJson(json[Map[String, String]]("options"), value, json.optional("timeZoneId"))
     case AtLeastNNonNulls(least, values) if values.nonEmpty =>
       GreaterThanOrEqual(
         sum(values.map(v => If(isMissing(v), Literal(0), Literal(1)))),

@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
-import dev.flashover.describe.{Describe, Unsupported}
+import dev.flashover.describe.{Describe, SparkClass, Unsupported}
 
 /** A shuffle of batches. It sends every row to the partition that Spark's would. */
 final case class FlashoverExchangeExec(
@@ -29,7 +29,7 @@ final case class FlashoverExchangeExec(
     case SinglePartition | _: RoundRobinPartitioning => Nil
     case hash: HashPartitioning => hash.expressions
     case range: RangePartitioning => range.ordering.map(_.child)
-    case byId: ShufflePartitionIdPassThrough => Seq(byId.expr.child)
+    case SparkClass("ShufflePartitionIdPassThrough", byId) => byId[Expression]("expr").children
     case other => throw new Unsupported(s"${other.getClass.getSimpleName} is not supported")
   }
 
@@ -54,7 +54,7 @@ final case class FlashoverExchangeExec(
       case RangePartitioning(order, partitions) =>
         val bounds = new RangeBounds(input.types, order, positions)
         bounds.rule(batches.toSeq.flatMap(bounds.choose(_, partitions, context)))
-      case byId: ShufflePartitionIdPassThrough =>
+      case byId @ SparkClass("ShufflePartitionIdPassThrough", _) =>
         BlockShuffle.Rule(byId.numPartitions, Describe.list("given", positions))
       case RoundRobinPartitioning(partitions) if partitions > 1 =>
         BlockShuffle.Rule(partitions, Describe.list("given", types.size - 1))

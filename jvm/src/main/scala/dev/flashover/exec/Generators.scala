@@ -1,7 +1,7 @@
 package dev.flashover.exec
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.catalyst.plans.physical.{Partitioning, UnknownPartitioning}
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{SparkPlan, UnaryExecNode}
 import org.apache.spark.sql.types._
 
@@ -75,10 +75,9 @@ final case class FlashoverExpandExec(
     projections: Seq[Seq[Expression]],
     output: Seq[Attribute],
     anyOrder: Boolean,
+    override val outputPartitioning: Partitioning,
     child: SparkPlan
 ) extends MultiplyingExec {
-  override def outputPartitioning: Partitioning = UnknownPartitioning(0)
-
   @transient override lazy val references: AttributeSet = AttributeSet(projections.flatten)
 
   @transient override private[exec] lazy val work: Multiplier =

@@ -22,7 +22,7 @@ private[exec] final case class JsonTupleRows(children: Seq[Expression])
   override def describedOptions: String = Describe.list("with", Describe.list("sql", prettyName))
 
   override def eval(input: InternalRow): Any =
-    new GenericArrayData(generator.eval(input).iterator.toArray[Any])
+    new GenericArrayData((Iterator.empty ++ generator.eval(input)).toArray[Any])
 
   override protected def withNewChildrenInternal(newChildren: IndexedSeq[Expression]): Expression =
     copy(children = newChildren)

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.types.DataType
 
 import dev.flashover.bridge.Library
-import dev.flashover.describe.{Describe, ExpressionDescriber, SubqueryValue, Unsupported}
+import dev.flashover.describe._
 
 /**
  * A run of filters and projections, as the steps that C compiles and Spark replays.
@@ -137,7 +137,8 @@ final case class Segment(
   private def inline(expression: Expression): Expression = expression.transformUp {
     case reference: BoundReference => outputs(reference.ordinal)
     case alias: Alias => alias.child
-    case variable: VariableReference => variable.varDef.currentValue // its catalog cannot be sent
+    case variable @ SparkClass("VariableReference", _) => // its catalog cannot be sent
+      Literal(variable.eval(), variable.dataType)
     case tagged: TaggingExpression => tagged.child
   }
 }

@@ -1,6 +1,7 @@
 package dev.flashover.exec
 
 import org.apache.spark.sql.catalyst.expressions._
+import org.apache.spark.sql.flashover.LineShim
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
 
@@ -48,7 +49,7 @@ private final class WindowEdge(
       case (TimestampType | TimestampNTZType, _: YearMonthIntervalType) =>
         TimestampAddYMInterval(key, offset, zone)
       case (TimestampType | TimestampNTZType, _: DayTimeIntervalType | CalendarIntervalType) =>
-        TimestampAddInterval(key, offset, zone)
+        LineShim.addInterval(key, offset, zone)
       // Spark lets the bound outgrow the key's type.
       case (decimal: DecimalType, same) if same == decimal =>
         if (decimal.precision == DecimalType.MAX_PRECISION) unsupported

@@ -6,8 +6,8 @@ import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.aggregate._
 import org.apache.spark.sql.types._
 
+import dev.flashover.describe.{SparkClass, Unsupported}
 import dev.flashover.describe.Describe.list
-import dev.flashover.describe.Unsupported
 import dev.flashover.exec.aggregate.Inputs
 
 /**
@@ -143,7 +143,7 @@ private[flashover] object WindowFunctions {
 
   /** Whether the result is as large as the frame, so that going through the frame costs no more. */
   private def givesList(call: WindowExpression): Boolean = call.windowFunction.children.exists {
-    case _: CollectList | _: ListAgg => true
+    case _: CollectList | SparkClass("ListAgg", _) => true
     case _ => false
   }
 
@@ -155,7 +155,7 @@ private[flashover] object WindowFunctions {
   /** `lead` counts through the rows after this one, and `lag` back through those before. */
   private def frameOf(call: WindowExpression): SpecifiedWindowFrame = call.windowFunction match {
     case shift: FrameLessOffsetWindowFunction =>
-      offsetOf(shift).sign match {
+      Integer.signum(offsetOf(shift)) match {
         case 1 => SpecifiedWindowFrame(RowFrame, Literal(1), UnboundedFollowing)
         case -1 => SpecifiedWindowFrame(RowFrame, UnboundedPreceding, Literal(-1))
         case _ => SpecifiedWindowFrame(RowFrame, CurrentRow, CurrentRow)

@@ -48,7 +48,10 @@ private object Conversion {
   private def build(node: Placed, observed: Observed): SparkPlan = {
     val children =
       if (!node.givesBatches) node.children.map(asRows(_, Everything))
-      else inputs(node, observed).lazyZip(Replacements.observes(node.plan, observed)).map(asBatches)
+      else
+        inputs(node, observed).zip(Replacements.observes(node.plan, observed)).map {
+          case (child, seen) => asBatches(child, seen)
+        }
     val plan = if (children.isEmpty) node.plan else node.plan.withNewChildren(children)
     def inPlace(replacement: SparkPlan) = {
       replacement.copyTagsFrom(node.plan)

@@ -68,12 +68,12 @@ private[flashover] object Explanation {
   }
 
   private def name(node: SparkPlan): String = node match {
-    case stage: TableCacheQueryStageExec => name(stage.plan)
+    case Nodes.CacheStage(scan) => name(scan)
     case _ => node.nodeName.trim.stripPrefix("Flashover")
   }
 
   private def cachedPlan(node: SparkPlan): Option[SparkPlan] = node match {
-    case stage: TableCacheQueryStageExec => cachedPlan(stage.plan)
+    case Nodes.CacheStage(scan) => cachedPlan(scan)
     case ours: FlashoverCachedScanExec => cachedPlan(ours.source)
     case scan: InMemoryTableScanExec => Some(scan.relation.cachedPlan)
     case _ => None
@@ -113,7 +113,7 @@ private[flashover] object Explanation {
 
   private def inputs(plan: SparkPlan): Seq[SparkPlan] = plan match {
     case adaptive: AdaptiveSparkPlanExec => Seq(adaptive.executedPlan)
-    case _: TableCacheQueryStageExec => Nil
+    case Nodes.CacheStage(_) => Nil
     case stage: QueryStageExec => Seq(stage.plan)
     case _ => plan.children
   }

@@ -5,7 +5,6 @@ import org.apache.spark.sql.catalyst.rules.Rule
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution.{ColumnarRule, ColumnarToRowExec, SparkPlan}
 import org.apache.spark.sql.execution.adaptive.QueryStageExec
-import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.{ConnectExplain, Settings}
 import dev.flashover.exec.FlashoverExchangeExec
@@ -29,8 +28,8 @@ private object PrepareForFlashover extends Rule[SparkPlan] {
 
   /** Whether AQE has already prepared this query. */
   def hasSeen(plan: SparkPlan): Boolean = plan.exists { node =>
-    node.getTagValue(Seen).nonEmpty || node.isInstanceOf[QueryStageExec] || Shim.isEmptiedByAqe(
-      node)
+    node.getTagValue(Seen).nonEmpty || node.isInstanceOf[QueryStageExec] ||
+    Nodes.isEmptiedByAqe(node)
   }
 
   override def apply(sparks: SparkPlan): SparkPlan = {

@@ -5,10 +5,8 @@ import org.apache.spark.sql.catalyst.trees.TreeNodeTag
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.execution.adaptive._
 import org.apache.spark.sql.execution.command.{DataWritingCommandExec, ExecutedCommandExec}
-import org.apache.spark.sql.execution.datasources.WriteFilesExecBase
 import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, LeafV2CommandExec}
 import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange, ReusedExchangeExec}
-import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
@@ -44,7 +42,7 @@ private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Pla
   }
 
   /** Its command asks it to write, and takes neither rows nor batches. */
-  def isWrite: Boolean = plan.isInstanceOf[WriteFilesExecBase]
+  def isWrite: Boolean = plan.productPrefix.endsWith("WriteFilesExec")
 
   def nodes: Seq[Placed] = {
     val all = Vector.newBuilder[Placed]
@@ -98,12 +96,12 @@ private object Placement {
   }
 
   def doesNoWork(plan: SparkPlan): Boolean = plan match {
-    case _: TableCacheQueryStageExec => false
+    case Nodes.CacheStage(_) => false
     case _: AdaptiveSparkPlanExec | _: QueryStageExec => true
     case _: CollectLimitExec | _: CollectTailExec => true
     case _: ExecutedCommandExec | _: LeafV2CommandExec | _: CommandResultExec => true
-    case command: DataWritingCommandExec => command.child.isInstanceOf[WriteFilesExecBase]
-    case _ => Shim.isEmptiedByAqe(plan) || Shim.suppliesRows(plan)
+    case command: DataWritingCommandExec => command.child.productPrefix.endsWith("WriteFilesExec")
+    case _ => Nodes.isEmptiedByAqe(plan) || Nodes.suppliesRows(plan)
   }
 
   private def unconverted(plan: SparkPlan): Seq[SparkPlan] =

@@ -1,6 +1,7 @@
 package dev.flashover.plan
 
 import org.apache.spark.sql.execution.{FileSourceScanExec, SparkPlan}
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation
 import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat
 import org.apache.spark.sql.execution.datasources.json.JsonFileFormat
 import org.apache.spark.sql.execution.datasources.text.TextFileFormat
@@ -17,9 +18,13 @@ private object ScanOfLines {
   private val LogLine = 150
 
   def unapply(plan: SparkPlan): Option[(LineFormat, Int)] = Some(plan)
+    .collect[Any] {
+      case scan: FileSourceScanExec => scan.relation
+      case batch: BatchScanExec => batch.scan
+    }
     .collect[(Any, StructType)] {
-      case scan: FileSourceScanExec => (scan.relation.fileFormat, scan.relation.dataSchema)
-      case BatchScanExec(_, files: TextBasedFileScan, _, _, _, _) => (files, files.dataSchema)
+      case files: HadoopFsRelation => (files.fileFormat, files.dataSchema)
+      case files: TextBasedFileScan => (files, files.dataSchema)
     }
     .collect {
       case (_: TextFileFormat | _: TextScan, _) => (TextFormat, LogLine)

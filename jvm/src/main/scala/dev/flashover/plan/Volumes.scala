@@ -5,7 +5,7 @@ import java.util.IdentityHashMap
 import org.apache.spark.sql.catalyst.expressions.{IsNotNull, PredicateHelper}
 import org.apache.spark.sql.catalyst.plans.logical.Statistics
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.execution.adaptive.{ExchangeQueryStageExec, QueryStageExec}
+import org.apache.spark.sql.execution.adaptive.QueryStageExec
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
 import org.apache.spark.sql.execution.joins.BaseJoinExec
@@ -70,9 +70,9 @@ private object Volumes {
 
   private def statistics(leaf: SparkPlan): Option[Statistics] = {
     val claimed = leaf match {
-      case stage: ExchangeQueryStageExec if !stage.isMaterialized => None
-      case stage: QueryStageExec => Some(stage.getRuntimeStatistics)
-      case cached: InMemoryTableScanExec => Some(cached.runtimeStatistics)
+      case Nodes.CacheStage(scan) => statistics(scan)
+      case stage: QueryStageExec => Option.when(stage.isMaterialized)(stage.getRuntimeStatistics)
+      case cached: InMemoryTableScanExec => Some(cached.relation.computeStats())
       case range: RangeExec => Some(range.range.stats)
       case _ => leaf.logicalLink.map(_.stats)
     }

@@ -10,7 +10,7 @@ import org.apache.spark.sql.catalyst.util.ArrayData
 import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
-import dev.flashover.describe.{Deferred, Describe}
+import dev.flashover.describe.{Deferred, Describe, Parameters, SparkClass}
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.exec.Totals
 import dev.flashover.exec.aggregate.Family._
@@ -26,8 +26,8 @@ private[exec] final class Bags(totals: Totals) extends Family {
   override def result: Cases[Expression] = { case (function @ Bag(name, values), source) =>
     def single(options: Any*) = bag(name, values, source, options)(Seq(function.dataType)).head
     function match {
-      case joined: ListAgg => single(list("joined", quote(separator(joined))), order(joined))
-      case mode: Mode => single("mode", descending(mode.reverseOpt.contains(false)))
+      case Joined(joined) => single(list("joined", quote(joined.separator)), joined.keys)
+      case mode: Mode => single("mode", descending(reverses(mode).contains(false)))
       case percentile: PercentileBase =>
         val ranks = list("percentiles", fractions(percentile).map(rank(percentile, _)))
         val options = Seq(ranks) ++ descending(percentile.reverse)
@@ -65,7 +65,7 @@ private object Bags {
     def unapply(function: AggregateFunction): Option[(String, Seq[Expression])] = function match {
       case collect: CollectList => Some(("list", Seq(collect.child)))
       case collect: CollectSet => Some(("set", Seq(member(collect.child))))
-      case joined: ListAgg => Some(("list", Seq(withKeys(joined))))
+      case Joined(joined) => Some(("list", Seq(joined.withKeys)))
       case mode: Mode => Some(("tally", Seq(candidate(mode))))
       case percentile: PercentileBase => Some(("tally", weighed(percentile)))
       case _ => None
@@ -83,26 +83,33 @@ private object Bags {
     else refuse(s"collect_set of ${value.dataType.simpleString} is not supported")
   }
 
-  private def withKeys(joined: ListAgg): Expression =
-    if (!joined.needSaveOrderValue) joined.child
-    else {
-      val fields = joined.child +: joined.orderExpressions.map(_.child)
-      when(IsNotNull(joined.child), CreateStruct(fields))
+  /** A call of `listagg`. */
+  private final class Joined(call: Parameters) {
+    private val value = call[Expression]("child")
+    private val order = call[Seq[SortOrder]]("orderExpressions")
+    private val isOwnKey = order.size < 2 && order.forall(_.child.semanticEquals(value))
+
+    def withKeys: Expression =
+      if (isOwnKey) value else when(IsNotNull(value), CreateStruct(value +: order.map(_.child)))
+
+    def keys: String = Describe.orderKeys(order, order.indices.map(_ + (if (isOwnKey) 0 else 1)))
+
+    def separator: Array[Byte] = call[Expression]("delimiter").eval() match {
+      case text: UTF8String => text.getBytes
+      case bytes: Array[Byte] => bytes
+      case _ => Array.emptyByteArray
     }
-
-  private def order(joined: ListAgg): String = {
-    val first = if (joined.needSaveOrderValue) 1 else 0
-    Describe.orderKeys(joined.orderExpressions, joined.orderExpressions.indices.map(_ + first))
   }
 
-  private def separator(joined: ListAgg): Array[Byte] = joined.delimiter.eval() match {
-    case text: UTF8String => text.getBytes
-    case bytes: Array[Byte] => bytes
-    case _ => Array.emptyByteArray
+  private object Joined {
+    def unapply(function: AggregateFunction): Option[Joined] =
+      Some(function).collect { case SparkClass("ListAgg", call) => new Joined(call) }
   }
+
+  private def reverses(mode: Mode): Option[Boolean] = new Parameters(mode).optional("reverseOpt")
 
   private def candidate(mode: Mode): Expression = mode.child.dataType match {
-    case _ if mode.reverseOpt.isEmpty =>
+    case _ if reverses(mode).isEmpty =>
       refuse("mode leaves ties to chance, unless it is mode(value, true) or has an ORDER BY")
     case FloatType | DoubleType => mode.child
     case other if equalsAsInSql(other) => mode.child
@@ -130,7 +137,8 @@ private object Bags {
 
   private def rank(percentile: PercentileBase, fraction: Double): String = {
     val rule = percentile match {
-      case discrete: PercentileDisc => if (discrete.legacyCalculation) "lower" else "discrete"
+      case SparkClass("PercentileDisc", call) =>
+        if (call.get[Boolean]("legacyCalculation").getOrElse(true)) "lower" else "discrete"
       case _ => "continuous"
     }
     list(rule, doubleToRawLongBits(fraction))

@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute
 import org.apache.spark.sql.catalyst.plans.logical.Statistics
 import org.apache.spark.sql.catalyst.plans.physical._
 import org.apache.spark.sql.execution.{ColumnarToRowTransition, LeafExecNode, SparkPlan}
-import org.apache.spark.sql.execution.exchange.{BroadcastExchangeExec, BroadcastExchangeLike}
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
 import org.apache.spark.sql.execution.flashover.BroadcastShim
 import org.apache.spark.sql.flashover.Shim
 
@@ -21,7 +21,7 @@ import dev.flashover.exec._
  * will join, so it also makes the relation that Spark's joins and partition pruning ask for.
  */
 final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
-    extends BroadcastExchangeLike
+    extends CarriedBroadcast
     with FlashoverExec
     with ColumnarToRowTransition {
   override def supportsColumnar: Boolean = false
@@ -32,9 +32,10 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
   override def descriptions: Seq[String] = Pipeline.of(child).descriptions :+ toRows
 
   /** Spark's own exchange minds the threads, the limits, the timeout and cancelling. */
-  @transient private lazy val carrier: BroadcastExchangeExec = session.withActive {
-    BroadcastExchangeExec(IdentityBroadcastMode, ParcelSource(() => parcelsOfChild))
-  }
+  @transient override protected lazy val carrier: BroadcastExchangeExec =
+    BroadcastShim.inSessionOf(this) {
+      BroadcastExchangeExec(IdentityBroadcastMode, ParcelSource(() => parcelsOfChild))
+    }
 
   private def parcelsOfChild: RDD[InternalRow] = {
     val (context, description) = (operatorContext, toRows)
@@ -57,7 +58,6 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
   }
 
   override protected def doPrepare(): Unit = carrier.prepare()
-  override def jobTag: String = carrier.jobTag
   override def relationFuture: Future[Broadcast[Any]] = carrier.relationFuture
 
   override protected def completionFuture: scala.concurrent.Future[Broadcast[Any]] =

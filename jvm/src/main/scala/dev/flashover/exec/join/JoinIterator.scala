@@ -14,7 +14,7 @@ private final class JoinIterator(
 ) extends BatchIterator(operator, probe) {
   private val WantsBuild = 0
 
-  private var verdicts = Iterator.empty[ColumnarBatch]
+  private var verdicts: Iterator[ColumnarBatch] = Iterator.empty
   private var held = new HeldError
 
   override protected def replaysOnSpark: Boolean = false

@@ -7,8 +7,9 @@ import dev.flashover.exec.{FlashoverExec, FlashoverExpandExec, FlashoverGenerate
 /** Nodes that make several rows of each. */
 private[plan] object GeneratorRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
-    case ExpandExec(projections, output, child) =>
-      FlashoverExpandExec(projections, output, anyOrder = !above.order, child)
+    case expand: ExpandExec =>
+      import expand.{child, output, outputPartitioning, projections}
+      FlashoverExpandExec(projections, output, anyOrder = !above.order, outputPartitioning, child)
     case GenerateExec(generator, carried, outer, generated, child) =>
       FlashoverGenerateExec(generator, carried, outer, generated, child)
   }

@@ -1,9 +1,12 @@
 package dev.flashover.plan.rules
 
+import scala.util.Random
+
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.execution._
 import org.apache.spark.sql.types.{IntegerType, LongType}
 
+import dev.flashover.describe.Parameters
 import dev.flashover.exec._
 import dev.flashover.plan.Laziness
 
@@ -14,7 +17,8 @@ private[plan] object PositionalRule extends Rule {
       FlashoverLimitExec(Some(limit), offset = 0, Laziness.isWholeStage(plan), child)
     case plan @ GlobalLimitExec(limit, child, offset) =>
       FlashoverLimitExec(Some(limit).filter(_ >= 0), offset, Laziness.isWholeStage(plan), child)
-    case plan @ SampleExec(lower, upper, withReplacement, seed, child) =>
+    case plan @ SampleExec(lower, upper, withReplacement, _, child) =>
+      val seed = new Parameters(plan).optional[Long]("seed").getOrElse(Random.nextLong())
       val draws = Draws(lower, upper, withReplacement, seed)
       FlashoverSampleExec(draws, Laziness.isWholeStage(plan), child)
     case project: ProjectExec if asksPosition(project) =>

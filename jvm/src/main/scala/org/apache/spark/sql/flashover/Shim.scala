@@ -4,14 +4,15 @@ import scala.collection.mutable.ArrayBuffer
 import scala.reflect.ClassTag
 
 import org.apache.spark._
-import org.apache.spark.rdd.{RDD, SQLPartitioningAwareUnionRDD, ZippedPartitionsRDD2}
+import org.apache.spark.internal.config.ConfigEntry
+import org.apache.spark.rdd.{RDD, ZippedPartitionsRDD2}
 import org.apache.spark.sql.Dataset
 import org.apache.spark.sql.catalyst.InternalRow
-import org.apache.spark.sql.catalyst.expressions.{NumericEvalContext, UnsafeRow}
-import org.apache.spark.sql.execution._
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow
+import org.apache.spark.sql.execution.{ColumnarRule, SparkPlan}
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.internal.SQLConf
-import org.apache.spark.sql.types.{DataType, StringType, TimeType, UserDefinedType}
+import org.apache.spark.sql.types.{DataType, StringType, UserDefinedType}
 import org.apache.spark.util.Utils
 import org.apache.spark.util.random.XORShiftRandom
 
@@ -42,10 +43,6 @@ object Shim {
       function: (Int, Iterator[A]) => Iterator[B]
   ): RDD[B] = rdd.mapPartitionsWithIndexInternal(function, isOrderSensitive = isOrderSensitive)
 
-  /** Each partition of the result is that partition of every part, one after another. */
-  def pairPartitions[A: ClassTag](parts: Seq[RDD[A]], partitions: Int): RDD[A] =
-    new SQLPartitioningAwareUnionRDD(parts.head.sparkContext, parts, partitions)
-
   def seededRandom(seed: Long): java.util.Random = new XORShiftRandom(seed)
 
   def countRecordsRead(context: TaskContext, rows: Long): Unit =
@@ -70,31 +67,18 @@ object Shim {
 
   def isFinal(plan: AdaptiveSparkPlanExec): Boolean = plan.isFinalPlan
 
-  /** Whether AQE put this node in the place of a plan that turned out to have no rows. */
-  def isEmptiedByAqe(plan: SparkPlan): Boolean = plan.isInstanceOf[EmptyRelationExec]
-
-  /** Whether this node only hands over rows that the program already has. */
-  def suppliesRows(plan: SparkPlan): Boolean = plan match {
-    case _: LocalTableScanExec | _: RDDScanExec | _: OneRowRelationExec => true
-    case _ => false
-  }
-
-  /** The name of the `EvalMode` in an expression's `evalMode` or `evalContext`. */
-  def modeName(parameter: Any): String = parameter match {
-    case context: NumericEvalContext => context.evalMode.toString
-    case mode => mode.toString
-  }
+  /** The value of a setting, if this Spark has it. One that it lacks may be set, and does nothing. */
+  def setting(key: String): Option[Any] =
+    Option(ConfigEntry.findEntry(key)).map(SQLConf.get.getConf(_))
 
   /** Whether strings of this type compare as their bytes do, and have no set length. */
   def isPlainString(text: StringType): Boolean = text == StringType
 
-  def isTime(dataType: DataType): Boolean = dataType.isInstanceOf[TimeType]
+  def isTime(dataType: DataType): Boolean =
+    dataType.getClass.getName == "org.apache.spark.sql.types.TimeType"
 
   def nameOfUnknownType(dataType: DataType): String = dataType match {
     case defined: UserDefinedType[_] => s"${defined.userClass.getName} (user-defined)"
     case _ => dataType.catalogString
   }
-
-  /** Not by reflection: a build of Spark without debugging data has no parameter names there. */
-  def parameterNames(caseClass: Product): Seq[String] = caseClass.productElementNames.toList
 }

@@ -14,7 +14,7 @@ abstract class ShuffleExchangeShim extends ShuffleExchangeLike {
 
   override def numMappers: Int = dependency.rdd.getNumPartitions
   override def numPartitions: Int = dependency.partitioner.numPartitions
-  override def shuffleId: Int = dependency.shuffleId
+  def shuffleId: Int = dependency.shuffleId
 
   @transient override lazy val mapOutputStatisticsFuture: Future[MapOutputStatistics] =
     if (numMappers == 0) Future.successful(null) else sparkContext.submitMapStage(dependency)

@@ -1,5 +1,7 @@
 package org.apache.spark.sql.execution.flashover
 
+import scala.collection.mutable
+
 import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.SparkPlan
@@ -7,6 +9,8 @@ import org.apache.spark.sql.execution.joins.{HashedRelation, HashedRelationWithA
 
 /** What is private to Spark about the values that it broadcasts for joins. */
 object BroadcastShim {
+
+  def inSessionOf[T](plan: SparkPlan)(work: => T): T = plan.session.withActive(work)
 
   /** Keeps no unserialized copy on the driver. */
   def broadcast(plan: SparkPlan, relation: Any): Broadcast[Any] =
@@ -19,7 +23,8 @@ object BroadcastShim {
   def rows(relation: Any): Iterator[InternalRow] = relation match {
     case shared: HashedRelation =>
       val hashed = shared.asReadOnlyCopy()
-      hashed.keys().map(_.copy()).distinct.flatMap(hashed.get)
+      val seen = mutable.Set.empty[InternalRow]
+      hashed.keys().map(_.copy()).filter(seen.add).flatMap(hashed.get)
     case _ => relation.asInstanceOf[Array[InternalRow]].iterator
   }
 }
