@@ -67,13 +67,19 @@ object JarCheck {
     throw new Unsupported(s"a jar does not say which SQL type its ${jvm.getClassName} is")
   )
 
-  /** With the wrapper that Spark puts around one of Java's. */
-  private def asScala(function: AnyRef): AnyRef = {
-    val wrappers = Class.forName("org.apache.spark.sql.internal.ToScalaUDF").getMethods
-    wrappers
-      .find(m => m.getName == "apply" && m.getParameterTypes.head.isInstance(function))
-      .fold(function)(_.invoke(null, function))
-  }
+  /** With the wrapper that `udf` puts around one of Java's. */
+  private def asScala(function: AnyRef): AnyRef =
+    Class
+      .forName("org.apache.spark.sql.functions")
+      .getMethods
+      .find { method =>
+        val first = method.getParameterTypes.headOption.filter(_.getSimpleName.startsWith("UDF"))
+        method.getName == "udf" && first.exists(_.isInstance(function))
+      }
+      .fold(function) { udf =>
+        val made = udf.invoke(null, function, NullType)
+        made.getClass.getMethod("f").invoke(made)
+      }
 
   private def refusal(call: ScalaUDF): Option[String] =
     try {

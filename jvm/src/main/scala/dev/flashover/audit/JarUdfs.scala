@@ -1,5 +1,6 @@
 package dev.flashover.audit
 
+import java.io.InputStream
 import java.lang.invoke.SerializedLambda
 import java.util.jar.JarFile
 
@@ -27,13 +28,13 @@ private final class JarUdfs(loader: ClassLoader) {
     for {
       entry <- jar.entries.asScala.toList
       if entry.getName.matches("(?!org/apache/spark/|scala/|META-INF/).*[.]class")
-      owner = read(Using.resource(jar.getInputStream(entry))(_.readAllBytes()))
+      owner = Using.resource(jar.getInputStream(entry))(read)
       method <- owner.methods.asScala
       udf <- in(owner, method)
     } yield udf
   }
 
-  private def read(bytes: Array[Byte]): ClassNode = {
+  private def read(bytes: InputStream): ClassNode = {
     val node = new ClassNode
     new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES)
     node

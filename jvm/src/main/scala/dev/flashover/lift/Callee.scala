@@ -3,7 +3,7 @@ package dev.flashover.lift
 import org.apache.spark.api.java.function.FilterFunction
 import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.catalyst.expressions.objects.Invoke
+import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, LambdaVariable}
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
 
@@ -31,18 +31,16 @@ private[flashover] object Callee {
     case udf: ScalaUDF => new ScalaCallee(udf)
     case typed: TypedCall =>
       new TypedCallee(typed.children, typed.steps, Some(typed.serializer), typed.dataType)
-    case filter @ Invoke(
-          Literal(_: Function1[_, _] | _: FilterFunction[_], _: ObjectType),
-          _,
-          BooleanType,
-          Seq(_),
-          _,
-          _,
-          _,
-          _) =>
+    case filter: Invoke if isTypedFilter(filter) =>
       val (inputs, test) = TypedCall.separate(filter)
       new TypedCallee(inputs, Seq(TypedCall.Step(test, isFilter = false)), None, BooleanType)
     case hive if HiveCallee.Names(hive.getClass.getName) => new HiveCallee(hive)
+  }
+
+  private def isTypedFilter(call: Invoke): Boolean = call.targetObject match {
+    case Literal(_: Function1[_, _] | _: FilterFunction[_], _: ObjectType) =>
+      call.dataType == BooleanType && call.arguments.size == 1
+    case _ => false
   }
 }
 
@@ -56,8 +54,8 @@ private final class ScalaCallee(udf: ScalaUDF) extends Callee {
 
   override private[lift] def key: Any =
     (
-      udf.inputEncoders.map(_.map(_.encoder)),
-      udf.outputEncoder.map(_.encoder),
+      udf.inputEncoders.map(_.map(encoder => renumbered(encoder.deserializer))),
+      udf.outputEncoder.map(encoder => renumbered(encoder.objSerializer)),
       udf.nullable,
       hasJavaTime)
 
@@ -83,6 +81,14 @@ private final class ScalaCallee(udf: ScalaUDF) extends Callee {
       })
       if (udf.nullable) converted else crossing.machine.heap.notNull(converted)
     }
+
+  /** Each query has new numbers for the variables of an encoder's loops. */
+  private def renumbered(expression: Expression): Expression = {
+    val ids = expression.collect { case variable: LambdaVariable => variable.id }
+    expression.transformUp { case variable: LambdaVariable =>
+      variable.copy(id = ids.indexOf(variable.id).toLong)
+    }
+  }
 
   /** An encoder of a struct reads its fields as columns, and fails on a null one. */
   private def fieldsOf(

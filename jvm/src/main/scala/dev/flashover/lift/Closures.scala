@@ -18,8 +18,7 @@ private[lift] object Closures {
   def open(target: AnyRef): (Lambda, Seq[Any]) = {
     val cls = target.getClass
     val maker = Classes.load(cls.getName.take(cls.getName.indexOf(Mark)), cls)
-    val replace = Try(cls.getDeclaredMethod("writeReplace")).filter(_.trySetAccessible())
-    replace.map(_.invoke(target)).toOption match {
+    Try(Memory.opened(cls.getDeclaredMethod("writeReplace")).invoke(target)).toOption match {
       case Some(made: SerializedLambda) =>
         val name = made.getFunctionalInterfaceMethodName
         val instantiated = Type.getMethodType(made.getInstantiatedMethodType)
@@ -50,7 +49,7 @@ private[lift] object Closures {
     }
     val captures = target.getClass.getDeclaredFields.exists(f => !Modifier.isStatic(f.getModifiers))
     val site =
-      if (captures) None else if (sites.sizeIs == 1) sites.headOption else sites.find(isKept)
+      if (captures) None else if (sites.size == 1) sites.headOption else sites.find(isKept)
     site.getOrElse(Gap(s"it uses a lambda of ${Classes.nameOf(maker)} whose code cannot be found"))
   }
 }

@@ -47,7 +47,7 @@ private[lift] final class Code {
 
   /** Places a label that only one jump leads to. */
   def resume(label: Int): Unit =
-    if (body.lastOption.contains("jump" -> Seq(label))) body.dropRightInPlace(1) else place(label)
+    if (body.lastOption.contains("jump" -> Seq(label))) body.remove(body.size - 1) else place(label)
 
   /** Names the place in the user's code, for the rows that defer from here on. */
   def mark(where: String): Unit = if (where != site) {

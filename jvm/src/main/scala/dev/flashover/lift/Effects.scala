@@ -153,7 +153,8 @@ private[lift] object Effects {
         in.name == field.name && method.load(in.owner) == field.owner
       case _ => false
     }
-    Modifier.isFinal(field.access) || Modifier.isPrivate(field.access) &&
+    val isModule = field.name == "MODULE$" // Scala 2.12 does not make it final.
+    isModule || Modifier.isFinal(field.access) || Modifier.isPrivate(field.access) &&
     !Classes.of(field.owner).nest.flatMap(Classes.of(_).methods).exists { method =>
       !Initializer.matches(method.name) && assigns(method)
     }

@@ -1,6 +1,6 @@
 package dev.flashover.lift
 
-import scala.collection.{immutable, mutable}
+import scala.collection.mutable
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator
@@ -30,7 +30,7 @@ private[lift] final class Encoders(crossing: Crossing) {
       case Literal(value: AnyRef, _: ObjectType | BooleanType | IntegerType) =>
         snapshot.constant(value)
       case _: Alias | _: TaggingExpression => apply(expression.children.head)
-      case cast: Cast if DataType.equalsIgnoreNullability(cast.child.dataType, cast.dataType) =>
+      case cast: Cast if DataType.equalsStructurally(cast.child.dataType, cast.dataType, true) =>
         apply(cast.child)
       case overflow: CheckOverflow => apply(overflow.child)
       case assertion: AssertNotNull => heap.notNull(apply(assertion.child))
@@ -150,7 +150,14 @@ private[lift] final class Encoders(crossing: Crossing) {
             of,
             nullable)(each)
         case (ArrayType(of, _), Some(cls), _) =>
-          build(cls, input)(index => each(crossing.item(input, of, index)))
+          wrapperOf(cls) match {
+            case Some(wrapper) =>
+              val item = items.lambdaFunction
+              val itemClass =
+                if (item.nullable) boxedClass(item.dataType) else CodeGenerator.javaClass(item.dataType)
+              ask(cls, wrapper, crossing.javaArray(input, of, itemClass)(each))
+            case None => build(cls, input)(index => each(crossing.item(input, of, index)))
+          }
         case (other, _, _) =>
           Gap(s"its encoder's collection of ${other.simpleString} is not supported")
       }
@@ -177,20 +184,12 @@ private[lift] final class Encoders(crossing: Crossing) {
         val list = crossing.call(crossing.method(classOf[java.util.ArrayList[_]], "<init>", 0))
         fill(send(list, classOf[java.util.Collection[_]], "add", _))
         list
-      } else if (cls == classOf[mutable.ArraySeq[_]] || cls == classOf[immutable.ArraySeq[_]]) {
-        val items = apart("array")(heap.arrays.make(classOf[Object], crossing.count(array)))
-        machine.repeat(crossing.count(array))(index =>
-          heap.arrays.store(items, index, apart("item")(item(index))))
-        convert(if (cls == classOf[mutable.ArraySeq[_]]) "toMutableSeq" else "toSeq", items)
       } else {
-        val companion = Classes.load(s"${Type.getInternalName(cls)}$$", cls)
-        val builder = send(
-          snapshot.static(Classes.of(companion).static("MODULE$").get),
-          companion,
-          "newBuilder")
-        send(builder, classOf[mutable.Builder[_, _]], "sizeHint", crossing.count(array))
-        fill(send(builder, classOf[mutable.Growable[_]], "addOne", _))
-        send(builder, classOf[mutable.Builder[_, _]], "result")
+        val (builder, owner) = (ask(cls, "newBuilder"), classOf[mutable.Builder[_, _]])
+        val hint = crossing.method(owner, "sizeHint", 1, _.parameters == Seq(Type.INT_TYPE))
+        crossing.call(hint, builder, crossing.count(array))
+        fill(send(builder, owner, "$plus$eq", _))
+        send(builder, owner, "result")
       }
     }
 
@@ -203,6 +202,20 @@ private[lift] final class Encoders(crossing: Crossing) {
       instance
     }
   }
+
+  private def companionOf(cls: Class[_]): Class[_] =
+    Classes.load(s"${Type.getInternalName(cls)}$$", cls)
+
+  /** Calls a method of a collection's companion. */
+  private def ask(cls: Class[_], name: String, arguments: Value*): Value = {
+    val companion = companionOf(cls)
+    send(snapshot.static(Classes.of(companion).static("MODULE$").get), companion, name, arguments: _*)
+  }
+
+  /** For a collection that only wraps an array, the method of its companion that does so. */
+  private def wrapperOf(cls: Class[_]): Option[String] =
+    if (!cls.getName.startsWith("scala.")) None
+    else Seq("make", "unsafeWrapArray").find(Classes.of(companionOf(cls)).byName(_).nonEmpty)
 
   private def userType(made: NewInstance): UserDefinedType[_] =
     made.cls.getConstructor().newInstance().asInstanceOf[UserDefinedType[_]]

@@ -79,7 +79,7 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
 
   /** Puts what has been learned of a value in all the variables that hold it. */
   def replace(value: Value, narrower: Value): Unit = if (value != narrower) {
-    frame.locals.mapInPlace(held => if (held == value) narrower else held)
+    frame.locals = frame.locals.map(held => if (held == value) narrower else held)
     frame.stack = frame.stack.map(held => if (held == value) narrower else held)
   }
 

@@ -26,7 +26,7 @@ private[lift] final class Folding(machine: Machine) {
     else {
       val isPlanned = method.owner == Planned.getClass
       val few = arguments.map(cases(_, isPlanned))
-      def mayFold = isPure(method) && arguments.lazyZip(few).forall { (value, each) =>
+      def mayFold = isPure(method) && arguments.zip(few).forall { case (value, each) =>
         isConstant(value) || each.nonEmpty && !machine.shapes.asRef(value).nullable
       }
       val at = few.indexWhere(_.nonEmpty)
@@ -125,7 +125,7 @@ private object Folding {
     case Const(target) if target != null =>
       val cls = target.getClass
       val isCompanion = cls.getName.startsWith("scala.") && cls.getName.endsWith("$")
-      Value.isPlain(cls) || cls.getPackageName == "java.time" || isCompanion
+      Value.isPlain(cls) || cls.getPackage == classOf[Clock].getPackage || isCompanion
     case _ => true
   }
 }

@@ -80,7 +80,7 @@ private[lift] final class Heap(machine: Machine) {
       if (origin.isInRegisters) assign(origin.cell(field), value)
       else code.run(s"store_${field.sort.toLower}", regOf(part), position(field), regOf(value))
       val isNewest =
-        origin.isInRegisters || origins.sizeIs == 1 && newest.get(origin).contains(part.reg)
+        origin.isInRegisters || origins.size == 1 && newest.get(origin).contains(part.reg)
       if (isNewest) machine.unassigned --= Seq(origin -> field)
       null
     }
@@ -122,7 +122,7 @@ private[lift] final class Heap(machine: Machine) {
   def narrow(value: Value, origins: Set[Origin], nullable: Boolean = false): Value = value match {
     case _: Const => value
     case _ if origins.isEmpty => Value.Null
-    case _ if !nullable && origins.sizeIs == 1 && origins.head.members.sizeIs == 1 =>
+    case _ if !nullable && origins.size == 1 && origins.head.members.size == 1 =>
       Const(origins.head.members.head)
     case _ =>
       val narrowed = shapes.asRef(value).copy(origins = origins, nullable = nullable)

@@ -7,6 +7,8 @@ import org.apache.spark.sql.catalyst.expressions.{BoundReference, Expression}
 import org.apache.spark.sql.types._
 import org.apache.xbean.asm9.Type
 
+import dev.flashover.SparkRelease
+
 /**
  * A Hive `UDF` or `GenericUDF`. Spark's own evaluator picks the method and initializes the object.
  * Hive may not be installed, so its classes are reached by name.
@@ -25,7 +27,7 @@ private final class HiveCallee(udf: Expression) extends Callee {
   })
 
   override private[lift] def prepare(copy: AnyRef): (Crossing, Seq[Value]) => Value = {
-    val evaluator = ask(copy, "evaluator")
+    val evaluator = if (SparkRelease.since("3.5.0")) ask(copy, "evaluator") else copy
     val isSimple = copy.getClass.getSimpleName == "HiveSimpleUDF"
     val chosen = ask(evaluator, if (isSimple) "method" else "returnInspector")
     (crossing, values) => {

@@ -233,7 +233,7 @@ private[lift] final class Instructions(flow: Flow) {
       case (Ref(origins, _, _, _), Const(null)) => flow.replace(value, heap.narrow(value, origins))
       case (Ref(origins, nullable, _, _), Const(target)) if !Value.isPlain(target.getClass) =>
         val others =
-          origins.filterNot(origin => origin.members.sizeIs == 1 && (origin.members.head eq target))
+          origins.filterNot(origin => origin.members.size == 1 && (origin.members.head eq target))
         if (isSame) flow.replace(value, other)
         else if (others.nonEmpty || nullable)
           flow.replace(value, heap.narrow(value, others, nullable))

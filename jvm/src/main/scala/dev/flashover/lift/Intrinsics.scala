@@ -4,6 +4,8 @@ package dev.flashover.lift
 private[lift] final class Intrinsics(machine: Machine) {
   import machine.{heap, shapes}
 
+  private val Routines = models.Routines.getClass.getName
+
   /** The result, which may be null, if the method is one of these. */
   def apply(method: Method, arguments: Seq[Value]): Option[Value] =
     if (!method.isLibrary) None
@@ -11,7 +13,11 @@ private[lift] final class Intrinsics(machine: Machine) {
       Some((method.owner.getName, method.name, arguments)).collect {
         case ("java.lang.Object" | "java.lang.Number" | "java.lang.Record", "<init>", _) => null
         case ("scala.runtime.Statics", "releaseFence", _) => null
-        case ("dev.flashover.lift.models.Routines$", "defer", _) => machine.defer()
+        case (Routines, "defer", _) => machine.defer()
+        case (Routines, "callProtected", Seq(_, self, Const(name: String))) =>
+          heap.split(heap.notNull(self))(_.cls) { (part, cls) =>
+            machine.calls.virtual(Classes.of(cls).find(name, _.parameters.isEmpty).get, Seq(part))
+          }
         case ("java.lang.Object", "getClass", Seq(self)) =>
           heap.split(self)(origin =>
             (origin.cls, origin.lambda.isEmpty && origin.apparent == origin.cls)) {

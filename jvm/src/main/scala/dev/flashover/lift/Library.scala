@@ -52,13 +52,11 @@ private[lift] object Library {
     "scala.runtime.BoxesRunTime" -> Identity,
     "scala.math.BigDecimal$" -> ScalaDecimals,
     "scala.math.BigInt$" -> ScalaDecimals,
-    "scala.collection.StringOps$" -> Patterns,
     "scala.collection.immutable.Map$" -> RankedCompanions,
     "scala.collection.immutable.Set$" -> RankedCompanions,
     "scala.collection.immutable.HashMap$" -> RankedCompanions,
-    "scala.collection.immutable.HashSet$" -> RankedCompanions,
-    "scala.collection.immutable.Vector$" -> Vectors
-  )
+    "scala.collection.immutable.HashSet$" -> RankedCompanions
+  ) ++ ScalaSeqs.Models
 
   /** For a class, one of ours whose objects pass for it. */
   val StandIns: Seq[(String, Class[_])] = Seq(
@@ -114,9 +112,6 @@ private[lift] object Library {
     "java.util.regex.Pattern" -> "matches"
   ).flatMap { case (owner, names) => names.split(' ').map(name => s"$owner.$name") }.toSet
 
-  private val Ranked =
-    """scala\.collection\.immutable\.(Hash(Map|Set)|(Map|Set)\$((Map|Set)\d|Empty(Map|Set)\$))""".r
-
   private val models = new ConcurrentHashMap[Method, Option[(AnyRef, Method)]]
   private val standIns: Map[String, Class[_]] = StandIns.toMap
   private val realClasses: Map[Class[_], Class[_]] =
@@ -133,8 +128,8 @@ private[lift] object Library {
 
   /** What compiled code has in place of a constant. */
   def standInFor(target: AnyRef): AnyRef = target match {
-    case map: immutable.Map[_, _] if Ranked.matches(map.getClass.getName) => RankedMap.copyOf(map)
-    case set: immutable.Set[_] if Ranked.matches(set.getClass.getName) => RankedSet.copyOf(set)
+    case map: immutable.Map[_, _] if Ranking.standsInFor(map) => Ranking.copyOf(map)
+    case set: immutable.Set[_] if Ranking.standsInFor(set) => Ranking.copyOf(set)
     case vector: Vector[_] => new FlatVector(vector.toArray[Any])
     case rules: java.time.zone.ZoneRules => ZoneTable.of(rules)
     case date: java.util.Date => UtilDate.copyOf(date)
@@ -162,7 +157,7 @@ private[lift] object Library {
     case None => Classes.of(cls).resolve(named.name, named.descriptor)
     case Some(real) =>
       val own = Classes.of(cls).resolveAlike(named).filter(_.owner != classOf[Object])
-      own.orElse(Classes.of(real).resolve(named.name, named.descriptor))
+      if (isHidden(real)) own else own.orElse(Classes.of(real).resolve(named.name, named.descriptor))
   }
 
   def modelOf(method: Method): Option[(AnyRef, Method)] =

@@ -175,7 +175,7 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   /** Takes the first case whose test holds, or else the last. A void result is null. */
   def choose[T](cases: Seq[T])(test: T => Int)(write: T => Value): Value =
-    if (cases.sizeIs == 1) write(cases.head)
+    if (cases.size == 1) write(cases.head)
     else {
       val end = new Join
       for ((one, index) <- cases.zipWithIndex) {

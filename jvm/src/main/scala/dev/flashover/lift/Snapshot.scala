@@ -104,14 +104,15 @@ private[lift] final class Snapshot {
 
   private def opened(target: AnyRef): (Lambda, Seq[Value]) = {
     val (lambda, captured) = Closures.open(target)
-    val isPrimitive = lambda.parameters.map(Value.sortOf(_) != 'L')
-    (lambda, captured.lazyZip(isPrimitive).map(value(_, _, global.contains(target))))
+    lambda -> captured.zip(lambda.parameters).map { case (found, parameter) =>
+      value(found, Value.sortOf(parameter) != 'L', global.contains(target))
+    }
   }
 
   private def read(target: AnyRef, field: Field, isGlobal: Boolean): Value = {
     val found = Memory.get(target, field)
-    // A final static field changes if its class is still being initialized.
-    if (isGlobal && (target == null || !Modifier.isFinal(field.access))) {
+    // A final field changes if its class, or its `object`, is still being initialized.
+    if (isGlobal && (target == null || isModule(target) || !Modifier.isFinal(field.access))) {
       checks += (() => isSame(Memory.get(target, field), found))
     }
     value(found, field.sort != 'L', isGlobal)
@@ -122,10 +123,12 @@ private[lift] final class Snapshot {
     else {
       val target = found.asInstanceOf[AnyRef]
       val result = constant(target)
-      if (target != null && (isGlobal || target.getClass.getName.endsWith("$")))
+      if (target != null && (isGlobal || isModule(target)))
         global.add(result.target)
       result
     }
+
+  private def isModule(target: AnyRef): Boolean = target.getClass.getName.endsWith("$")
 
   private def isSame(a: Any, b: Any): Boolean =
     (a.asInstanceOf[AnyRef] eq b.asInstanceOf[AnyRef]) ||

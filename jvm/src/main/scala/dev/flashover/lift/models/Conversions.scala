@@ -3,8 +3,6 @@ package dev.flashover.lift.models
 import java.sql.{Date, Timestamp}
 import java.time.{Instant, LocalDate, LocalDateTime, ZoneOffset}
 
-import scala.collection.immutable.ArraySeq
-
 import org.apache.hadoop.io._
 import org.apache.spark.sql.Row
 
@@ -66,9 +64,7 @@ object Conversions {
     case _ => value
   }
 
-  def toSeq(items: Array[AnyRef]): Seq[AnyRef] = new ArraySeq.ofRef(items)
-  def toMutableSeq(items: Array[AnyRef]): AnyRef =
-    new scala.collection.mutable.ArraySeq.ofRef(items)
+  def toSeq(items: Array[AnyRef]): AnyRef = ScalaSeqs.wrapped(items)
   def toList(items: Array[AnyRef]): java.util.List[AnyRef] =
     new java.util.ArrayList(java.util.Arrays.asList(items: _*))
   def pair(key: AnyRef, value: AnyRef): (AnyRef, AnyRef) = (key, value)
@@ -119,13 +115,8 @@ object Conversions {
     if (Math.abs(seconds) > (1L << 42)) Routines.defer() else seconds * 1000000 + nanos / 1000
 
   private def drawn(items: Iterator[Any]): Array[AnyRef] = {
-    var all = new Array[AnyRef](8)
-    var count = 0
-    while (items.hasNext) {
-      if (count == all.length) all = java.util.Arrays.copyOf(all, 2 * count)
-      all(count) = items.next().asInstanceOf[AnyRef]
-      count += 1
-    }
-    java.util.Arrays.copyOf(all, count)
+    val all = new ItemBuffer
+    while (items.hasNext) all.add(items.next())
+    all.items
   }
 }

@@ -123,8 +123,8 @@ object Decimals {
   def toPlainString(self: BigDecimal): String = {
     val (digits, scale) = (Routines.printDigits(self), self.scale)
     val unsigned =
-      if (scale <= 0) digits.concat("0".repeat(if (self.signum == 0) 0 else -scale))
-      else withPoint("0".repeat(Math.max(scale + 1 - digits.length, 0)).concat(digits), scale)
+      if (scale <= 0) digits.concat(Strings.repeat("0", if (self.signum == 0) 0 else -scale))
+      else withPoint(Strings.repeat("0", Math.max(scale + 1 - digits.length, 0)).concat(digits), scale)
     if (self.signum < 0) "-".concat(unsigned) else unsigned
   }
 

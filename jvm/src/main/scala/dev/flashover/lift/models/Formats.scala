@@ -68,7 +68,7 @@ final class FormatStep private (
   private def fixed(isNegative: Boolean, magnitude: BigDecimal): String = {
     val scale = if (precision < 0) 6 else precision
     val digits = Routines.printDigits(magnitude.setScale(scale, RoundingMode.HALF_UP))
-    val all = "0".repeat(Math.max(scale + 1 - digits.length, 0)).concat(digits)
+    val all = Strings.repeat("0", Math.max(scale + 1 - digits.length, 0)).concat(digits)
     val before = grouped(all.substring(0, all.length - scale))
     signed(
       isNegative,
@@ -91,14 +91,14 @@ final class FormatStep private (
   private def signed(isNegative: Boolean, digits: String): String = {
     val sign = if (isNegative) "-" else if (has('+')) "+" else if (has(' ')) " " else ""
     sign.concat(
-      if (has('0')) "0".repeat(Math.max(width - sign.length - digits.length, 0)).concat(digits)
+      if (has('0')) Strings.repeat("0", Math.max(width - sign.length - digits.length, 0)).concat(digits)
       else digits)
   }
 
   private def padded(text: String): String =
     if (width < 0) text
     else {
-      val spaces = " ".repeat(Math.max(width - text.length, 0))
+      val spaces = Strings.repeat(" ", Math.max(width - text.length, 0))
       if (has('-')) text.concat(spaces) else spaces.concat(text)
     }
 }

@@ -27,10 +27,7 @@ object Patterns {
   }
 
   /** Scala's `split` at a character. */
-  def split$extension(
-      self: scala.collection.StringOps.type,
-      text: String,
-      unit: Char): Array[String] =
+  def splitAt(text: String, unit: Char): Array[String] =
     if (Character.isSurrogate(unit)) Routines.defer() else splitAtUnit(text, unit.toInt, 0)
 
   private def splitAtUnit(all: String, unit: Int, limit: Int): Array[String] = {

@@ -35,7 +35,7 @@ object Planned {
 
   private val OneCharacter = """([^.$|()\[\]{}^?*+\\])|\\(\p{Punct})""".r
 
-  private lazy val allZones = new java.util.HashMap(
+  private lazy val allZones = new java.util.HashMap[String, ZoneId](
     ZoneId.getAvailableZoneIds.asScala.toSeq.sorted.map(id => id -> ZoneId.of(id)).toMap.asJava
   )
 
@@ -68,10 +68,10 @@ object Planned {
 
   /** By number, and null for a group that has none. */
   def groupNames(pattern: Pattern): Array[String] = {
-    pattern.matcher("") // A pattern that was deserialized compiles on first use.
+    val count = groupCount(pattern) // A pattern that was deserialized compiles on first use.
     val named = Option(Memory.get(pattern, "namedGroups").asInstanceOf[java.util.Map[String, Int]])
     val names = named.toSeq.flatMap(_.asScala).map(_.swap).toMap
-    Array.tabulate(names.keys.maxOption.fold(0)(_ + 1))(names.getOrElse(_, null))
+    Array.tabulate(count + 1)(names.getOrElse(_, null))
   }
 
   /** The one character that a pattern matches, or -1. */

@@ -14,6 +14,9 @@ object Routines {
   /** Leaves the row to Spark. */
   def defer(): Nothing = throw new UnsupportedOperationException("only compiled code can defer")
 
+  /** Calls a method that has no parameters, and that Scala would not let a model call. */
+  @native def callProtected(self: Any, name: String): AnyRef
+
   @native def length(self: String): Int
   @native def length(scaled: BigDecimal): Int
   @native def doubleBits(x: Double): Long

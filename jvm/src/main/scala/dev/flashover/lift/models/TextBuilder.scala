@@ -10,7 +10,6 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
 
   override def toString: String = text
   override def length(): Int = text.length
-  override def isEmpty: Boolean = text.isEmpty
   override def charAt(at: Int): Char = text.charAt(at)
   override def subSequence(from: Int, to: Int): CharSequence = text.substring(from, to)
   override def chars(): java.util.stream.IntStream = text.chars()

@@ -9,101 +9,7 @@ import scala.collection.{
   MapFactoryDefaults
 }
 
-/**
- * The entries of an immutable Map or Set, in arrays. Scala has a class for each size up to four,
- * which keeps the order of insertion, and then a trie of hashes. Those are much code, and recurse.
- *
- * Once `isHashed`, the arrays are in order of *rank*; see `src/runtime/jvm/tries.h`.
- */
-private[models] final class Ranking(
-    private var ranks: Array[Int],
-    private var keys: Array[AnyRef],
-    private var values: Array[AnyRef],
-    var size: Int,
-    var isHashed: Boolean
-) {
-  def this(isHashed: Boolean) =
-    this(new Array[Int](8), new Array[AnyRef](8), new Array[AnyRef](8), 0, isHashed)
-
-  def key[K](at: Int): K = keys(at).asInstanceOf[K]
-  def value[V](at: Int): V = values(at).asInstanceOf[V]
-
-  /** The key's position, or -1. */
-  def find(key: Any): Int = find(key, if (isHashed) Routines.rankOf(key.##) else 0)
-
-  def copy: Ranking = new Ranking(ranks.clone(), keys.clone(), values.clone(), size, isHashed)
-
-  def put(key: Any, value: Any): Ranking = {
-    val rank = Routines.rankOf(key.##)
-    val found = find(key, rank)
-    if (found >= 0) values(found) = value.asInstanceOf[AnyRef]
-    else {
-      if (size == ranks.length) {
-        ranks = java.util.Arrays.copyOf(ranks, 2 * size + 1)
-        keys = grown(keys)
-        values = grown(values)
-      }
-      ranks(size) = rank
-      keys(size) = key.asInstanceOf[AnyRef]
-      values(size) = value.asInstanceOf[AnyRef]
-      size += 1
-      isHashed |= size > 4
-      if (isHashed) Routines.sortByRank(ranks, keys, values, size)
-    }
-    this
-  }
-
-  def without(key: Any): Ranking = {
-    val at = find(key)
-    if (at < 0) this else copy.remove(at)
-  }
-
-  def positions: Iterator[Int] = {
-    val order = Routines.trieOrder(ranks, size, isHashed)
-    Iterator.tabulate(size)(order(_).toInt & 0xfffffff)
-  }
-
-  private def find(key: Any, rank: Int): Int = {
-    var at = if (isHashed) Routines.firstOfRank(ranks, size, rank) else 0
-    def isCandidate = at < size && (!isHashed || ranks(at) == rank)
-    while (isCandidate && key != keys(at)) at += 1
-    if (isCandidate) at else -1
-  }
-
-  private def grown(items: Array[AnyRef]): Array[AnyRef] = {
-    val more = new Array[AnyRef](2 * size + 1)
-    System.arraycopy(items, 0, more, 0, size)
-    more
-  }
-
-  private def remove(at: Int): Ranking = {
-    size -= 1
-    System.arraycopy(ranks, at + 1, ranks, at, size - at)
-    System.arraycopy(keys, at + 1, keys, at, size - at)
-    System.arraycopy(values, at + 1, values, at, size - at)
-    this
-  }
-}
-
-private object Ranking {
-  private val improve = Class.forName("scala.collection.Hashing").getMethod("improve", classOf[Int])
-
-  /** For a constant. */
-  def of(entries: Seq[(Any, Any)], isHashed: Boolean): Ranking = {
-    val ranked = entries.map { case (key, value) =>
-      (rankOf(key), key.asInstanceOf[AnyRef], value.asInstanceOf[AnyRef])
-    }
-    val (ranks, keys, values) = (if (isHashed) ranked.sortBy(_._1) else ranked).unzip3
-    new Ranking(ranks.toArray, keys.toArray, values.toArray, ranks.size, isHashed)
-  }
-
-  private def rankOf(key: Any): Int = {
-    val hash = improve.invoke(null, Int.box(key.##)).asInstanceOf[Int]
-    ((0 until 30 by 5).foldLeft(0)((rank, shift) =>
-      rank << 5 | hash >>> shift & 31) << 2 | hash >>> 30) ^ Int.MinValue
-  }
-}
-
+/** Scala 2.13's immutable Map and HashMap. */
 final class RankedMap[K, +V] private[models] (private[models] val entries: Ranking)
     extends immutable.AbstractMap[K, V]
     with immutable.StrictOptimizedMapOps[K, V, immutable.Map, immutable.Map[K, V]]
@@ -118,7 +24,7 @@ final class RankedMap[K, +V] private[models] (private[models] val entries: Ranki
 
   override def contains(key: K): Boolean = entries.find(key) >= 0
   override def iterator: Iterator[(K, V)] =
-    entries.positions.map(at => (entries.key[K](at), entries.value[V](at)))
+    entries.keysBeforeBranches.map(at => (entries.key[K](at), entries.value[V](at)))
   override def removed(key: K): RankedMap[K, V] = new RankedMap(entries.without(key))
   override def updated[W >: V](key: K, value: W): RankedMap[K, W] = new RankedMap(
     entries.copy.put(key, value))
@@ -134,11 +40,6 @@ final class RankedMap[K, +V] private[models] (private[models] val entries: Ranki
     case map: immutable.Map[K @unchecked, W @unchecked] if isEmpty && !entries.isHashed => map
     case _ => new RankedMapBuilder[K, W](entries.copy).addAll(more).result()
   }
-}
-
-private[lift] object RankedMap {
-  def copyOf(map: immutable.Map[_, _]): AnyRef = new RankedMap(
-    Ranking.of(map.toSeq, map.isInstanceOf[immutable.HashMap[_, _]]))
 }
 
 private final class RankedMaps(isHashed: Boolean) extends MapFactory[immutable.Map] {
@@ -163,7 +64,8 @@ final class RankedSet[A] private[models] (
     extends immutable.AbstractSet[A]
     with immutable.StrictOptimizedSetOps[A, immutable.Set, immutable.Set[A]]
     with IterableFactoryDefaults[A, immutable.Set] {
-  def this() = this(new Ranking(isHashed = true), true)
+  private[models] def this(entries: Ranking) = this(entries, entries.isHashed)
+  def this() = this(new Ranking(isHashed = true))
 
   override def iterableFactory: IterableFactory[immutable.Set] = new RankedSets(isHashSet)
   override def size: Int = entries.size
@@ -172,7 +74,7 @@ final class RankedSet[A] private[models] (
   override protected[this] def className: String = if (isHashSet) "HashSet" else "Set"
 
   override def contains(item: A): Boolean = entries.find(item) >= 0
-  override def iterator: Iterator[A] = entries.positions.map(entries.key[A])
+  override def iterator: Iterator[A] = entries.keysBeforeBranches.map(entries.key[A])
   override def incl(item: A): RankedSet[A] = changed(entries.copy.put(item, null))
   override def excl(item: A): RankedSet[A] = changed(entries.without(item))
   override def filterNot(test: A => Boolean): RankedSet[A] = filter(!test(_))
@@ -195,15 +97,8 @@ final class RankedSet[A] private[models] (
     if (isKeys && now.size == 0) Routines.defer() else new RankedSet(now, now.isHashed && !isKeys)
 }
 
-private[lift] object RankedSet {
-  def copyOf(set: immutable.Set[_]): AnyRef = {
-    val isHashed = set.isInstanceOf[immutable.HashSet[_]]
-    new RankedSet(Ranking.of(set.toSeq.map((_, null)), isHashed), isHashed)
-  }
-}
-
 private final class RankedSets(isHashed: Boolean) extends IterableFactory[immutable.Set] {
-  override def empty[A]: immutable.Set[A] = new RankedSet(new Ranking(isHashed), isHashed)
+  override def empty[A]: immutable.Set[A] = new RankedSet(new Ranking(isHashed))
   override def newBuilder[A]: mutable.Builder[A, immutable.Set[A]] = new RankedSetBuilder(
     new Ranking(isHashed))
 
@@ -213,19 +108,6 @@ private final class RankedSets(isHashed: Boolean) extends IterableFactory[immuta
     case _: immutable.ListSet[_] if !isHashed => Routines.defer()
     case _ => newBuilder[A].addAll(source).result()
   }
-}
-
-/** Using a builder after its result defers, so that the result need not be a copy. */
-abstract class RankedBuilder(private var entries: Ranking) {
-  protected final def open: Ranking = if (entries eq null) Routines.defer() else entries
-
-  protected final def close(): Ranking = {
-    val all = open
-    entries = null
-    all
-  }
-
-  final def clear(): Unit = Routines.defer()
 }
 
 final class RankedMapBuilder[K, V] private[models] (first: Ranking)
@@ -242,10 +124,7 @@ final class RankedMapBuilder[K, V] private[models] (first: Ranking)
 final class RankedSetBuilder[A] private[models] (first: Ranking)
     extends RankedBuilder(first)
     with mutable.Builder[A, immutable.Set[A]] {
-  override def result(): immutable.Set[A] = {
-    val all = close()
-    new RankedSet(all, all.isHashed)
-  }
+  override def result(): immutable.Set[A] = new RankedSet(close())
 
   override def addOne(item: A): this.type = {
     open.put(item, null)

@@ -1,6 +1,6 @@
 package dev.flashover.lift.models
 
-import scala.collection.{immutable, mutable, IterableFactoryDefaults, SeqFactory}
+import scala.collection.{immutable, mutable, IterableFactoryDefaults, SeqFactory, StringOps}
 
 /** An immutable Vector in one array. Scala's own is a tree, with code for each of six depths. */
 final class FlatVector[+A](items: Array[Any])
@@ -19,28 +19,26 @@ final class FlatVector[+A](items: Array[Any])
   override def appended[B >: A](item: B): immutable.IndexedSeq[B] = new FlatVector(items :+ item)
 }
 
-final class FlatVectorBuilder[A] extends mutable.ReusableBuilder[A, immutable.IndexedSeq[A]] {
-  private var items = new Array[AnyRef](8)
-  private var count = 0
-
+final class FlatVectorBuilder[A]
+    extends ItemBuffer
+    with mutable.ReusableBuilder[A, immutable.IndexedSeq[A]] {
   override def knownSize: Int = count
-  override def clear(): Unit = count = 0
-
-  override def result(): immutable.IndexedSeq[A] =
-    new FlatVector(java.util.Arrays.copyOf(items, count).asInstanceOf[Array[Any]])
-
-  override def addOne(item: A): this.type = {
-    if (count == items.length) items = java.util.Arrays.copyOf(items, 2 * count)
-    items(count) = item.asInstanceOf[AnyRef]
-    count += 1
-    this
-  }
+  override def result(): immutable.IndexedSeq[A] = new FlatVector(items.asInstanceOf[Array[Any]])
+  override def addOne(item: A): this.type = add(item)
 }
 
-/** Vector's companion. */
-object Vectors {
+/** What else differs with Scala's version. */
+object ScalaSeqs {
+  private[lift] val Models: Seq[(String, AnyRef)] =
+    Seq("scala.collection.immutable.Vector$" -> this, "scala.collection.StringOps$" -> this)
+
+  def wrapped(items: Array[AnyRef]): AnyRef = new immutable.ArraySeq.ofRef(items)
+
   def from(self: Vector.type, items: IterableOnce[Any]): AnyRef = items match {
     case same: FlatVector[_] => same
     case _ => new FlatVectorBuilder[Any].addAll(items).result()
   }
+
+  def split$extension(self: StringOps.type, text: String, unit: Char): Array[String] =
+    Patterns.splitAt(text, unit)
 }
