@@ -11,16 +11,15 @@ set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1) # two would damage each o
 find_program(FO_PYTHON NAMES ${Python_EXECUTABLE} python3)
 set(added ${PROJECT_BINARY_DIR}/jvm/added)
 set(native ${added}/dev/flashover/linux-${CMAKE_SYSTEM_PROCESSOR})
-# The lifter and its worker, under a name that Spark's Python daemon accepts.
-set(worker ${added}/python/pyspark_flashover)
+# The lifter and its worker, under a name that no installed Flashover hides.
+set(worker ${added}/python/flashover_lifter)
 file(GLOB_RECURSE lifter_sources CONFIGURE_DEPENDS
-  python/flashover/lift/*.py python/flashover/worker*.py)
+  python/flashover/lift/*.py python/flashover/worker.py)
 add_custom_command(OUTPUT ${added}.done
-  COMMAND ${CMAKE_COMMAND} -E rm -rf ${worker}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${added}/python
   COMMAND ${CMAKE_COMMAND} -E copy_directory python/flashover/lift ${worker}/lift
   COMMAND find ${worker} -name __pycache__ -prune -exec rm -r {} +
   COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker.py ${worker}
-  COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker_site.py ${added}/python/sitecustomize.py
   COMMAND ${CMAKE_COMMAND} -E touch ${worker}/__init__.py
   COMMAND ${FO_PYTHON} -m compileall -q -b -s ${added}/python --invalidation-mode unchecked-hash
     ${worker} || true

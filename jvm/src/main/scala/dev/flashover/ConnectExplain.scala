@@ -24,7 +24,7 @@ private object ConnectExplain {
 
   def noteRuns(spark: SparkContext): Unit = ConnectShim.listen(spark) { query =>
     runs.put(
-      (ConnectShim.id(query.sparkSession), query.analyzed.semanticHash()),
+      (ConnectShim.sessionId(query), query.analyzed.semanticHash()),
       Explanation.all(query.executedPlan, withSubqueries = true)
     )
   }
@@ -37,8 +37,9 @@ private object ConnectExplain {
     case Seq(StringLiteral(view), IntegerLiteral(hash), Literal(code: Boolean, BooleanType)) =>
       val session = SparkSession.active
       ConnectShim.awaitListeners(session.sparkContext)
-      val run = Option(runs.getIfPresent((ConnectShim.id(session), hash))).filter(_.nonEmpty)
       val frame = session.table(view)
+      val key = (ConnectShim.sessionId(frame.queryExecution), hash)
+      val run = Option(runs.getIfPresent(key)).filter(_.nonEmpty)
       Literal(if (code) Flashover.show(frame) else Flashover.explain(frame, run))
     case _ => throw new IllegalArgumentException(s"$Function is for flashover.explain to call")
   }

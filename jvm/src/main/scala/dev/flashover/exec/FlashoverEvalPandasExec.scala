@@ -22,7 +22,7 @@ final case class FlashoverEvalPandasExec(
   override def output: Seq[Attribute] = child.output ++ resultAttrs
   override def producedAttributes: AttributeSet = AttributeSet(resultAttrs)
 
-  @transient private lazy val work = new UdfCalls(udfs, evalType, conf)
+  @transient private lazy val work = new UdfCalls(udfs, evalType, this)
 
   @transient private lazy val (input: Pipeline, positions: Seq[Int]) =
     Pipeline.of(child).withKeys(Segment.bind(work.inputs, child.output))
@@ -45,7 +45,7 @@ final case class FlashoverEvalPandasExec(
   private def operator(options: String*): String = list(
     "series",
     Describe.types(input.types),
-    list("rows", work.calls.head.python.batchSize),
+    list("rows", conf.arrowMaxRecordsPerBatch),
     list("arguments", positions),
     list("watched", watched.map(positions)),
     list("segment", Describe.quote(kernel)),
@@ -85,16 +85,13 @@ private final class SeriesIterator(
     types: Seq[DataType],
     batches: Iterator[ColumnarBatch]
 ) extends BatchIterator(operator, batches) {
-  private lazy val toUnsafe = UnsafeProjection.create(calls.map(_.chain.last.dataType).toArray)
+  private lazy val toUnsafe = UnsafeProjection.create(calls.map(_.resultType).toArray)
   private val answers = new RowWriter
   private val held = new HeldError
 
   override protected def replay(): Unit = {
     val rows = new RowReader(operator.bytes(), operator.count, types.size)
-    held.attempt {
-      val results = calls.head.python.evaluate(calls.map(c => (c.chain, c.arguments)), types, rows)
-      results.foreach(result => answers.add(toUnsafe(result)))
-    }
+    held.attempt(calls.head.python.evaluate(rows).foreach(result => answers.add(toUnsafe(result))))
     answers.moveTo(operator)
   }
 

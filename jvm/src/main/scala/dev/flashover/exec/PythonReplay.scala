@@ -32,6 +32,7 @@ private final class PythonReplay(
     extra
   )
 
+  private val python = udfs.head.call.python
   private val inputs =
     udfs
       .flatMap(udf => udf.call.arguments.map(_._1).zip(udf.children))
@@ -56,7 +57,7 @@ private final class PythonReplay(
       }
     }
     val asked = batch.flatten
-    val results = callPython(asked)
+    val results = callPython(asked.map(arguments(_).copy()))
     val answers = after(asked.iterator.map(new JoinedRow(_, results.next())))
     held.after(batch.iterator.map(_.flatMap(_ => answers.next())))
   }
@@ -73,7 +74,7 @@ private final class PythonReplay(
       while (results.size < rows.size) {
         val part = rows.slice(results.size, results.size + size)
         try {
-          evaluate(part.iterator).foreach(result => results += toUnsafe(result).copy())
+          python.evaluate(part.iterator).foreach(result => results += toUnsafe(result).copy())
           size *= 2
         } catch {
           case NonFatal(_) if part.size > 1 && !TaskContext.get().isInterrupted() => size = 1
@@ -85,13 +86,6 @@ private final class PythonReplay(
       results(index)
     }
   }
-
-  private def evaluate(rows: Iterator[UnsafeRow]): Iterator[InternalRow] =
-    udfs.head.call.python.evaluate(
-      udfs.map(udf => (udf.call.chain, udf.call.arguments)),
-      inputs.map(_.dataType),
-      rows.map(arguments)
-    )
 }
 
 private object PythonReplay {

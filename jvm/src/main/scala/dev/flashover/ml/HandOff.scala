@@ -56,7 +56,7 @@ final class HandOff private[ml] (query: Dataset[_], matrices: Seq[Matrix], onHos
   def suitsCollecting: Boolean = {
     val (conf, plan) = (Shim.conf(query), query.queryExecution.optimizedPlan)
     def isLarge = plan.collectLeaves().map(_.stats.sizeInBytes).sum >= Settings(conf).minInputBytes
-    !conf.arrowUseLargeVarTypes && isLarge && Flashover.endsInBatches(frame)
+    !FrameShim.usesLargeVarTypes(conf) && isLarge && Flashover.endsInBatches(frame)
   }
 
   def usesCard: Boolean = Devices.usable(Settings(Shim.conf(query)).device).contains(Devices.Gpu)

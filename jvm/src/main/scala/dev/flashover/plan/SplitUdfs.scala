@@ -7,6 +7,7 @@ import org.apache.spark.sql.execution.python.{
   BatchEvalPythonExec,
   EvalPythonExec
 }
+import org.apache.spark.sql.flashover.KeywordArgument
 import org.apache.spark.sql.types.{ArrayType, BinaryType, MapType, StructType, UserDefinedType}
 
 import dev.flashover.Settings
@@ -62,7 +63,7 @@ private object SplitUdfs {
   }
 
   private def arguments(value: Expression): Seq[Expression] = value match {
-    case _: PythonUDF | _: NamedArgumentExpression => value.children.flatMap(arguments)
+    case _: PythonUDF | KeywordArgument(_, _) => value.children.flatMap(arguments)
     case _ => Seq(value)
   }
 }

@@ -38,7 +38,7 @@ final class ArrowFeed(
       message = operator.bytes()
       if (message.isEmpty || keepsRows) toRows(operator.batch()) else Iterator(InternalRow.empty)
     }
-  }.flatten
+  }.flatMap(identity)
 
   /** False if the rest is for Spark to write. `seen` is `rows`, as Spark has wrapped them. */
   def writeNext(

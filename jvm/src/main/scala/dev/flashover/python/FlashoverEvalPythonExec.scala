@@ -20,7 +20,7 @@ final case class FlashoverEvalPythonExec(
   /** Spark computes every column, and makes every call, for every row. */
   override def wholeStage: Boolean = false
 
-  @transient private lazy val work = new UdfCalls(udfs, evalType, conf)
+  @transient private lazy val work = new UdfCalls(udfs, evalType, this)
 
   override protected def extend(segment: Segment): Segment = {
     val carried = Segment.columns(segment.outputTypes)

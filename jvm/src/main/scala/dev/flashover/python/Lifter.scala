@@ -1,11 +1,10 @@
 package dev.flashover.python
 
-import java.nio.file.Paths
-
+import scala.util.Properties
 import scala.util.control.NonFatal
 
-import org.apache.spark.sql.catalyst.expressions.{Expression, PythonUDF}
-import org.apache.spark.sql.flashover.PythonShim
+import org.apache.spark.sql.catalyst.expressions.Expression
+import org.apache.spark.sql.flashover.{PickledChain, PythonShim}
 import org.apache.spark.sql.types.{DataType, StructField, StructType}
 import org.sparkproject.guava.cache.{Cache, CacheBuilder}
 
@@ -25,16 +24,12 @@ private[flashover] final class Lifted(
     val facts: Map[String, String]
 ) extends Serializable
 
-/** Talks to `python/flashover/worker.py`, and remembers its answers. */
+/** Has a [[Worker]] lift UDFs, and remembers its answers. */
 private[flashover] object Lifter {
-
-  /** Spark's daemon runs only modules whose names start with "pyspark". */
-  private val Module = "pyspark_flashover.worker"
+  private val OldestPython = 10
+  private val MaxBroadcastBytes = 64 << 20
   private val MaxRememberedBytes = 256L << 20
   private val LeastWeight = 1 << 20 // a key holds a pickled command, which may be this large
-
-  private lazy val path =
-    s"${Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI)}/python"
 
   private val answers: Cache[AnyRef, Either[String, Seq[String]]] = CacheBuilder
     .newBuilder()
@@ -50,56 +45,59 @@ private[flashover] object Lifter {
     Seq("lift") ++ Option.when(hasTimestamps)("zone") ++ Option.when(hasVectors)("vectors")
 
   def ofSeries(
-      python: PythonShim,
+      form: String,
       arguments: Seq[Expression],
       keywords: Seq[String],
-      result: DataType
+      result: DataType,
+      zone: String
   ): Seq[String] = {
     val types = StructType(arguments.map(value => StructField("", value.dataType, value.nullable)))
-    val form = if (python.takesIterator) "iterator" else "series"
-    Seq(form, types.json, result.json, python.zoneName) ++ keywords
+    Seq(form, types.json, result.json, zone) ++ keywords
   }
 
   /** Throws [[Unsupported]]. */
-  def lift(python: PythonShim, chain: Seq[PythonUDF], request: Seq[String]): Lifted =
-    ask(python, chain, request) match {
-      case Left(why) => throw new Unsupported(s"the UDF ${chain.last.name} was not read: $why")
-      case Right(words) =>
-        val watched = Option.when(words(1).nonEmpty)(words(1).split(' ').toVector.tail.map(_.toInt))
-        new Lifted(words.head, watched, pairs(words.drop(2)) + javaFact)
-    }
+  def lift(chain: PickledChain, request: Seq[String]): Lifted = ask(chain, request) match {
+    case Left(why) => throw new Unsupported(s"the UDF ${chain.name} was not read: $why")
+    case Right(words) =>
+      val watched = Option.when(words(1).nonEmpty)(words(1).split(' ').toVector.tail.map(_.toInt))
+      new Lifted(words.head, watched, pairs(words.drop(2)) + javaFact)
+  }
 
   /** Whether this executor has the modules, time zone and Java that the unit was made for. */
-  def holdsHere(python: PythonShim, chain: Seq[PythonUDF], lifted: Lifted): Boolean =
-    PythonShim.isDriver || {
-      val names = (lifted.facts.keySet - javaFact._1).toSeq.sorted
-      val found = if (names.isEmpty) Right(Nil) else ask(python, chain, "check" +: names)
-      val difference = found.map(words => lifted.facts.toSet -- (pairs(words) + javaFact)) match {
-        case Left(why) => Some(why)
-        case Right(facts) => facts.headOption.map(fact => s"its ${fact._1} is not the driver's")
-      }
-      for (why <- difference) {
-        Log.warnOnce(s"Python runs the UDF ${chain.last.name} on this executor: $why")
-      }
-      difference.isEmpty
+  def holdsHere(chain: PickledChain, lifted: Lifted): Boolean = PythonShim.isDriver || {
+    val names = (lifted.facts.keySet - javaFact._1).toList.sorted
+    val found = if (names.isEmpty) Right(Nil) else ask(chain, "check" +: names)
+    val difference = found.map(words => lifted.facts.toSet -- (pairs(words) + javaFact)) match {
+      case Left(why) => Some(why)
+      case Right(facts) => facts.headOption.map(fact => s"its ${fact._1} is not the driver's")
     }
+    for (why <- difference) {
+      Log.warnOnce(s"Python runs the UDF ${chain.name} on this executor: $why")
+    }
+    difference.isEmpty
+  }
 
   /** How a map is ordered changed in Java 19. */
-  def javaFact: (String, String) = "Java" -> (if (Runtime.version.feature < 19) "17" else "19")
+  def javaFact: (String, String) = "Java" -> (if (Properties.isJavaAtLeast("19")) "19" else "17")
 
   private def pairs(words: Seq[String]) = words.grouped(2).map(pair => pair(0) -> pair(1)).toMap
 
-  private def ask(python: PythonShim, chain: Seq[PythonUDF], words: Seq[String]) =
-    answers.get(
-      (words, python.identity(chain)),
-      () =>
-        try {
-          val answer = python.ask(Module, path, words, chain)
-          Either.cond(answer.head.isEmpty, answer.tail, answer.head)
-        } catch {
-          case NonFatal(failure) =>
-            Log.warnOnce(s"Flashover's Python worker failed: $failure")
-            Left("the Python worker that reads it stopped, or ran out of time")
-        }
-    )
+  private def ask(chain: PickledChain, words: Seq[String]): Either[String, Seq[String]] =
+    answers.get((words, chain.identity), () => askWorker(chain, words))
+
+  private def askWorker(chain: PickledChain, words: Seq[String]): Either[String, Seq[String]] =
+    try {
+      if (chain.pythonVersion.split('.')(1).toInt < OldestPython) {
+        Left(s"that needs Python 3.$OldestPython or later")
+      } else if (chain.broadcastBytes > MaxBroadcastBytes) {
+        Left(s"its broadcast variables take more than ${MaxBroadcastBytes >> 20} MB")
+      } else {
+        val answer = Worker.ask(chain, words)
+        Either.cond(answer.head.isEmpty, answer.tail, answer.head)
+      }
+    } catch {
+      case NonFatal(failure) =>
+        Log.warnOnce(s"Flashover's Python worker failed: $failure")
+        Left("the Python worker that reads it stopped, or ran out of time")
+    }
 }

@@ -1,7 +1,7 @@
 package dev.flashover.python
 
-import org.apache.spark.sql.catalyst.expressions.{Expression, PythonUDF, Unevaluable}
-import org.apache.spark.sql.flashover.PythonShim
+import org.apache.spark.sql.catalyst.expressions.{Expression, Unevaluable}
+import org.apache.spark.sql.flashover.{PickledChain, PythonShim}
 import org.apache.spark.sql.types.DataType
 
 import dev.flashover.describe.Describe.{list, quote}
@@ -10,23 +10,26 @@ import dev.flashover.describe.SelfDescribing
 /**
  * One of the calls that a node makes for each row.
  *
- * @param chain     UDFs without children, each of which takes the Python object that the one before gives
+ * @param python    makes all of the node's calls
+ * @param chain     UDFs, each of which takes the Python object that the one before gives
  * @param arguments for each, its position among the node's distinct arguments, and any keyword
  * @param shared    which of them are an object that Spark also passes elsewhere
  */
 private[flashover] final class UdfCall(
     val python: PythonShim,
-    val chain: Seq[PythonUDF],
+    kind: UdfKind,
+    chain: PickledChain,
+    val resultType: DataType,
     val arguments: Seq[(Int, Option[String])],
     shared: Seq[Int],
     lifted: Lifted
 ) extends Serializable {
   @transient lazy val options: String = list(
     "with",
-    list("sql", quote(chain.last.name)),
-    list("kind", if (python.isArrow) "arrow" else "pickle"),
+    list("sql", quote(chain.name)),
+    list("kind", if (kind.isArrow) "arrow" else "pickle"),
     list("java", Lifter.javaFact._2),
-    list("keywords", if (python.takesSeries) Nil else arguments.flatMap(_._2).map(quote)),
+    list("keywords", if (kind.usesPandas) Nil else arguments.flatMap(_._2).map(quote)),
     list("shared", shared),
     lifted.unit
   )
@@ -36,7 +39,7 @@ private[flashover] final class UdfCall(
   /** The node's arguments for which the compiled code is also told whether the batch has a null. */
   def watched: Seq[Int] = lifted.watched.toSeq.flatten.map(arguments(_)._1)
 
-  def holdsHere: Boolean = Lifter.holdsHere(python, chain, lifted)
+  def holdsHere: Boolean = Lifter.holdsHere(chain, lifted)
 }
 
 /**
@@ -47,7 +50,7 @@ private[flashover] final case class CompiledUdf(call: UdfCall, children: Seq[Exp
     extends Expression
     with Unevaluable
     with SelfDescribing {
-  override def dataType: DataType = call.chain.last.dataType
+  override def dataType: DataType = call.resultType
   override def nullable: Boolean = true
   override def describedName: String = "PythonUDF"
   override def describedOptions: String = call.options

@@ -1,50 +1,61 @@
 package dev.flashover.python
 
 import org.apache.spark.sql.catalyst.expressions._
-import org.apache.spark.sql.flashover.PythonShim
-import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.execution.SparkPlan
+import org.apache.spark.sql.flashover.{KeywordArgument, PickledChain, PythonShim}
 import org.apache.spark.sql.types._
 
 import dev.flashover.describe.{Describe, Unsupported}
 
 /** The calls that one of Spark's nodes makes. Throws [[Unsupported]]. */
-private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, conf: SQLConf) {
+private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, node: SparkPlan) {
   import UdfCalls._
 
-  private val python = new PythonShim(conf, evalType)
+  private val kind = UdfKind(evalType)
   private val passed: Seq[Expression] = udfs.flatMap(argumentsOf).map(_._1)
 
   /** The distinct arguments. */
   val inputs: Seq[Expression] = passed.distinctBy(_.canonicalized).toVector
 
-  if (python.takesArrowArrays) refuse(udfs.head, "takes Arrow arrays, which do not compile")
-  for (setting <- PythonShim.obstacle(conf, evalType, inputs.exists(holds(_)(_ == BinaryType)))) {
-    refuse(udfs.head, s"is not compiled, because of $setting")
+  for (why <- kind.obstacle(node.conf, inputs.exists(holds(_)(_ == BinaryType)))) {
+    refuse(udfs.head, why)
   }
+
+  private val python = new PythonShim(
+    node,
+    evalType,
+    udfs.map(linksOf).toVector,
+    udfs.map(placesOf).toVector,
+    inputs.map(_.dataType)
+  )
 
   val calls: Seq[UdfCall] = udfs.map(call).toVector
 
+  private def linksOf(udf: PythonUDF) = chainOf(udf).map(_.copy(children = Nil))
+
+  private def placesOf(udf: PythonUDF) = argumentsOf(udf).toVector.map { case (value, keyword) =>
+    (inputs.indexWhere(_.semanticEquals(value)), keyword)
+  }
+
   private def call(udf: PythonUDF): UdfCall = {
-    val chain = chainOf(udf).map(_.copy(children = Nil))
+    val chain = linksOf(udf)
     val (values, keywords) = argumentsOf(udf).toVector.unzip
     def crosses(test: DataType => Boolean) = (udf +: values).exists(holds(_)(test))
     for (link <- chain.find(!_.udfDeterministic)) refuse(link, "is not deterministic")
     if (chain.size > 1 && keywords.flatten.nonEmpty) {
       refuse(udf, "takes the result of one with keyword arguments")
     }
-    if (crosses(kind => kind.isInstanceOf[UserDefinedType[_]] && !Describe.isVector(kind))) {
+    if (crosses(of => of.isInstanceOf[UserDefinedType[_]] && !Describe.isVector(of))) {
       refuse(udf, "has a user-defined type other than the vector of pyspark.ml")
     }
-    val request =
-      if (python.takesSeries) Lifter.ofSeries(python, values, keywords.flatten, udf.dataType)
-      else Lifter.ofRows(crosses(_ == TimestampType), crosses(Describe.isVector))
-    new UdfCall(
-      python,
-      chain,
-      values.map(value => inputs.indexWhere(_.semanticEquals(value))).zip(keywords),
-      shared = values.indices.filter(at => passed.count(_.semanticEquals(values(at))) > 1),
-      Lifter.lift(python, chain, request)
-    )
+    val request = kind.seriesForm match {
+      case Some(form) =>
+        Lifter.ofSeries(form, values, keywords.flatten, udf.dataType, node.conf.sessionLocalTimeZone)
+      case None => Lifter.ofRows(crosses(_ == TimestampType), crosses(Describe.isVector))
+    }
+    val pickled = new PickledChain(chain, node.conf)
+    val shared = values.indices.filter(at => passed.count(_.semanticEquals(values(at))) > 1)
+    new UdfCall(python, kind, pickled, udf.dataType, placesOf(udf), shared, Lifter.lift(pickled, request))
   }
 }
 
@@ -60,7 +71,7 @@ private[flashover] object UdfCalls {
 
   def argumentsOf(udf: PythonUDF): Seq[(Expression, Option[String])] =
     chainOf(udf).head.children.map {
-      case NamedArgumentExpression(keyword, value) => (value, Some(keyword))
+      case KeywordArgument(keyword, value) => (value, Some(keyword))
       case value => (value, None)
     }
 

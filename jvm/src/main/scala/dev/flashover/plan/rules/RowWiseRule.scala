@@ -2,7 +2,6 @@ package dev.flashover.plan.rules
 
 import org.apache.spark.sql.execution.{FilterExec, ProjectExec, SparkPlan}
 import org.apache.spark.sql.execution.python.EvalPythonExec
-import org.apache.spark.sql.flashover.PythonShim
 
 import dev.flashover.exec.{
   FlashoverExec,
@@ -12,7 +11,7 @@ import dev.flashover.exec.{
 }
 import dev.flashover.lift.{Callee, Lifter}
 import dev.flashover.plan.{Laziness, MapObjectsExec}
-import dev.flashover.python.FlashoverEvalPythonExec
+import dev.flashover.python.{FlashoverEvalPythonExec, UdfKind}
 import dev.flashover.scan.FlashoverFileNameExec
 
 /** Filters, projections and UDFs. */
@@ -37,7 +36,7 @@ private[plan] object RowWiseRule extends Rule {
 
   override def observes(above: Observed): PartialFunction[SparkPlan, Seq[Observed]] = {
     // A pandas UDF may be able to tell which rows share its batch.
-    case python: EvalPythonExec if PythonShim.takesSeries(PythonShim.evalType(python)) =>
+    case python: EvalPythonExec if UdfKind.of(python).seesBatches =>
       Seq(Observed.Everything)
     case _: FilterExec | _: ProjectExec | _: MapObjectsExec | _: EvalPythonExec => Seq(above)
   }

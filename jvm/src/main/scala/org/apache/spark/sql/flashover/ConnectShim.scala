@@ -2,7 +2,6 @@ package org.apache.spark.sql.flashover
 
 import org.apache.spark.SparkContext
 import org.apache.spark.scheduler.{SparkListener, SparkListenerEvent}
-import org.apache.spark.sql.{classic, SparkSession}
 import org.apache.spark.sql.execution.QueryExecution
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd
 
@@ -22,5 +21,5 @@ object ConnectShim {
   /** Waits, for some seconds at most, until listeners have heard of all that has happened. */
   def awaitListeners(spark: SparkContext): Unit = scala.util.Try(spark.listenerBus.waitUntilEmpty())
 
-  def id(session: SparkSession): String = session.asInstanceOf[classic.SparkSession].sessionUUID
+  def sessionId(query: QueryExecution): String = query.sparkSession.sessionUUID
 }

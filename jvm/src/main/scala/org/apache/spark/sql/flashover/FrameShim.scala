@@ -1,20 +1,26 @@
 package org.apache.spark.sql.flashover
 
+import java.io.ByteArrayOutputStream
+import java.nio.channels.Channels
+
+import org.apache.arrow.vector.ipc.WriteChannel
+import org.apache.arrow.vector.ipc.message.MessageSerializer
+
 import org.apache.spark.rdd.RDD
-import org.apache.spark.sql.{classic, DataFrame, Dataset}
+import org.apache.spark.sql.{DataFrame, Dataset}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.SQLExecution
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.StructType
-import org.apache.spark.sql.util.ArrowUtils
 
 /** What is private to Spark about making and running DataFrames. */
 object FrameShim {
 
   /** The same query in a copy of its session, which has one more setting. */
   def withSetting(frame: Dataset[_], key: String, value: String): DataFrame = {
-    val session = sessionOf(frame).cloneSession()
+    val session = frame.queryExecution.sparkSession.cloneSession()
     session.conf.set(key, value)
-    classic.Dataset.ofRows(session, frame.queryExecution.analyzed)
+    Classic.Dataset.ofRows(session, frame.queryExecution.analyzed)
   }
 
   /** Jobs in `work` belong to the query, for the SQL tab and for listeners. */
@@ -22,15 +28,17 @@ object FrameShim {
     SQLExecution.withNewExecutionId(frame.queryExecution, Some(name))(work)
 
   def ofRows(like: Dataset[_], rows: RDD[InternalRow], schema: StructType): DataFrame =
-    sessionOf(like).internalCreateDataFrame(rows, schema)
+    like.queryExecution.sparkSession.internalCreateDataFrame(rows, schema)
 
   /** As a message of Arrow's IPC format. */
   def arrowSchema(frame: Dataset[_]): Array[Byte] = {
-    val zone = Shim.conf(frame).sessionLocalTimeZone
-    ArrowUtils
-      .toArrowSchema(frame.schema, zone, errorOnDuplicatedFieldNames = true, largeVarTypes = false)
-      .serializeAsMessage()
+    val (bytes, zone) = (new ByteArrayOutputStream, Shim.conf(frame).sessionLocalTimeZone)
+    val channel = new WriteChannel(Channels.newChannel(bytes))
+    MessageSerializer.serialize(channel, SessionShim.toArrow(frame.schema, zone))
+    bytes.toByteArray
   }
 
-  private def sessionOf(frame: Dataset[_]): classic.SparkSession = frame.queryExecution.sparkSession
+  /** Whether Spark gives Arrow's strings offsets of 64 bits. */
+  def usesLargeVarTypes(conf: SQLConf): Boolean =
+    conf.getConfString("spark.sql.execution.arrow.useLargeVarTypes", "false").trim.toBoolean
 }

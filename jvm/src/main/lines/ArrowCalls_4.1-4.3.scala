@@ -27,15 +27,15 @@ import dev.flashover.python.ArrowFeed
 final class ArrowCalls(
     node: SparkPlan,
     udfs: Seq[PythonUDF],
-    evalType: Int,
+    val evalType: Int,
     input: Seq[Attribute],
-    metrics: Map[String, SQLMetric]
+    val metrics: Map[String, SQLMetric]
 ) extends Serializable {
   private val output = node.output
-  private val zone = node.conf.sessionLocalTimeZone
-  private val settings = ArrowPythonRunner.getPythonRunnerConfMap(node.conf)
   private val checksMappedType = node.conf.pysparkArrowValidateSchema
-  private val artifacts = JobArtifactSet.getCurrentJobArtifactState.map(_.uuid)
+  val zone: String = node.conf.sessionLocalTimeZone
+  val settings: Map[String, String] = ArrowPythonRunner.getPythonRunnerConfMap(node.conf)
+  val artifacts: Option[String] = JobArtifactSet.getCurrentJobArtifactState.map(_.uuid)
 
   def run(feed: ArrowFeed): Iterator[InternalRow] =
     if (ArrowCalls.mapsBatches(evalType)) mapBatches(feed)
@@ -54,10 +54,7 @@ final class ArrowCalls(
     val udf = udfs.head
     val function = (ChainedPythonFunctions(Seq(udf.func)), udf.resultId.id)
     val schema = new StructType().add("struct", DataTypeUtils.fromAttributes(input))
-    // format: off
-    val runner = new ArrowPythonRunner(Seq(function), evalType, Array(Array(0)), schema, zone,
-      false, settings, metrics, artifacts, None, None) with Fed
-    // format: on
+    val runner = FedRunners.mapping(this, function, schema)
     val toUnsafe = UnsafeProjection.create(output, output)
     call(feed, feed.rows.map(InternalRow(_)), runner).flatMap { batch =>
       val result = batch.column(0)
@@ -87,10 +84,7 @@ final class ArrowCalls(
         schema: StructType,
         task: TaskContext
     ): Iterator[InternalRow] = {
-      // format: off
-      val runner = new ArrowPythonWithNamedArgumentRunner(functions, evalType, arguments, schema,
-        zone, false, settings, metrics, artifacts, None, None) with Fed
-      // format: on
+      val runner = FedRunners.scalar(ArrowCalls.this, functions, arguments, schema)
       call(feed, rows, runner).flatMap { batch =>
         val found = Seq.tabulate(batch.numCols)(batch.column(_).dataType)
         if (!DataType.equalsIgnoreCompatibleCollation(declared, found)) {
