@@ -1,4 +1,4 @@
-"""Runs the tests in with_jars/, each file in a Spark of its own with real jars from Maven."""
+"""Runs the tests in with_jars/, each file in a Spark of its own with the real jars."""
 
 import json
 import os
@@ -12,23 +12,35 @@ from pathlib import Path
 
 import pytest
 
+from flashover.installation import spark_version
+
 pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).resolve().parent
 JARS = HERE.parents[1] / "build/test-jars"
 KEY, SECRET = "flashover", "not-a-secret"
 
+DELTA = {
+    "3.5": "io.delta:delta-spark_2.12:3.3.2",
+    "4.0": "io.delta:delta-spark_2.13:4.0.0",
+    "4.1": "io.delta:delta-spark_4.1_2.13:4.4.1",
+}
+ICEBERG = {
+    "3.4": "org.apache.iceberg:iceberg-spark-runtime-3.4_2.12:1.4.3",
+    "3.5": "org.apache.iceberg:iceberg-spark-runtime-3.5_2.12:1.6.1",
+    "4.0": "org.apache.iceberg:iceberg-spark-runtime-4.0_2.13:1.10.0",
+    "4.1": "org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0",
+}
+S3A = {"3.5": "org.apache.hadoop:hadoop-aws:3.3.4", "4.1": "org.apache.hadoop:hadoop-aws:3.4.2"}
 
-def fetch(artifact):
-    _, name, version = artifact.split(":")
-    if not (path := JARS / f"{name}-{version}.jar").exists():
-        options = [f"-Dartifact={artifact}", f"-DoutputDirectory={JARS}"]
-        subprocess.run(["mvn", "--batch-mode", "--quiet", "dependency:copy", *options], check=True)
-    return str(path)
+
+def for_this_line(artifacts):
+    line = ".".join(spark_version().split(".")[:2])
+    return artifacts.get(line) or pytest.skip(f"is not tested on Spark {line}")
 
 
 def run_tests(pytestconfig, name, artifacts, conf):
-    arguments = ["--driver-class-path", ":".join(map(fetch, artifacts))]
+    arguments = ["--packages", for_this_line(artifacts), f"--conf=spark.jars.ivy={JARS}"]
     arguments += [f"--conf={key}={value}" for key, value in conf.items()]
     command = [sys.executable, "-m", "pytest", "--tb=short", str(HERE / "with_jars" / name)]
     done = subprocess.run(
@@ -46,9 +58,7 @@ def test_delta_lake(pytestconfig):
         "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
         "spark.databricks.delta.snapshotPartitions": 1,
     }
-    names = ["spark_4.1_2.13", "storage", "kernel-api", "kernel-defaults", "kernel-unitycatalog"]
-    jars = [f"io.delta:delta-{name}:4.4.1" for name in names]
-    run_tests(pytestconfig, "delta_lake.py", jars, conf)
+    run_tests(pytestconfig, "delta_lake.py", DELTA, conf)
 
 
 def test_iceberg(pytestconfig, tmp_path):
@@ -58,8 +68,7 @@ def test_iceberg(pytestconfig, tmp_path):
         "spark.sql.catalog.ice.type": "hadoop",
         "spark.sql.catalog.ice.warehouse": tmp_path,
     }
-    jars = ["org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.11.0"]
-    run_tests(pytestconfig, "iceberg.py", jars, conf)
+    run_tests(pytestconfig, "iceberg.py", ICEBERG, conf)
 
 
 def free_ports(count):
@@ -115,5 +124,4 @@ def test_s3(pytestconfig, s3_port):
         "secret.key": SECRET,
     }
     conf = {f"spark.hadoop.fs.s3a.{key}": value for key, value in s3a.items()}
-    jars = ["org.apache.hadoop:hadoop-aws:3.4.2", "software.amazon.awssdk:bundle:2.29.52"]
-    run_tests(pytestconfig, "s3.py", jars, conf)
+    run_tests(pytestconfig, "s3.py", S3A, conf)

@@ -1,5 +1,6 @@
 """The Parquet scan against Spark's own, on sound files from Spark and PyArrow."""
 
+import shutil
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -20,6 +21,8 @@ from parquet_files import (
     rows_scanned,
     saved,
 )
+
+since = pytest.mark.since
 
 PUBLIC_FILES = sorted(Path(__file__).resolve().parents[3].glob("shared/data/parquet/*.parquet"))
 
@@ -50,12 +53,14 @@ def arrow_table():
 @pytest.mark.parametrize(
     ("codec", "version", "dictionary", "timestamps", "legacy"),
     [
-        pytest.param("snappy", "v1", True, "INT96", False, marks=pytest.mark.smoke),
+        pytest.param(
+            "snappy", "v1", True, "INT96", False, marks=[pytest.mark.smoke, pytest.mark.lines]
+        ),
         ("snappy", "v2", False, "TIMESTAMP_MICROS", False),
         ("gzip", "v2", True, "TIMESTAMP_MILLIS", True),
         ("zstd", "v1", False, "INT96", True),
         ("lz4", "v1", True, "TIMESTAMP_MICROS", False),
-        ("lz4_raw", "v2", False, "INT96", True),
+        pytest.param("lz4_raw", "v2", False, "INT96", True, marks=since("3.5")),
         ("none", "v1", True, "TIMESTAMP_MILLIS", False),
     ],
 )
@@ -88,7 +93,10 @@ DELTAS = {
     "options",
     [
         {},
-        {"compression": "lz4", "data_page_version": "2.0", "row_group_size": 250},
+        pytest.param(
+            {"compression": "lz4", "data_page_version": "2.0", "row_group_size": 250},
+            marks=since("3.5"),
+        ),
         {"compression": "gzip", "use_dictionary": False, "store_decimal_as_integer": True},
         {"dictionary_pagesize_limit": 500, "use_deprecated_int96_timestamps": True},
         {"use_dictionary": False, "column_encoding": {**DELTAS, "word": "DELTA_BYTE_ARRAY"}},
@@ -119,6 +127,7 @@ def test_a_row_group_of_many_batches(spark, tmp_path):
         assert rows_scanned(assert_same(spark, query, native=None, conf=conf)) == len(numbers)
 
 
+@since("4.1")
 def test_types_that_python_cannot_collect(spark, tmp_path):
     conf = {"spark.sql.timeType.enabled": True}
     with settings(spark, conf):
@@ -146,6 +155,7 @@ WIDENINGS = [
 ]
 
 
+@since("4.0")
 @pytest.mark.parametrize("plain", [False, True])
 def test_widenings(spark, tmp_path, plain):
     pairs = [(values, wanted) for values, types in WIDENINGS for wanted in types]
@@ -153,6 +163,27 @@ def test_widenings(spark, tmp_path, plain):
     saved(tmp_path, columns, use_dictionary=not plain, store_decimal_as_integer=plain)
     schema = ", ".join(f"c{i} {wanted}" for i, (_, wanted) in enumerate(pairs))
     assert_native(spark, reader(spark, tmp_path, schema))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("plain", [False, True])
+def test_each_widening_reads_or_fails_as_on_this_spark(spark, tmp_path, plain):
+    others = [
+        (pa.array([datetime(1999, 1, 2, 3)], pa.timestamp("us", "UTC")), ["timestamp_ntz"]),
+        (pa.array([2**32 - 1], pa.uint32()), ["bigint"]),
+    ]
+    pairs = [(values, wanted) for values, types in WIDENINGS + others for wanted in types]
+    columns = {f"c{i}": pa.concat_arrays([v] * 6)[:6] for i, (v, _) in enumerate(pairs)}
+    saved(tmp_path, columns, use_dictionary=not plain, store_decimal_as_integer=plain)
+    for i, (_, wanted) in enumerate(pairs):
+        query = reader(spark, tmp_path, f"c{i} {wanted}")
+        try:
+            with settings(spark, {"spark.flashover.enabled": False}):
+                query().collect()
+        except Exception:
+            assert_same_error(spark, query)
+        else:
+            assert_native(spark, query)
 
 
 def test_a_narrowing_is_left_to_spark(spark, tmp_path):
@@ -169,15 +200,21 @@ def test_a_narrowing_is_left_to_spark(spark, tmp_path):
         ({"n": [Decimal("1.25")]}, "n decimal(9,1)", {}),
         ({"n": [1], "N": [2]}, "n bigint", {}),
         ({"n": pa.array([2**62], pa.timestamp("ms"))}, "n timestamp", {}),
-        ({"n": [1.5]}, "n double", {"use_byte_stream_split": True, "use_dictionary": False}),
         ({"n": [1]}, "n bigint", {"compression": "brotli"}),
     ],
-    ids=["long", "text", "list", "scale", "twice", "overflow", "stream-split", "brotli"],
+    ids=["long", "text", "list", "scale", "twice", "overflow", "brotli"],
 )
 def test_what_spark_rejects(spark, tmp_path, columns, schema, options):
     saved(tmp_path, columns, **options)
     _, error = assert_same_error(spark, reader(spark, tmp_path, schema))
     assert "part.parquet" in str(error)
+
+
+def test_byte_stream_split_is_left_to_spark(spark, tmp_path):
+    saved(tmp_path, {"n": [1.5]}, use_byte_stream_split=True, use_dictionary=False)
+    (assert_handed_over if spark.version >= "4.3" else assert_same_error)(
+        spark, reader(spark, tmp_path)
+    )
 
 
 @pytest.mark.parametrize("case_sensitive", [False, True])
@@ -255,8 +292,10 @@ def test_the_hybrid_calendar(spark, tmp_path, first_day):
 def test_evolved_structs_and_defaults(spark, tmp_path):
     saved(tmp_path, {"s": [{"old": [1]}, None, {"old": None}], "l": [[{"old": 1}, None], [], None]})
     default = {"EXISTS_DEFAULT": "'unknown'", "CURRENT_DEFAULT": "'unknown'"}
-    schema = StructType.fromDDL("s struct<new: int>, l array<struct<new: string>>")
-    assert_native(spark, reader(spark, tmp_path, schema.add("t", "string", metadata=default)))
+    schema = reader(spark, tmp_path, "s struct<new: int>, l array<struct<new: string>>")().schema
+    (assert_native if spark.version >= "4.1" else assert_handed_over)(
+        spark, reader(spark, tmp_path, schema.add("t", "string", metadata=default))
+    )
 
 
 @pytest.mark.parametrize("remote", [False, True])
@@ -310,6 +349,7 @@ def test_another_file_system(spark, tmp_path):
     assert total(frame, "bytesRead") > 0
 
 
+@pytest.mark.lines
 @pytest.mark.parametrize("v1_sources", ["parquet", ""])
 def test_facts_about_files(spark, tmp_path, v1_sources):
     for day in (1, 2):
@@ -328,6 +368,14 @@ def test_facts_about_files(spark, tmp_path, v1_sources):
         "spark.sql.files.maxPartitionBytes": "4k",
     }
     assert_native(spark, query, conf=conf)
+
+
+@since("4.3")
+def test_archives_are_left_to_spark(spark, tmp_path):
+    saved(tmp_path, {"n": [1, 2]})
+    archive = shutil.make_archive(tmp_path / "t", "tar", tmp_path, "part.parquet")
+    conf = {"spark.sql.files.archive.reader.enabled": True}
+    assert_same(spark, reader(spark, archive, "n long"), native=False, conf=conf)
 
 
 def test_field_ids(spark, tmp_path):

@@ -236,7 +236,7 @@ def test_random_from_json(spark, saved, seeds, value):
         assert_same(spark, query, ordered=True, native=None if "'map<" in value else True)
 
 
-@pytest.mark.parametrize("kind", ["csv", "json"])
+@pytest.mark.parametrize("kind", ["csv", pytest.param("json", marks=pytest.mark.lines)])
 def test_malformed_records(spark, saved, kind):
     """Spark fails only on the columns that it reads, and not on a row that a filter drops."""
     good, bad = (b"1,2", b"3,x") if kind == "csv" else (b'{"a":1,"b":2}', b'{"a":3,"b":"x"}')

@@ -8,7 +8,7 @@ import duckdb
 import pyarrow.parquet as pq
 import pytest
 
-from compare import assert_same_rows, error_condition, settings
+from compare import assert_same_rows, settings
 from parquet_files import every_type
 
 STOCK = {"spark.flashover.enabled": False}
@@ -74,7 +74,7 @@ def statistics(folder):
 @pytest.mark.parametrize(
     ("options", "timestamps", "legacy"),
     [
-        pytest.param({}, "INT96", False, marks=pytest.mark.smoke),
+        pytest.param({}, "INT96", False, marks=[pytest.mark.smoke, pytest.mark.lines]),
         ({"compression": "zstd", "parquet.page.size": 900}, "TIMESTAMP_MILLIS", True),
         pytest.param(
             {"compression": "gzip", "parquet.enable.dictionary": False},
@@ -86,7 +86,7 @@ def statistics(folder):
             {"compression": "lz4_raw", "parquet.page.row.count.limit": 33},
             "INT96",
             True,
-            marks=pytest.mark.slow,
+            marks=[pytest.mark.slow, pytest.mark.since("3.5")],
         ),
         pytest.param(
             {"compression": "none", "parquet.dictionary.page.size": 200, "parquet.page.size": 300},
@@ -147,6 +147,7 @@ def items(sequence):
 
 
 @pytest.mark.slow
+@pytest.mark.since("4.1")
 def test_rarer_types_and_large_values(spark, tmp_path):
     from pyspark.ml.linalg import Vectors
 
@@ -257,11 +258,43 @@ def test_what_spark_writes(spark, tmp_path, options, conf):
     write_both(spark, tmp_path, writer, conf, native=False)
 
 
+@pytest.mark.parametrize(
+    ("timestamps", "oldest"),
+    [
+        ("INT96", "TIMESTAMP'1900-01-01'"),
+        pytest.param("TIMESTAMP_MILLIS", "TIMESTAMP'1900-01-01'", marks=pytest.mark.slow),
+        pytest.param("INT96", "DATE'1582-10-15'", marks=pytest.mark.slow),
+    ],
+)
+def test_ancient_values_fail_where_spark_is_set_to(spark, tmp_path, timestamps, oldest):
+    conf = {
+        "spark.sql.parquet.outputTimestampType": timestamps,
+        "spark.sql.parquet.datetimeRebaseModeInWrite": "EXCEPTION",
+        "spark.sql.parquet.int96RebaseModeInWrite": "EXCEPTION",
+    }
+
+    def writer(first=0):
+        step = "int(id)" if "DATE" in oldest else "make_dt_interval(0, 0, 0, id / 1e6)"
+        return spark.range(9, first - 1, -1, 1).selectExpr(f"array({oldest} + {step}) AS a").write
+
+    write_both(spark, tmp_path, writer, conf)
+    for switch in (STOCK, {}):
+        with settings(spark, conf | switch), pytest.raises(Exception, match="WRITE_ANCIENT"):
+            writer(first=-1).parquet(str(tmp_path / "old"), mode="overwrite")
+
+
+def test_options_that_are_named_as_settings(spark, tmp_path):
+    """Spark follows them from 4.2 on."""
+    options = {"spark.sql.parquet.outputTimestampType": "TIMESTAMP_MILLIS"}
+    options["spark.sql.parquet.writeLegacyFormat"] = True
+    write_both(spark, tmp_path, lambda: every_type(spark).write.options(**options))
+
+
 def test_a_failed_task_leaves_nothing(spark, tmp_path):
-    rows = spark.range(0, 100_000, 1, 2).selectExpr("id", "10 div (id - 99000) AS quotient")
-    with pytest.raises(Exception) as failure:
+    with settings(spark, {"spark.sql.ansi.enabled": True}), pytest.raises(Exception) as failure:
+        rows = spark.range(0, 100_000, 1, 2).selectExpr("id", "10 div (id - 99000) AS quotient")
         rows.write.option("maxRecordsPerFile", 30_000).parquet(str(tmp_path / "t"))
-    assert error_condition(failure.value) == "DIVIDE_BY_ZERO"
+    assert "[DIVIDE_BY_ZERO]" in str(failure.value)
     assert_emptied(tmp_path)
 
 

@@ -51,7 +51,7 @@ def test_row_groups_and_partitions_are_skipped(spark):
     )
 
 
-@pytest.mark.parametrize("version", ["2", "3"])
+@pytest.mark.parametrize("version", ["2", pytest.param("3", marks=pytest.mark.since("4.0"))])
 def test_deleted_rows_stay_deleted(spark, version):
     name = f"deleted{version}"
     create(spark, name, **{"format-version": version, "write.delete.mode": "merge-on-read"})

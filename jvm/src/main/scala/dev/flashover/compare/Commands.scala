@@ -10,6 +10,8 @@ import org.apache.spark.sql.execution.command._
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand
 import org.apache.spark.sql.sources.DataSourceRegister
 
+import dev.flashover.describe.SparkClass
+
 /** Sees each of Spark SQL's commands once it has been analyzed, which is before it runs. */
 final class Commands extends (SparkSessionExtensions => Unit) {
   import Commands._
@@ -51,9 +53,7 @@ private object Commands {
     case view: CreateViewCommand => view.viewType == PersistedView
     case function: CreateFunctionCommand => !function.isTemp
     case function: DropFunctionCommand => !function.isTemp
-    // Spark 3 has no such class.
-    case function if function.nodeName == "CreateSQLFunctionCommand" =>
-      function.getClass.getMethod("isTemp").invoke(function) == java.lang.Boolean.FALSE
+    case SparkClass("CreateSQLFunctionCommand", function) => !function[Boolean]("isTemp")
     case write: V2WriteCommand => write.table.name != "noop-table"
     case _: WriteToStream => true
     case _: Command => !Harmless.matches(plan.nodeName)

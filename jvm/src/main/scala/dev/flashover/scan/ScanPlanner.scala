@@ -2,10 +2,10 @@ package dev.flashover.scan
 
 import org.apache.spark.sql.execution.FileSourceScanExec
 import org.apache.spark.sql.execution.datasources.v2.{BatchScanExec, FileScan}
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.{ArrayType, DataType, MapType, StructType}
 
-import dev.flashover.SparkRelease
 import dev.flashover.bridge.Library
 import dev.flashover.scan.tables.IcebergSource
 
@@ -49,9 +49,7 @@ object ScanPlanner {
 
   private[scan] def refusal(format: NativeFormat, request: FileRequest): Option[String] = {
     val setting = "spark.sql.files.archive.reader.enabled"
-    val opensArchives = SparkRelease.since("4.3") &&
-      request.spark.sessionState.conf.getConfString(setting).trim.toBoolean
-    if (opensArchives) Some(s"$setting is set") else format.refusal(request)
+    if (Shim.setting(setting).contains(true)) Some(s"$setting is set") else format.refusal(request)
   }
 
   /** Names a column whose type no batch can hold. */

@@ -5,6 +5,7 @@ import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 
 import dev.flashover.bridge.OperatorContext
+import dev.flashover.describe.Unsupported
 import dev.flashover.scan.{FileRequest, NativeFormat}
 import dev.flashover.scan.parquet.ParquetFormat
 
@@ -17,13 +18,13 @@ private[scan] object DeltaFormat extends NativeFormat {
 
   override def name: String = "delta"
 
-  override def refusal(request: FileRequest): Option[String] = {
+  override def refusal(request: FileRequest): Option[String] = try {
     val marksRows = request.requiredSchema.fieldNames.exists(_.startsWith("__delta_internal_")) ||
       new Foreign(request.format)("hasTablePath").as[Boolean]
     Option
       .when(marksRows)("Delta's own reader applies the table's deletion vectors")
       .orElse(ParquetFormat.refusal(physical(request)))
-  }
+  } catch { case refused: Unsupported => Some(refused.reason) }
 
   override def reader(request: FileRequest, context: OperatorContext): NativeFormat.Reader =
     ParquetFormat.reader(physical(request), context)

@@ -85,15 +85,15 @@ private final class IcebergReaders(
     if (data("format").toString != "PARQUET" || data("keyMetadata").value != null)
       refuse("it is not plain Parquet")
 
-    val location = data("location").toString
+    val location = data("location|path").toString
     val (path, hadoop) = (new Path(location), conf.value.value)
     val file = PartitionedFile(
       InternalRow.empty,
       SparkPath.fromPath(path),
       split("start").as[Long],
       split("length").as[Long])
-    val input = new IcebergFile(
-      partition("io")("newInputFile", location, data("fileSizeInBytes").value))
+    val storage = if (partition.has("io")) partition("io") else partition("table")("io")
+    val input = new IcebergFile(storage("newInputFile", location, data("fileSizeInBytes").value))
     val local =
       if (Option(path.toUri.getScheme).forall(_ == "file")) NativeFormat.localPaths(file, hadoop)
       else Nil

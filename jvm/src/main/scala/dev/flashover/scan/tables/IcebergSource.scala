@@ -79,7 +79,8 @@ private[scan] object IcebergSource {
 
   private def withId(field: StructField, column: Foreign): StructField = {
     val id = column("fieldId").as[Int]
-    if (id > LastColumnId || column("initialDefault").value != null) {
+    val hasDefault = column.has("initialDefault") && column("initialDefault").value != null
+    if (id > LastColumnId || hasDefault) {
       throw new Unsupported(s"Iceberg's own reader supplies the column ${field.name}")
     }
     val metadata = new MetadataBuilder().putLong(ParquetUtils.FIELD_ID_METADATA_KEY, id).build()

@@ -7,13 +7,12 @@ import org.apache.hadoop.io.Text
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.json.JacksonParser
 import org.apache.spark.sql.catalyst.util.FailureSafeParser
-import org.apache.spark.sql.flashover.TextShim
+import org.apache.spark.sql.flashover.{Shim, TextShim}
 import org.apache.spark.sql.flashover.TextShim.{JsonFileOptions, JsonOptions}
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.unsafe.types.UTF8String
 
-import dev.flashover.SparkRelease
 import dev.flashover.describe.RecordOptions
 import dev.flashover.describe.RecordOptions.{requireThat, valid}
 import dev.flashover.scan.FileRequest
@@ -32,8 +31,7 @@ object JsonFormat extends LineFormat("json") {
     for (name <- options.encoding)
       requireThat(Charset.forName(name) == UTF_8, s"the encoding $name is not supported")
     Reading.checkCorruptColumn(request, options.columnNameOfCorruptRecord)
-    val keepsSpelling = SparkRelease.since("4.0") &&
-      conf.getConfString("spark.sql.json.enableExactStringParsing").trim.toBoolean
+    val keepsSpelling = Shim.setting("spark.sql.json.enableExactStringParsing").contains(true)
     val decoding =
       if (options.encoding.nonEmpty) Some("decodes-all")
       else Option.when(keepsSpelling)("keeps-spelling")

@@ -7,7 +7,7 @@ import org.apache.commons.io.IOUtils
 import org.apache.hadoop.io.compress.CompressionCodecFactory
 import org.apache.hadoop.mapreduce.lib.input.LineRecordReader
 import org.apache.spark.sql.execution.datasources.CodecStreams
-import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.SparkRelease
 import dev.flashover.bridge.Operator
@@ -70,7 +70,7 @@ private final class LineSource(split: Split) extends Closeable {
     Seq(".gzip", ".zstd").exists(file.toPath.getName.toLowerCase(Locale.ROOT).endsWith)
 
   private def linesUseSparksCodecs: Boolean =
-    SQLConf.get.getConfString("spark.sql.execution.datasources.hadoopLineRecordReader.enabled", "true").trim.toBoolean
+    !Shim.setting("spark.sql.execution.datasources.hadoopLineRecordReader.enabled").contains(false)
 
   private def stream: InputStream = opened.getOrElse {
     val bytes =
