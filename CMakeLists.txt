@@ -33,6 +33,7 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/EmbedSources.cmake)
+include(cmake/OldGlibc.cmake)
 
 set(FO_SRC ${PROJECT_SOURCE_DIR}/src)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${FO_SRC}/*.c)
@@ -47,6 +48,9 @@ target_link_libraries(fo_core PUBLIC fo_codecs m pthread dl PRIVATE fo_jni)
 
 # The JVM has its own copies of the codecs, so ours are linked in and never exported.
 add_library(flashover SHARED $<TARGET_OBJECTS:fo_core>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT FO_SANITIZE)
+  fo_keep_to_old_glibc(flashover)
+endif()
 target_link_libraries(flashover PRIVATE fo_core)
 target_link_options(flashover PRIVATE -static-libgcc
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--gc-sections

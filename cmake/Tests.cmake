@@ -10,6 +10,9 @@ find_path(FO_SNAPPY_INCLUDE snappy-c.h)
 find_library(FO_SNAPPY snappy)
 fo_require(FO_SNAPPY "libsnappy, for its tests" libsnappy-dev)
 
+find_library(FO_UCP NAMES libucp.so.0)
+fo_require(FO_UCP "UCX, for its tests" libucx0)
+
 find_path(FO_CMOCKA_INCLUDE cmocka.h)
 find_library(FO_CMOCKA cmocka)
 fo_require(FO_CMOCKA "cmocka, for its tests" libcmocka-dev)
@@ -60,6 +63,7 @@ list(FILTER test_support EXCLUDE REGEX "_test\\.c$")
 add_library(fo_test_support STATIC ${test_support})
 target_include_directories(fo_test_support PUBLIC tests/c)
 target_include_directories(fo_test_support SYSTEM PUBLIC ${FO_SNAPPY_INCLUDE})
+target_compile_definitions(fo_test_support PUBLIC FO_LIBUCP="${FO_UCP}")
 target_link_libraries(fo_test_support PUBLIC fo_core fo_cmocka ${FO_SNAPPY})
 
 if(FO_FUZZ)

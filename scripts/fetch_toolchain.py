@@ -6,7 +6,7 @@ import sys
 from rattler import VirtualPackage, install, solve
 
 TOOLS = ["gcc=14", "gxx=14", "sysroot_linux-64=2.28", "binutils"]
-LIBRARIES = ["zstd-static", "lz4-c", "lz4-c-static", "snappy", "zlib", "yajl", "cmocka"]
+LIBRARIES = ["zstd-static", "lz4-c", "lz4-c-static", "snappy", "zlib", "yajl", "cmocka", "ucx"]
 
 
 async def fetch(folder: str) -> None:

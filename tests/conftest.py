@@ -1,5 +1,6 @@
 """One Spark session with Flashover for all tests. `--device` says where its kernels run."""
 
+import ctypes
 import logging
 import os
 import sys
@@ -33,6 +34,7 @@ def pytest_configure(config):
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")
+        ctypes.CDLL(EMULATOR / "libcuda.so.1")  # this process began without that path
 
 
 def pytest_runtest_setup(item):

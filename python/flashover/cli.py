@@ -5,11 +5,13 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 from flashover.doctor import doctor
 from flashover.insight import compare, output, profile, qualify
 from flashover.insight.native import InsightError
 from flashover.installation import LINES, jar_path
+from flashover.packing import pack_compilers
 from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
 
@@ -69,6 +71,9 @@ def _parser() -> argparse.ArgumentParser:
         "--spark", choices=LINES, help="the line of Spark; by default, this machine's"
     )
     add("doctor", help="check this machine, and say how to fix what is missing")
+    add("pack-compilers", help="pack both compilers for executors that have none").add_argument(
+        "archive", type=Path, help="the .tar.gz to write, for spark-submit's --archives"
+    )
     qualify.add_options(add("qualify", help="estimate from event logs what jobs would gain"))
     profile.add_options(add("profile", help="explain a run with Flashover from its event log"))
     add("compare", help="run a job on Spark, the CPU and the GPU; measure time and energy")
@@ -83,6 +88,9 @@ def _run(words: Sequence[str]) -> int:
     options = _parser().parse_args(words)
     if options.command == "jar-path":
         print(jar_path(options.spark))
+        return 0
+    if options.command == "pack-compilers":
+        print(pack_compilers(options.archive))
         return 0
     if options.command == "doctor":
         return doctor()

@@ -53,13 +53,24 @@ def spark_home() -> Path:
 
 def compilers() -> dict[str, str]:
     """The library's `nvrtc` and `compiler` settings, where it could not find those by itself."""
-    nvrtc = next(filter(None, (_in_package("nvidia", name) for name in _NVRTC_WHEELS)), None)
-    zig = None if shutil.which("cc") else _in_package("ziglang", "zig")
+    zig = None if shutil.which("cc") else zig_wheel()
     found = {
-        "nvrtc": os.environ.get("FLASHOVER_NVRTC") or nvrtc,
+        "nvrtc": os.environ.get("FLASHOVER_NVRTC") or nvrtc_wheel(),
         "compiler": os.environ.get("FLASHOVER_COMPILER") or (zig and f"{zig}\ncc"),
     }
     return {name: value for name, value in found.items() if value}
+
+
+def nvrtc_wheel() -> str | None:
+    return next(filter(None, (_in_package("nvidia", name) for name in _NVRTC_WHEELS)), None)
+
+
+def zig_wheel() -> str | None:
+    return _in_package("ziglang", "zig")
+
+
+def ucx_wheel() -> str | None:
+    return _in_package("libucx", "lib/libucp.so.0")
 
 
 def _home() -> str | None:

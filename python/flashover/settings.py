@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from flashover.installation import compilers, jar_path, spark_home
+from flashover.installation import compilers, jar_path, spark_home, ucx_wheel
 from flashover.properties import parse_properties
 
 PLUGIN = "dev.flashover.SQLPlugin"
@@ -29,6 +29,8 @@ def extended(current: Mapping[str, str], key: str, separator: str, item: str) ->
 def with_flashover(current: Mapping[str, str]) -> dict[str, str]:
     """The settings to change, given those that Spark would otherwise start with."""
     ours = {f"spark.flashover.{name}": value for name, value in compilers().items()}
+    if "spark.flashover.ucx" in current and (library := ucx_wheel()):
+        ours["spark.flashover.libucp"] = library
     return {
         PLUGINS: extended(current, PLUGINS, ",", PLUGIN),
         JARS: extended(current, JARS, ",", jar_path()),  # which is how executors get it

@@ -1,14 +1,16 @@
 /* flashover.c: the entry points that concern the process and the planner. */
 #include "api/report.h"
-#include "column/store.h"
 #include "device/module.h"
 #include "device/settings.h"
+#include "device/speed.h"
 #include "exec/operator.h"
 #include "exec/program.h"
 #include "front/python/library.h"
 #include "front/sql/function.h"
+#include "shuffle/serve.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int fo_configure(const char *name, const char *value, fo_report *report) {
     fo_error err;
@@ -42,7 +44,38 @@ void fo_warm_up(const char *name, int tasks) {
     free(streams);
 }
 
+int fo_measure(const char *name, fo_report *report) {
+    fo_device *device;
+    fo_speeds speeds;
+    fo_buf text = {0};
+    fo_error err;
+    fo_status status = fo_device_get(name, &device, &err);
+    if (status == FO_OK) status = fo_speeds_measure(device, &speeds, &err);
+    /* As whole numbers, since the locale may write a comma for a point. */
+    if (status == FO_OK)
+        fo_buf_printf(&text, "%.0fe-6 %.0fe-6", speeds.bus_bytes * 1e6, speeds.doubles * 1e6);
+    return fo_report_status(report, status, &err, &text);
+}
+
 void fo_drop_stored(int64_t number) { fo_store_drop(number); }
+
+int fo_serve_stored(const char *device, const char *host, const uint8_t *secret,
+                    int timeout_seconds, fo_report *report) {
+    fo_switchboard_options options = {.host = host,
+                                      .patience_nanos = timeout_seconds * (int64_t)1000000000,
+                                      .answerer = fo_serve};
+    memcpy(options.secret, secret, sizeof options.secret);
+    fo_buf address = {0};
+    fo_error err;
+    fo_status status = fo_device_get(device, &options.device, &err);
+    if (status == FO_OK) status = fo_switchboard_start(options, &address, &err);
+    return fo_report_status(report, status, &err, &address);
+}
+
+void fo_close_store(void) {
+    fo_switchboard_stop();
+    fo_store_clear();
+}
 
 void fo_trim(fo_report *report) {
     static const char *const names[] = {"cpu", "gpu"};

@@ -28,7 +28,8 @@ FO_API void fo_report_release(fo_report *report);
  *   concurrentGpuTasks  how many tasks compute on the card at once
  *   taskSlots           how many tasks this process runs at once
  *   gpuMemory           the most bytes to use of the card
- *   hostMemory          the most bytes for the CPU's batches and tables
+ *   hostMemory          the most bytes for the CPU's batches and tables, and for a card's overflow
+ *   libucp              the path of UCX's library; by default the usual places are searched
  *   spillDirs           folders to spill to, one on each line; by default nothing spills */
 FO_API int fo_configure(const char *name, const char *value, fo_report *report);
 
@@ -39,8 +40,17 @@ FO_API int fo_probe(const char *device, fo_report *report);
 FO_API void fo_warm_up(const char *device, int tasks);
 /* Compiles and runs one kernel on the device, and checks its answer. */
 FO_API int fo_self_test(const char *device, fo_report *report);
+/* Reports the bytes that reach the device in a nanosecond, a space, and the operations on doubles
+ * that it does in one. */
+FO_API int fo_measure(const char *device, fo_report *report);
 /* Lets go of a map output that a `partition` operator has stored. */
 FO_API void fo_drop_stored(int64_t number);
+/* Serves the stored outputs over UCX, on the IP address `host`, to the peers that have the same 32
+ * bytes of `secret`, and lets `pull` operators reach theirs. Reports the bytes of our address. */
+FO_API int fo_serve_stored(const char *device, const char *host, const uint8_t *secret,
+                           int timeout_seconds, fo_report *report);
+/* Stops serving, and lets go of every stored output. */
+FO_API void fo_close_store(void);
 /* Gives idle memory back to the system. Reports the peak bytes that each open device has held. */
 FO_API void fo_trim(fo_report *report);
 

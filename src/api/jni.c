@@ -87,7 +87,25 @@ METHOD(void, warmUp, jbyteArray device, jint tasks) {
     free(name);
 }
 
+METHOD(jbyteArray, measure, jbyteArray device) { return ask(env, fo_measure, device); }
+
 METHOD(void, dropStored, jlong number) { fo_drop_stored(number); }
+
+METHOD(jbyteArray, serveStored, jbyteArray device, jbyteArray host, jbyteArray secret,
+       jint timeout_seconds) {
+    char *name = from_java(env, device), *listened = name ? from_java(env, host) : NULL,
+         *bytes = listened ? from_java(env, secret) : NULL;
+    fo_report report = {0};
+    int status =
+        bytes ? fo_serve_stored(name, listened, (const uint8_t *)bytes, timeout_seconds, &report)
+              : 0;
+    free(name);
+    free(listened);
+    free(bytes);
+    return finish(env, status, &report);
+}
+
+METHOD(void, closeStore) { fo_close_store(); }
 
 METHOD(void, withdrawBatches, jlong owner) { fo_batches_withdraw(owner); }
 

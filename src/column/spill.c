@@ -1,62 +1,26 @@
 #include "column/spill.h"
 
 #include "base/file.h"
-#include "device/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
 enum { PAGE = 4096 };
 
-bool fo_spill_is_allowed(void) {
-    fo_setting_text folders;
-    fo_settings_text(FO_SETTING_SPILL_DIRS, &folders);
-    return folders.text[0] != '\0';
-}
-
-/* The folders, one on each line, take turns. */
-static fo_str next_folder(const char *lines) {
-    static _Atomic unsigned turns;
-    unsigned count = 1;
-    for (const char *at = lines; *at; at++) count += *at == '\n';
-    for (unsigned skip = turns++ % count; skip > 0; skip--) lines += strcspn(lines, "\n") + 1;
-    return (fo_str){lines, strcspn(lines, "\n")};
-}
-
-static fo_status open_file(fo_spill *spill, fo_error *err) {
-    fo_setting_text folders;
-    fo_settings_text(FO_SETTING_SPILL_DIRS, &folders);
-    fo_str folder = next_folder(folders.text);
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%.*s/flashover-XXXXXX", FO_STR_ARGS(folder));
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file < 0)
-        return fo_fail(err, FO_IO, "Flashover cannot spill to %.*s: %s", FO_STR_ARGS(folder),
-                       strerror(errno));
-    unlink(path);
-    spill->file = file;
-    spill->is_open = true;
-    return FO_OK;
-}
-
 static uint32_t checksum(fo_bytes block) { return (uint32_t)crc32_z(0, block.data, block.len); }
 
 static fo_status append(fo_spill *spill, int64_t rows, fo_buf *extents, fo_error *err) {
-    if (!spill->is_open) FO_TRY(open_file(spill, err));
+    if (!spill->is_open) FO_TRY(fo_spill_file_open(&spill->file, err));
+    spill->is_open = true;
     fo_bytes block = fo_buf_bytes(&spill->block);
     fo_extent extent = {spill->size, (int64_t)block.len, rows, checksum(block)};
     fo_buf_append(extents, &extent, sizeof extent);
     if (spill->block.failed || extents->failed)
         return fo_fail(err, FO_NO_MEMORY, "no memory to spill rows");
-    if (!fo_file_write(spill->file, block))
-        return fo_fail(err, FO_IO, "Flashover cannot spill to Spark's local folders: %s",
-                       strerror(errno));
+    if (!fo_file_write(spill->file, block)) return fo_spill_file_failure(errno, err);
     spill->size += extent.size;
     return FO_OK;
 }

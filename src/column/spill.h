@@ -1,11 +1,11 @@
 /* spill.h: rows that wait on disk, as blocks, until they are read once.
  *
- * The file has no name, so nothing is left behind however the process ends. A full disk or a
- * damaged block fails the stream. */
+ * A full disk or a damaged block fails the stream. */
 #ifndef FO_COLUMN_SPILL_H
 #define FO_COLUMN_SPILL_H
 
 #include "column/block.h"
+#include "device/spill_file.h"
 
 /* Zero is an empty one, which has no file yet. */
 typedef struct fo_spill {
@@ -19,9 +19,6 @@ typedef struct fo_extent {
     int64_t at, size, rows;
     uint32_t checksum;
 } fo_extent;
-
-/* Whether the settings give a folder to spill to. */
-bool fo_spill_is_allowed(void);
 
 /* Writes one block as fo_block_write does, and appends its fo_extent to `extents`. Gives its number
  * of rows, which on failure is all of them. */

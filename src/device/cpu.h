@@ -11,6 +11,8 @@ fo_status fo_cpu_open(fo_device **out, fo_error *err);
 fo_status fo_cpu_alloc(fo_queue *queue, size_t size, void **out, fo_error *err);
 void fo_cpu_free(fo_queue *queue, void *memory, size_t size);
 void fo_cpu_trim(fo_device *device);
+fo_status fo_cpu_overflow(fo_queue *queue, size_t size, void **out, fo_error *err);
+void fo_cpu_free_overflow(fo_queue *queue, void *memory, size_t size);
 fo_status fo_cpu_toolchain(fo_device *device, fo_buf *name, fo_error *err);
 fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err);
 

@@ -2,8 +2,13 @@
  * kernel, and faulting their pages in again costs more than most operators spend on them. */
 #include "device/cpu.h"
 
+#include "device/spill_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #define SMALLEST_KEPT SIZE_MAX /* let the sanitizer see every block's true size and life */
@@ -78,3 +83,17 @@ void fo_cpu_trim(fo_device *device) {
     idle_bytes = 0;
     pthread_mutex_unlock(&lock);
 }
+
+/* The disk's room is taken first, since a page that found none later would kill the process. */
+fo_status fo_cpu_overflow(fo_queue *queue, size_t size, void **out, fo_error *err) {
+    if (!fo_spill_is_allowed()) return fo_fail(err, FO_NO_MEMORY, "nothing may be spilled");
+    int file;
+    FO_TRY(fo_spill_file_open(&file, err));
+    int failure = posix_fallocate(file, 0, (off_t)size);
+    if (!failure) *out = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (!failure && *out == MAP_FAILED) failure = errno;
+    close(file);
+    return failure ? fo_spill_file_failure(failure, err) : FO_OK;
+}
+
+void fo_cpu_free_overflow(fo_queue *queue, void *memory, size_t size) { munmap(memory, size); }

@@ -23,6 +23,19 @@ fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *e
     return fo_fail(err, FO_DEVICE, "%s failed: %s (CUDA error %d)", call, text ? text : "", result);
 }
 
+void *fo_cuda_alloc_plain(fo_device *device, size_t size) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    void *memory;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    return cuda->cu.cuMemAlloc(&memory, size) == 0 ? memory : NULL;
+}
+
+void fo_cuda_free_plain(fo_device *device, void *memory) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    cuda->cu.cuMemFree(memory);
+}
+
 static void trim(fo_device *device) {
     fo_cuda *cuda = (fo_cuda *)device;
     cuda->cu.cuCtxSetCurrent(cuda->context);

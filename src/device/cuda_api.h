@@ -21,6 +21,7 @@ enum {
     FO_CU_ALLOCATION_PINNED = 1,
     FO_CU_LOCATION_DEVICE = 1,
     FO_CU_POOL_RELEASE_THRESHOLD = 4,
+    FO_CU_MAP_TO_DEVICE = 2,
     FO_CU_HANDLE_FILE = 1,
     FO_CU_READ_WRITE = 3,
 };
@@ -71,6 +72,8 @@ typedef struct fo_cu_access { /* CUmemAccessDesc */
     F(cuMemPoolTrimTo, "", (void *, size_t))                                                       \
     F(cuMemAllocFromPoolAsync, "", (void **, size_t, void *, void *))                              \
     F(cuMemFreeAsync, "", (void *, void *))                                                        \
+    F(cuMemAlloc, "_v2", (void **, size_t))                                                        \
+    F(cuMemFree, "_v2", (void *))                                                                  \
     F(cuMemHostAlloc, "", (void **, size_t, unsigned))                                             \
     F(cuMemFreeHost, "", (void *))                                                                 \
     F(cuMemsetD8Async, "", (void *, unsigned char, size_t, void *))                                \

@@ -3,6 +3,7 @@
 #include "device/cuda.h"
 
 #include "base/clock.h"
+#include "device/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,19 @@ static void free_memory(fo_queue *queue, void *memory, size_t size) {
     queue->cuda->cu.cuMemFreeAsync(memory, queue->stream);
 }
 
+static fo_status overflow(fo_queue *queue, size_t size, void **out, fo_error *err) {
+    int64_t wanted = queue->cuda->device.memory_overflowed + (int64_t)size;
+    if (wanted > fo_settings_int(FO_SETTING_HOST_MEMORY, 0))
+        return fo_fail(err, FO_NO_MEMORY, "the host has no more memory for the card");
+    return FO_CU(queue->cuda, cuMemHostAlloc, out, size, FO_CU_MAP_TO_DEVICE);
+}
+
+static void free_overflow(fo_queue *queue, void *memory, size_t size) {
+    fo_error met_again_at_next_use;
+    (void)finish(queue, &met_again_at_next_use);
+    queue->cuda->cu.cuMemFreeHost(memory);
+}
+
 static fo_status set(fo_queue *queue, void *to, uint8_t byte, size_t size, fo_error *err) {
     return FO_CU(queue->cuda, cuMemsetD8Async, to, byte, size, queue->stream);
 }
@@ -149,6 +163,8 @@ void fo_cuda_add_queue_ops(fo_device_ops *ops) {
     ops->close_queue = close_queue;
     ops->alloc = alloc;
     ops->free = free_memory;
+    ops->overflow = overflow;
+    ops->free_overflow = free_overflow;
     ops->set = set;
     ops->copy = copy;
     ops->upload = upload;

@@ -25,6 +25,10 @@ typedef struct fo_device_ops {
     fo_status (*alloc)(fo_queue *queue, size_t size, void **out, fo_error *err);
     void (*free)(fo_queue *queue, void *memory, size_t size);
     void (*trim)(fo_device *device); /* gives idle memory back to the system */
+    /* Slower memory that its kernels can use alike: a spill file's for a CPU, the host's for a
+     * card. FO_NO_MEMORY if the settings allow no more. */
+    fo_status (*overflow)(fo_queue *queue, size_t size, void **out, fo_error *err);
+    void (*free_overflow)(fo_queue *queue, void *memory, size_t size);
 
     fo_status (*set)(fo_queue *queue, void *to, uint8_t byte, size_t size, fo_error *err);
     fo_status (*copy)(fo_queue *queue, void *to, const void *from, size_t size, fo_error *err);
@@ -60,7 +64,7 @@ struct fo_device { /* the first member of each device's state */
 
     /* pool.h keeps these. `usual_limit` is the limit where no setting gives one. */
     int64_t usual_limit, memory_limit, task_slots;
-    _Atomic int64_t memory_used, memory_peak, memory_claimed;
+    _Atomic int64_t memory_used, memory_peak, memory_claimed, memory_overflowed;
     _Atomic int open_streams, waiting_streams;
     _Atomic bool dead; /* after an error that a card does not recover from */
 

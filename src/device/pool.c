@@ -8,7 +8,7 @@
 enum { SMALLEST_GPU_BATCH = 8 << 20, LARGEST_GPU_BATCH = 256 << 20, MOST_GPU_TASKS = 4 };
 
 /* A task that holds memory may itself be waiting for the JVM, so no wait is for ever. */
-enum { PAUSE_NANOS = 2000000, MOST_PAUSES = 10000 };
+enum { PAUSE_NANOS = 2000000, PAUSES_BEFORE_OVERFLOW = 100, MOST_PAUSES = 10000 };
 
 static int64_t task_slots(void) { return FO_MAX(fo_settings_int(FO_SETTING_TASK_SLOTS, 2), 1); }
 
@@ -45,37 +45,62 @@ static fo_status try_alloc(fo_stream *stream, size_t size, void **out, fo_error 
 }
 
 /* Outside the gate, since the tasks that wait there hold memory too. */
-static fo_status await_memory(fo_stream *stream, size_t size, void **out, fo_error *err) {
+static fo_status await_memory(fo_stream *stream, int most_pauses, fo_allocation *wanted,
+                              fo_error *err) {
     fo_device *device = stream->device;
     fo_status status = FO_NO_MEMORY;
+    if (device->open_streams < 2 || (int64_t)wanted->size >= device->memory_limit) return status;
     fo_stream_leave(stream);
     device->waiting_streams++;
     bool is_last_try = false;
     for (int pauses = 0; status == FO_NO_MEMORY && !is_last_try; pauses++) {
-        is_last_try = pauses == MOST_PAUSES || device->waiting_streams >= device->open_streams;
+        is_last_try = pauses == most_pauses || device->waiting_streams >= device->open_streams;
         nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOS}, NULL);
-        status = try_alloc(stream, size, out, err);
+        status = try_alloc(stream, wanted->size, &wanted->memory, err);
     }
     device->waiting_streams--;
     return status;
 }
 
-void *fo_pool_alloc(fo_stream *stream, size_t size) {
-    if (stream->error.status != FO_OK) return NULL;
-    void *memory = NULL;
-    fo_error err;
-    fo_status status = try_alloc(stream, size, &memory, &err);
-    bool might_fit =
-        stream->device->open_streams > 1 && (int64_t)size < stream->device->memory_limit;
-    if (status == FO_NO_MEMORY && might_fit) status = await_memory(stream, size, &memory, &err);
-    if (status == FO_OK) return memory;
-    stream->error = err;
-    return NULL;
+/* A refusal leaves `err` saying which pool is full. */
+static fo_status overflow(fo_stream *stream, fo_allocation *wanted, fo_error *err) {
+    fo_error failure;
+    fo_status status =
+        stream->device->ops->overflow(stream->queue, wanted->size, &wanted->memory, &failure);
+    if (status == FO_OK) {
+        wanted->overflows = true;
+        stream->device->memory_overflowed += (int64_t)wanted->size;
+        stream->overflowed += (int64_t)wanted->size;
+    } else if (status != FO_NO_MEMORY) {
+        *err = failure;
+    }
+    return status;
 }
 
-void fo_pool_free(fo_stream *stream, void *memory, size_t size) {
-    stream->device->ops->free(stream->queue, memory, size);
-    stream->device->memory_used -= (int64_t)size;
+fo_allocation fo_pool_alloc(fo_stream *stream, size_t size) {
+    if (stream->error.status != FO_OK) return (fo_allocation){0};
+    fo_allocation wanted = {.size = size};
+    fo_error err;
+    fo_status status = try_alloc(stream, size, &wanted.memory, &err);
+    /* While anything overflows, the pool is not full just for a moment. */
+    if (status == FO_NO_MEMORY && stream->device->memory_overflowed == 0)
+        status = await_memory(stream, PAUSES_BEFORE_OVERFLOW, &wanted, &err);
+    if (status == FO_NO_MEMORY) status = overflow(stream, &wanted, &err);
+    if (status == FO_NO_MEMORY) status = await_memory(stream, MOST_PAUSES, &wanted, &err);
+    if (status == FO_OK) return wanted;
+    stream->error = err;
+    return (fo_allocation){0};
+}
+
+void fo_pool_free(fo_stream *stream, fo_allocation allocation) {
+    fo_device *device = stream->device;
+    if (allocation.overflows) {
+        device->ops->free_overflow(stream->queue, allocation.memory, allocation.size);
+        device->memory_overflowed -= (int64_t)allocation.size;
+    } else if (allocation.memory) {
+        device->ops->free(stream->queue, allocation.memory, allocation.size);
+        device->memory_used -= (int64_t)allocation.size;
+    }
 }
 
 /* Each may keep a little whatever the others have taken, or it would spill in crumbs. */

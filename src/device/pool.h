@@ -7,10 +7,16 @@
 /* Sets the device's limit, and the size of its batches, from the settings. */
 void fo_pool_fit(fo_device *device);
 
-/* Memory that counts against the limit. If there is none, this waits a while for other tasks to
- * free some, and then fails the stream. */
-void *fo_pool_alloc(fo_stream *stream, size_t size);
-void fo_pool_free(fo_stream *stream, void *memory, size_t size);
+typedef struct fo_allocation {
+    void *memory; /* NULL if the stream has failed */
+    size_t size;
+    bool overflows;
+} fo_allocation;
+
+/* If the pool is full, this waits for other tasks to free some of it, or else overflows into slower
+ * memory. Where neither helps, it fails the stream. */
+fo_allocation fo_pool_alloc(fo_stream *stream, size_t size);
+void fo_pool_free(fo_stream *stream, fo_allocation allocation);
 
 /* What an operator that can spill will need at its peak, for the rows that it keeps. Claims may
  * take half of the pool, and the rest is for the batches that pass through. Zero claims nothing. */

@@ -8,8 +8,7 @@
 /* An allocation of the region's own, or another region that it holds. */
 typedef struct possession {
     struct possession *next;
-    void *memory;
-    size_t size;
+    fo_allocation own;
     fo_region *held;
 } possession;
 
@@ -47,7 +46,7 @@ void fo_region_release(fo_region *region) {
     while (region) {
         fo_region *next = region->next_to_free;
         for (const possession *p = region->possessions; p; p = p->next) {
-            if (p->memory) fo_pool_free(region->stream, p->memory, p->size);
+            fo_pool_free(region->stream, p->own);
             if (p->held && --p->held->users == 0) {
                 p->held->next_to_free = next;
                 next = p->held;
@@ -82,10 +81,9 @@ void fo_region_hold(fo_region *region, fo_region *other) {
 void *fo_region_alloc(fo_region *region, size_t size) {
     possession *added = add_possession(region);
     if (!added) return NULL;
-    added->size = FO_MIN(size, (size_t)1 << 60) + FO_PADDING;
-    added->memory = fo_pool_alloc(region->stream, added->size);
-    if (added->memory) region->bytes += (int64_t)added->size;
-    return added->memory;
+    added->own = fo_pool_alloc(region->stream, FO_MIN(size, (size_t)1 << 60) + FO_PADDING);
+    region->bytes += (int64_t)added->own.size;
+    return added->own.memory;
 }
 
 void *fo_region_zeros(fo_region *region, size_t size) {

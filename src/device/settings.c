@@ -15,6 +15,7 @@ static const char *const names[FO_SETTING_COUNT] = {
     [FO_SETTING_GPU_MEMORY] = "gpuMemory",
     [FO_SETTING_HOST_MEMORY] = "hostMemory",
     [FO_SETTING_SPILL_DIRS] = "spillDirs",
+    [FO_SETTING_LIBUCP] = "libucp",
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -17,6 +17,7 @@ typedef enum fo_setting {
     FO_SETTING_GPU_MEMORY,
     FO_SETTING_HOST_MEMORY,
     FO_SETTING_SPILL_DIRS,
+    FO_SETTING_LIBUCP,
     FO_SETTING_COUNT,
 } fo_setting;
 

@@ -15,6 +15,7 @@ typedef struct fo_stream {
     struct fo_farewell *farewells;
     bool inside_gate;
     int64_t gate_nanos, compile_nanos; /* spent waiting for its turn, and for kernels */
+    int64_t overflowed;                /* the bytes that it has allocated outside the pool */
 } fo_stream;
 
 fo_status fo_stream_open(fo_device *device, fo_stream *stream, fo_error *err);

@@ -177,7 +177,7 @@ static fo_status step_aggregate(fo_operator *op, fo_event *event, fo_error *err)
     }
     while (self->finished && !self->result.batch && fo_buckets_next(&self->spilled))
         aggregate_bucket(self);
-    op->metrics[FO_METRIC_SPILLED_BYTES] = self->spilled.spill.size;
+    op->spilled = self->spilled.spill.size;
     FO_TRY(fo_stream_check(op->stream, err));
     return fo_result_give(&self->result, op, event, err);
 }

@@ -15,7 +15,7 @@
     K(expand) K(generate) \
     K(window) K(group_limit) \
     K(share) K(to_arrow) \
-    K(sample) K(partition) K(unpack) K(fetch) \
+    K(sample) K(partition) K(unpack) K(fetch) K(pull) \
     K(write_parquet)
 // clang-format on
 
@@ -90,7 +90,8 @@ fo_status fo_operator_step(fo_operator *op, fo_event *event, fo_error *err) {
     fo_stream *stream = op->stream;
     fo_batch_release(op->out.batch);
     op->out = (fo_parcel){0};
-    stream->gate_nanos = stream->compile_nanos = 0;
+    stream->gate_nanos = stream->compile_nanos = stream->overflowed = 0;
+    int64_t spilled = op->spilled;
     int64_t began = fo_clock_nanos();
     bool took_batch = op->in.batch != NULL;
 
@@ -104,6 +105,7 @@ fo_status fo_operator_step(fo_operator *op, fo_event *event, fo_error *err) {
     if (op->out.batch) op->out.count = op->out.batch->rows;
     if (*event == FO_EVENT_OUTPUT) op->metrics[FO_METRIC_OUTPUT_ROWS] += op->out.count;
     op->metrics[FO_METRIC_GPU_BATCHES] += stream->device->is_gpu && (took_batch || op->out.batch);
+    op->metrics[FO_METRIC_SPILLED_BYTES] += op->spilled - spilled + stream->overflowed;
     op->metrics[FO_METRIC_GATE_NANOS] += stream->gate_nanos;
     op->metrics[FO_METRIC_COMPILE_NANOS] += stream->compile_nanos;
     op->metrics[FO_METRIC_WORK_NANOS] +=

@@ -65,8 +65,9 @@ struct fo_operator {
     /* The operator hands over `out.batch`, and keeps `out.bytes` alive until its next step. */
     fo_parcel out;
     fo_event last_event;
-    /* Rows, batches and times are counted by fo_operator_step; the rest by the operator. */
+    /* Rows, batches, times and spills are counted by fo_operator_step; the rest by the operator. */
     int64_t metrics[FO_METRIC_COUNT];
+    int64_t spilled;  /* the bytes that it has written to spill files */
     fo_error warning; /* for the log, if its status is not FO_OK */
     fo_buf reasons;   /* a segment's, for fo_take_reasons */
 };

@@ -4,9 +4,9 @@
 #include "column/gather.h"
 #include "column/prefix.h"
 #include "column/rows.h"
-#include "column/store.h"
 #include "exec/order.h"
 #include "exec/partition_kernels.h"
+#include "shuffle/store.h"
 
 typedef struct partition {
     fo_operator op;

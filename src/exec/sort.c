@@ -111,7 +111,7 @@ static fo_status step_sort(fo_operator *op, fo_event *event, fo_error *err) {
     if (op->input_ended && self->kept.rows > 0) (self->runs.count ? spill_run : sort_parts)(self);
     while (op->input_ended && self->runs.count && rows_left(self) <= 0 && merge_more(self))
         continue;
-    op->metrics[FO_METRIC_SPILLED_BYTES] = self->runs.spill.size;
+    op->spilled = self->runs.spill.size;
     FO_TRY(fo_stream_check(op->stream, err));
     int64_t rows = FO_MIN(rows_left(self), op->stream->device->batch_rows);
     if (rows <= 0) return fo_operator_await(op, event);

@@ -1,6 +1,6 @@
 /* The two ways in which a batch leaves a device: as Spark's rows, and as shuffle blocks. */
-#include "column/store.h"
 #include "drive.h"
+#include "shuffle/store.h"
 
 #include "column/block.h"
 #include "column/rows.h"

@@ -15,6 +15,10 @@ static fo_status failing_alloc(fo_queue *queue, size_t size, void **out, fo_erro
     return real_ops->alloc(queue, size, out, err);
 }
 
+static fo_status no_overflow(fo_queue *queue, size_t size, void **out, fo_error *err) {
+    return fo_fail(err, FO_NO_MEMORY, "refused");
+}
+
 static fo_status failing_launch(fo_queue *queue, void *kernel, int64_t threads, const void *args,
                                 fo_error *err) {
     if (calls_left-- == 0) return fo_fail(err, FO_DEVICE, "refused");
@@ -82,6 +86,7 @@ static void each_allocation_or_launch_may_fail(void **state) {
     real_ops = stream->device->ops;
     fo_device_ops no_memory = *real_ops, no_launch = *real_ops;
     no_memory.alloc = failing_alloc;
+    no_memory.overflow = no_overflow;
     no_launch.launch = failing_launch;
     for (size_t c = 0; c < FO_COUNT(cases); c++) {
         for (int spills = 0; spills <= (cases[c].spills && !stream->device->is_gpu); spills++) {

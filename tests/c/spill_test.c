@@ -145,8 +145,29 @@ static void a_task_waits_for_memory(void **state) {
     device->memory_limit = limit;
 }
 
+static void a_window_partition_overflows_the_pool(void **state) {
+    fo_stream *stream = *state;
+    int64_t limit = stream->device->memory_limit;
+    fo_error err;
+    ASSERT_OK(fo_settings_set("hostMemory", "100000000", &err));
+    spill_beyond(stream->device, 1);
+    stream->device->memory_limit = 300;
+    fo_buf got = {0};
+    int64_t spilled =
+        run_operator(stream, "window", "string",
+                     "(keys (0 ascending nulls-last)) (partition-keys 0) (functions rank)",
+                     "'a';'a';|'b';'c';|'c';", &got);
+    assert_string_equal(fo_buf_str(&got).data, "'a',1;'a',1;'b',3;'c',4;'c',4;");
+    assert_true(spilled > 0);
+    fo_buf_release(&got);
+    stream->device->memory_limit = limit;
+    spill_beyond(stream->device, 0);
+    ASSERT_OK(fo_settings_set("hostMemory", "", &err));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_BOTH_DEVICES(a_window_partition_overflows_the_pool),
         ON_BOTH_DEVICES(spilling_changes_no_answer),
         {"a bad disk is named", a_bad_disk_is_named, open_cpu_stream, close_stream, NULL},
         ON_BOTH_DEVICES(damage_is_found),

@@ -29,8 +29,8 @@ int close_stream(void **state) {
     fo_stream *stream = *state;
     fo_stream_close(stream);
     fo_module_settle();
-    int64_t leaked = stream->device->memory_used;
-    stream->device->memory_used = 0;
+    int64_t leaked = stream->device->memory_used + stream->device->memory_overflowed;
+    stream->device->memory_used = stream->device->memory_overflowed = 0;
     if (leaked) print_error("%lld bytes of device memory were not freed\n", (long long)leaked);
     if (stream->device->memory_claimed) print_error("a claim was not released\n");
     return leaked || stream->device->memory_claimed ? -1 : 0;

@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 #define CARD_BYTES ((size_t)2 << 30)
-enum { ALIGNMENT = 256, GAP = 256, PAGE = 4096 };
+enum { ALIGNMENT = 256, GAP = 256, PAGE = 4096, MAPPED_TO_CARD = 2 };
 
 typedef struct span {
     char *start;
@@ -133,11 +133,25 @@ EMU_API cuMemAllocFromPoolAsync(void **out, size_t size, const void *pool, const
     return *out ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
+EMU_API cuMemAlloc_v2(void **out, size_t size) {
+    EMU_ENTER();
+    *out = card && size <= CARD_BYTES ? first_fit(size) : NULL;
+    return *out ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+EMU_API cuMemFree_v2(void *at) {
+    EMU_ENTER();
+    CUresult result = emu_finish(NULL);
+    emu_memory_free(at);
+    return result;
+}
+
 EMU_API cuMemHostAlloc(void **out, size_t size, unsigned flags) {
     EMU_ENTER();
     if (size == 0) return CUDA_ERROR_INVALID_VALUE;
     *out = aligned_alloc(PAGE, round_up(size, PAGE));
-    if (*out && insert(&pinned, *out, size)) return CUDA_SUCCESS;
+    if (*out && insert(flags & MAPPED_TO_CARD ? &mapped_in : &pinned, *out, size))
+        return CUDA_SUCCESS;
     free(*out);
     return CUDA_ERROR_OUT_OF_MEMORY;
 }
@@ -145,7 +159,7 @@ EMU_API cuMemHostAlloc(void **out, size_t size, unsigned flags) {
 EMU_API cuMemFreeHost(void *at) {
     EMU_ENTER();
     CUresult result = emu_finish(NULL);
-    if (take_out(&pinned, at) == 0) return CUDA_ERROR_INVALID_VALUE;
+    if (take_out(&pinned, at) + take_out(&mapped_in, at) == 0) return CUDA_ERROR_INVALID_VALUE;
     free(at);
     return result;
 }

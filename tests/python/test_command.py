@@ -1,6 +1,7 @@
 """The `flashover` command, run as a user runs it."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -60,7 +61,7 @@ def numbers(tmp_path):
     return tmp_path / "numbers.parquet"
 
 
-def test_the_jar_holds_a_library_that_exports_only_its_api(tmp_path):
+def test_the_jar_holds_a_library_that_exports_only_its_api_and_needs_only_glibc_2_28(tmp_path):
     assert flashover("jar-path").stdout == jar_path() + "\n"
     with zipfile.ZipFile(jar_path()) as jar:
         library = jar.extract("dev/flashover/linux-x86_64/libflashover.so", tmp_path)
@@ -69,6 +70,8 @@ def test_the_jar_holds_a_library_that_exports_only_its_api(tmp_path):
     assert "fo_step" in names
     assert "fo_arena_alloc" not in names
     assert all(name.startswith(("fo_", "Java_", "JNI_")) for name in names)
+    needs = subprocess.check_output(["objdump", "--dynamic-syms", library], text=True)
+    assert max(map(int, re.findall(r"GLIBC_2\.(\d+)", needs))) <= 28
 
 
 def test_submit_runs_a_jar_with_the_users_own_plugin(tmp_path, numbers):

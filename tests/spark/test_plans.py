@@ -90,7 +90,8 @@ def test_a_skewed_partition_is_split(spark, numbers):
         skewed = numbers().selectExpr("if(k < 8, 0, id) AS key", "v")
         return skewed.join(numbers().selectExpr("id AS key", "s").hint("merge"), "key")
 
-    assert "SortMergeJoin(skew=true)" in names(assert_same(spark, query, native=False, conf=conf))
+    nodes = operators(assert_same(spark, query, conf=conf))
+    assert any(n.nodeName() == "AQEShuffleRead" and n.hasSkewedPartition() for n in nodes)
 
 
 def test_a_shuffle_is_read_locally_for_a_late_broadcast(spark, numbers):
@@ -102,7 +103,7 @@ def test_a_shuffle_is_read_locally_for_a_late_broadcast(spark, numbers):
     def query():
         return numbers().join(numbers().selectExpr("id AS v", "k AS other"), "v")
 
-    frame = assert_same(spark, query, native=False, conf=conf)
+    frame = assert_same(spark, query, conf=conf)
     assert any(n.nodeName() == "AQEShuffleRead" and n.isLocalRead() for n in operators(frame))
 
 
@@ -161,7 +162,7 @@ def test_dynamic_pruning_skips_partitions(spark, numbers, table, tmp_path, conf)
         kinds = table("k int, kind string", [(n, "xy"[n == 4]) for n in range(10)])
         return spark.read.parquet(str(tmp_path)).join(kinds.where("kind = 'y'"), "k")
 
-    frame = assert_same(spark, query, native=False, conf=conf)
+    frame = assert_same(spark, query, conf=conf)
     scans = [node for node in operators(frame) if node.nodeName().startswith("FlashoverScan")]
     assert max(metric(scan, "numOutputRows") for scan in scans) == 60
 
@@ -204,14 +205,6 @@ def test_a_partitioned_write(spark, numbers, tmp_path):
     with settings(spark, {"spark.flashover.enabled": False}):
         written = spark.read.parquet(str(tmp_path / "out")).select("s", "k", "count").collect()
         assert sorted(written) == sorted(numbers().groupBy("s", "k").count().collect())
-
-
-def test_streaming_stays_on_spark(spark, numbers, tmp_path):
-    numbers().write.parquet(str(tmp_path / "in"))
-    counts = spark.readStream.schema(numbers().schema).parquet(str(tmp_path / "in")).groupBy("k")
-    writer = counts.count().writeStream.outputMode("complete").format("memory").queryName("counts")
-    writer.trigger(availableNow=True).start().awaitTermination()
-    assert sorted(spark.table("counts").collect()) == [(k, 60) for k in range(10)]
 
 
 def test_another_thread_may_read_the_rows(spark, numbers):

@@ -1,4 +1,3 @@
-import ctypes
 import os
 
 import pytest
@@ -7,11 +6,9 @@ from udf import native
 
 
 @pytest.fixture(scope="session", autouse=True)
-def native_device(pytestconfig, device, emulator):
+def native_device(device):
     """Tells native.py, here and in child processes, which device to open."""
     os.environ.setdefault("FLASHOVER_TEST_DEVICE", device)
-    if pytestconfig.getoption("device") == "emulator":
-        ctypes.CDLL(emulator / "libcuda.so.1")  # this process began without its LD_LIBRARY_PATH
 
 
 @pytest.fixture

@@ -257,8 +257,7 @@ static void take(join *self, fo_batch *batch) {
         self->is_built = true;
         if (!self->is_spilling) build_table(self);
     }
-    self->op.metrics[FO_METRIC_SPILLED_BYTES] =
-        self->spilled_build.spill.size + self->spilled_probe.spill.size;
+    self->op.spilled = self->spilled_build.spill.size + self->spilled_probe.spill.size;
 }
 
 static bool start_next_buckets(join *self) {

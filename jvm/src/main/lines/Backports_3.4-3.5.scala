@@ -68,6 +68,7 @@ package object ml extends Backports
 package object plan extends Backports
 package object python extends Backports
 package object scan extends Backports
+package object shuffle extends Backports
 package object write extends Backports
 
 package exec {

@@ -2,13 +2,16 @@ package dev.flashover
 
 import java.util.{Collections, Map => JavaMap}
 
+import scala.util.control.NonFatal
+
 import org.apache.spark.SparkContext
 import org.apache.spark.api.plugin.{DriverPlugin, ExecutorPlugin, PluginContext, SparkPlugin}
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.audit.Auditor
 import dev.flashover.bridge.{Devices, Library}
-import dev.flashover.exec.ShuffleStore
+import dev.flashover.python.Worker
+import dev.flashover.shuffle.{Directory, Request, Store}
 
 /** The class that `spark.plugins` names. */
 final class SQLPlugin extends SparkPlugin {
@@ -17,6 +20,7 @@ final class SQLPlugin extends SparkPlugin {
 }
 
 private object SQLPlugin {
+  final val UsesUcx = "ucx"
   /** Why Flashover cannot run in this JVM. Ask before touching a class that builds on Spark SQL. */
   lazy val obstacle: Option[String] = {
     val misfit = Fit.misfit()
@@ -43,31 +47,42 @@ private final class OnDriver extends DriverPlugin {
     context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
     ConnectExplain.noteRuns(spark)
     Auditor.listen(spark)
-    Collections.emptyMap()
+    Collections.singletonMap(SQLPlugin.UsesUcx, Directory.open(context.conf, spark.isLocal).toString)
   }
+
+  override def shutdown(): Unit = Worker.stopIdle()
+
+  override def receive(message: AnyRef): AnyRef =
+    Request.toBytes(Directory.current.answer(Request.fromBytes[Request[_]](message)))
 }
 
 private final class OnExecutor extends ExecutorPlugin {
   override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit = {
-      val settings = Settings(context.conf)
-      val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings)
-      all.foreach { case (name, value) => Library.configure(name, value) }
-      Devices.forget()
-      if (settings.enabled && !settings.explainOnly) {
-        warmUp(settings.device, Shim.executorCores(context.conf))
-      }
+    val settings = Settings(context.conf)
+    val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings) ++
+      PackedCompilers.forLibrary(context.conf)
+    all.toMap.foreach { case (name, value) => Library.configure(name, value) }
+    Devices.forget()
+    Store.current = new Store(context, fromDriver.get(SQLPlugin.UsesUcx) == "true")
+    if (settings.enabled && !settings.explainOnly) inBackground {
+      Store.current.isReachable
+      val device = Devices.usable(settings.device)
+      device.foreach(Library.warmUp(_, Shim.executorCores(context.conf)))
+      if (device.contains(Devices.Gpu) && settings.device == Devices.Auto) Devices.cardSpeeds
     }
+  }
 
   override def shutdown(): Unit = {
-      ShuffleStore.clear()
-      Log.info(s"Flashover's peak memory: ${Library.trim()}")
-    }
+    Worker.stopIdle()
+    Library.closeStore()
+    Log.info(s"Flashover's peak memory: ${Library.trim()}")
+  }
 
   /** Opening a card takes about as long as Spark's own start, so the two overlap. */
-  private def warmUp(setting: String, tasks: Int): Unit = {
+  private def inBackground(warmUp: => Unit): Unit = {
     val work: Runnable = () =>
-      try Devices.usable(setting).foreach(Library.warmUp(_, tasks))
-      catch { case missing: IllegalStateException => Log.warnOnce(missing.getMessage) }
+      try warmUp
+      catch { case NonFatal(failure) => Log.warnOnce(failure.getMessage) }
     val thread = new Thread(work, "flashover-warm-up")
     thread.setDaemon(true)
     thread.start()

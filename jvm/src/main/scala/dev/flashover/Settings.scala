@@ -31,6 +31,8 @@ final class Settings private (all: Iterable[(String, String)]) {
   /** None leaves it to the device. */
   def shuffleMemory: Option[Long] = own("shuffleMemory").map(_.bytes)
 
+  def ucx: Boolean = own("ucx").exists(_.boolean)
+
   def explain: String = own("explain")
     .map(_.oneOf(ExplainNone, ExplainFallback, ExplainAll))
     .orElse(alias("explain").map(_.oneOf(ExplainNone, "NOT_ON_GPU", ExplainAll)))
@@ -52,6 +54,7 @@ final class Settings private (all: Iterable[(String, String)]) {
     "gpuMemory" -> own("gpuMemory").fold("")(_.poolBytes.toString),
     "compiler" -> ownOrEnvironment("compiler", "FLASHOVER_COMPILER"),
     "nvrtc" -> ownOrEnvironment("nvrtc", "FLASHOVER_NVRTC"),
+    "libucp" -> own("libucp").fold("")(_.text),
     "concurrentGpuTasks" ->
       own("concurrentGpuTasks").orElse(alias("concurrentGpuTasks")).fold("")(_.count.toString)
   )
@@ -101,7 +104,9 @@ object Settings {
     "hostMemory",
     "cacheDir",
     "compiler",
-    "nvrtc"
+    "nvrtc",
+    "ucx",
+    "libucp"
   )
 
   def apply(conf: SQLConf): Settings = new Settings(conf.getAllConfs)

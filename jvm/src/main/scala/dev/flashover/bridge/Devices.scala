@@ -4,6 +4,9 @@ import java.util.concurrent.ConcurrentHashMap
 
 import dev.flashover.Log
 
+/** What a card does in a nanosecond. */
+final case class Speeds(busBytes: Double, doubles: Double)
+
 /** Turns the `device` setting into the device that this process uses. */
 object Devices {
   final val Auto = "auto"
@@ -52,6 +55,13 @@ object Devices {
     case Gpu if setting == Auto && problem(Cpu).isEmpty => Seq(Gpu, Cpu)
     case only => Seq(only)
   }
+
+  /** Measured once. A card that is too full even for that is priced out, until it has room. */
+  def cardSpeeds: Speeds =
+    try measured
+    catch { case _: NativeException => Speeds(1e-6, 1e-6) }
+
+  private lazy val measured = Library.measure(Gpu)
 
   /** Without a compiler the CPU still runs tasks: it has Spark answer every row. */
   def forTask(setting: String): String = usable(setting).getOrElse(Cpu)

@@ -36,7 +36,19 @@ object Library {
 
   def warmUp(device: String, tasks: Int): Unit = native.warmUp(encode(device), tasks)
 
+  def measure(device: String): Speeds = {
+    val figures = decode(native.measure(encode(device))).split(' ').map(_.toDouble)
+    Speeds(figures(0), figures(1))
+  }
+
   def dropStored(number: Long): Unit = native.dropStored(number)
+
+  /** Gives what is missing, or the address at which peers find the store. */
+  def serveStored(device: String, host: String, secret: Array[Byte], timeoutSeconds: Int): Either[String, Array[Byte]] =
+    try Right(native.serveStored(encode(device), encode(host), secret, timeoutSeconds))
+    catch { case failure: NativeException => Left(failure.getMessage) }
+
+  def closeStore(): Unit = native.closeStore()
 
   def withdrawBatches(owner: Long): Unit = native.withdrawBatches(owner)
 

@@ -48,7 +48,7 @@ object OperatorMetrics {
     SpilledBytes -> "spilledBytes"
   )
 
-  /** The metrics that every node has. A scan adds `bytesRead`. */
+  /** The metrics that every node has. Scans and shuffles add `bytesRead`. */
   def create(spark: SparkContext): Map[String, SQLMetric] = Map(
     "numInputRows" -> SQLMetrics.createMetric(spark, "number of input rows"),
     "numOutputRows" -> SQLMetrics.createMetric(spark, "number of output rows"),

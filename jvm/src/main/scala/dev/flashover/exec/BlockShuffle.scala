@@ -13,12 +13,13 @@ import dev.flashover.Settings
 import dev.flashover.bridge.OperatorContext
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
 import dev.flashover.describe.Describe
+import dev.flashover.shuffle.{Directory, MapOutput, ShuffleReader, Store}
 
 /**
  * Shuffles the first `carry` columns of `batches`.
  *
- * In local mode they stay on their device, while the store has room. Otherwise each block travels
- * as one row of Spark's shuffle, so Spark's own serializer and readers do the rest, with every
+ * In local mode or with UCX they stay on their device, while the store has room. Otherwise each block
+ * travels as one row of Spark's shuffle, so Spark's own serializer and readers do the rest, with every
  * shuffle manager.
  */
 private final class BlockShuffle(
@@ -31,17 +32,17 @@ private final class BlockShuffle(
     conf: SQLConf
 ) {
   private val limit = Settings(conf).shuffleMemory
-  private val usesStore = batches.sparkContext.isLocal && !limit.contains(0)
+  private val usesStore = Directory.current.hasStores && !limit.contains(0L)
 
   val dependency: ShuffleShim.Dependency = {
-    if (usesStore) ShuffleStore.makeRoom()
+    if (usesStore) Directory.current.makeRoom()
     val plain = BlockShuffle.description(types, carry, rule)
     val storing = Option.when(usesStore)(
       BlockShuffle.description(types, carry, rule, Some(Describe.list("store", limit))))
     val operators = context
     val records = Shim.mapPartitions[ColumnarBatch, ShuffleShim.Record](batches) { input =>
-      val description = storing.filter(_ => ShuffleStore.query.nonEmpty).getOrElse(plain)
-      new MapOutput(operators.open(description), input)
+      val description = storing.filter(_ => Store.current.admitsMapTask()).getOrElse(plain)
+      ShuffleShim.forThisTask(new MapOutput(operators.open(description), input))
     }
     ShuffleShim.dependency(records, Parcel.Fields, rule.partitions, metrics)
   }
@@ -69,7 +70,8 @@ private object BlockShuffle {
   def metrics(spark: SparkContext): Map[String, SQLMetric] =
     SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(spark) ++
       SQLShuffleReadMetricsReporter.createShuffleReadMetrics(spark) +
-      ("dataSize" -> SQLMetrics.createSizeMetric(spark, "data size"))
+      ("dataSize" -> SQLMetrics.createSizeMetric(spark, "data size")) +
+      ("bytesRead" -> SQLMetrics.createSizeMetric(spark, "bytes pulled by UCX"))
 
   def description(
       types: Seq[DataType],

@@ -10,7 +10,7 @@ import org.apache.spark.unsafe.array.ByteArrayMethods
 import dev.flashover.bridge.{Operator, OperatorIterator}
 
 /** The bytes of an operator's step and their number of rows, as one row that Spark can move. */
-private object Parcel {
+private[flashover] object Parcel {
   val Fields = 2
   private val Header = UnsafeRow.calculateBitSetWidthInBytes(Fields) + 8 * Fields
 

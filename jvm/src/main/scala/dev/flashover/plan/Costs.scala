@@ -13,16 +13,21 @@ import org.apache.spark.sql.execution.joins.BaseJoinExec
 import org.apache.spark.sql.execution.window.WindowExecBase
 import org.apache.spark.sql.types._
 
-import dev.flashover.bridge.Devices
+import dev.flashover.bridge.{Devices, Speeds}
 import dev.flashover.lift.Callee
 import dev.flashover.scan.text.{CsvFormat, JsonFormat, LineFormat, TextFormat}
 
-/** Nanoseconds: of one core for Spark, for our CPU code and beside a card, and of the whole card. */
-private final case class Cost(spark: Double, cpu: Double, host: Double, card: Double) {
+/**
+ * Nanoseconds: of one core for Spark, for our CPU code and beside a card, and of the whole card. What
+ * cards differ most in is counted apart: bytes on the bus, and operations on doubles.
+ */
+private final case class Cost(spark: Double, cpu: Double, host: Double, card: Double, bus: Double = 0, doubles: Double = 0) {
   def +(other: Cost): Cost =
-    Cost(spark + other.spark, cpu + other.cpu, host + other.host, card + other.card)
+    Cost(spark + other.spark, cpu + other.cpu, host + other.host, card + other.card, bus + other.bus, doubles + other.doubles)
 
-  def *(times: Double): Cost = Cost(spark * times, cpu * times, host * times, card * times)
+  def *(times: Double): Cost = Cost(spark * times, cpu * times, host * times, card * times, bus * times, doubles * times)
+
+  def onCard(speeds: Speeds): Double = card + bus / speeds.busBytes + doubles / speeds.doubles
 }
 
 /** What each kind of work costs. docs/pricing.md says where the figures come from. */
@@ -35,24 +40,24 @@ private object Costs {
 
   // format: off
   //                             for each row                   for each byte of it
-  //                             Spark  CPU   host  card        Spark CPU  host  card
-  private val Scan     = Rate(Cost(   5,    2,   0,  0.1), Cost(1.0, 0.6, 0.15, 0.03))
-  private val Cached   = Rate(Cost(  10,    3,   3,  0  ), Cost(1.5, 0.7, 0.7,  0.05))
-  private val Shuffle  = Rate(Cost( 150,   20,   5,  0.3), Cost(2.0, 1.5, 1.2,  0.1 ))
-  private val FromRows = Rate(Cost(   0,   30,  25,  0.3), Cost(0,   1.0, 0.7,  0.1 ))
-  private val ToRows   = Rate(Cost(   0,   12,   8,  0.3), Cost(0,   0.5, 0.2,  0.1 ))
+  //                             Spark  CPU   host  card        Spark CPU  host  card  bus
+  private val Scan     = Rate(Cost(   5,    2,   0,  0.1), Cost(1.0, 0.6, 0.15, 0.02, 0.6))
+  private val Cached   = Rate(Cost(  10,    3,   3,  0  ), Cost(1.5, 0.7, 0.7,  0.03, 1  ))
+  private val Shuffle  = Rate(Cost( 150,   20,   5,  0.3), Cost(2.0, 1.5, 1.2,  0.1,  0  ))
+  private val FromRows = Rate(Cost(   0,   30,  25,  0.3), Cost(0,   1.0, 0.7,  0.07, 1.5))
+  private val ToRows   = Rate(Cost(   0,   12,   8,  0.3), Cost(0,   0.5, 0.2,  0.07, 1.5))
   private val Grouping = Rate(Cost(  50,   15,   0,  0.3))
   private val Join     = Rate(Cost(  60,   15,   0,  0.5))
   private val Sort     = Rate(Cost( 250,   80,   0,  2  ))
   private val Window   = Rate(Cost( 200,   40,   0,  1  ))
-  private val Write    = Rate(Cost(  50,    0,   0,  0  ), Cost(8.0, 2.0, 0.6,  0.1 ))
+  private val Write    = Rate(Cost(  50,    0,   0,  0  ), Cost(8.0, 2.0, 0.6,  0.09, 0.6))
   private val Other    = Rate(Cost(   1,    1,   0,  0  ))
 
   // For each byte of a file of lines, whichever columns are read.
   private val PerByte = Map[LineFormat, Cost](
-    TextFormat -> Cost( 0.5, 0.3, 0.15, 0.025),
-    CsvFormat  -> Cost(10,   1.7, 0.15, 0.04 ),
-    JsonFormat -> Cost( 8,   1.7, 0.15, 0.05 )
+    TextFormat -> Cost( 0.5, 0.3, 0.15, 0.005, 1),
+    CsvFormat  -> Cost(10,   1.7, 0.15, 0.02,  1),
+    JsonFormat -> Cost( 8,   1.7, 0.15, 0.03,  1)
   )
 
   // For each call in an expression.
@@ -88,7 +93,7 @@ private object Costs {
       case _: WriteFilesExec => Write
       case _ => Other
     }
-    val calls = if (plan.children.isEmpty) Nil else plan.expressions.flatMap(_.map(ofCall))
+    val calls = if (plan.children.isEmpty) Nil else plan.expressions.flatMap(_.map(call => ofCall(call).copy(doubles = doublesIn(call))))
     val shaped = if (rate eq Write) plan.children.head else plan
     val asked = plan.getTagValue(Place.AskedTag).fold(0)(_.size)
     calls.foldLeft(rate.of(Volumes.width(shaped)) + LeftToSpark * asked)(_ + _)
@@ -110,6 +115,16 @@ private object Costs {
     case _: BinaryComparison | _: Unevaluable => OnNumbers
     case _ => if ((call +: call.children).exists(hasLength)) OnText else OnNumbers
   }
+
+  private def doublesIn(call: Expression): Double = call match {
+    case _ if ofCall(call) == Free || !(call +: call.children).exists(isDouble) => 0
+    case _: PythonUDF | Callee(_) => 300
+    case _: UnaryMathExpression | _: BinaryMathExpression => 50
+    case _: Divide | _: Remainder => 15
+    case _ => 1
+  }
+
+  private def isDouble(value: Expression): Boolean = Try(value.dataType).toOption.contains(DoubleType)
 
   /** Spark makes an object of each decimal, and a BigDecimal of a wide one. */
   private def precision(value: Expression): Int =

@@ -79,15 +79,11 @@ private[flashover] final class Planner(plan: SparkPlan) {
     settings.validate()
     val needsDevice = !settings.explainOnly && isLocal
     if (needsDevice && settings.device == Devices.Gpu) localDevice // fails if there is none
-    if (plan.exists(_.logicalLink.exists(_.isStreaming))) {
-      Placement.allOnSpark(plan, "streaming queries are not supported")
-    } else {
-      def devices = if (needsDevice) Devices.candidates(settings.device) else Nil
-      val priced = new Pricing(settings.minInputBytes, devices).apply(Placement.place(plan))
-      if (needsDevice && priced.nodes.exists(_.place == Place.Ours) && localDevice.isEmpty) {
-        Placement.allOnSpark(plan, "there is no GPU and no C compiler; see `flashover doctor`")
-      } else priced
-    }
+    def devices = if (needsDevice) Devices.candidates(settings.device) else Nil
+    val priced = new Pricing(settings.minInputBytes, devices).apply(Placement.place(plan))
+    if (needsDevice && priced.nodes.exists(_.place == Place.Ours) && localDevice.isEmpty) {
+      Placement.allOnSpark(plan, "there is no GPU and no C compiler; see `flashover doctor`")
+    } else priced
   }
 
   private def requireNative(): Unit = {

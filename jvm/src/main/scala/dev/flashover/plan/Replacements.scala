@@ -29,6 +29,7 @@ private object Replacements {
   /** Why `plan` cannot be replaced, whatever happens to its neighbours. */
   def refusal(plan: SparkPlan): Option[String] =
     try {
+      Streams.refusal(plan).foreach(refuse)
       val callsJvm = plan.expressions.exists(_.exists(Callee.unapply(_).nonEmpty))
       if (callsJvm || plan.isInstanceOf[EvalPythonExec])
         Pricing.objectionToUdfs(plan).foreach(refuse)

@@ -20,10 +20,7 @@ object ScanPlanner {
     NativeFormat
       .of(format)
       .fold(Option(s"Flashover has no reader for ${format.getClass.getSimpleName}")) { native =>
-        Option
-          .when(scan.logicalLink.exists(_.isStreaming))("the scan is part of a streaming query")
-          .orElse(refusal(native, request(scan, Nil)))
-          .orElse(refusal(scan.schema))
+        refusal(native, request(scan, Nil)).orElse(refusal(scan.schema))
       }
       .toLeft(FlashoverScanExec(scan, mergeSplits && !scan.bucketedScan))
   }

@@ -3,11 +3,11 @@ package org.apache.spark.sql.flashover
 import org.apache.spark._
 import org.apache.spark.rdd.RDD
 import org.apache.spark.scheduler.MapStatus
-import org.apache.spark.shuffle.{ShuffleWriteMetricsReporter, ShuffleWriteProcessor}
+import org.apache.spark.shuffle.{FetchFailedException, ShuffleWriteMetricsReporter}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.execution.UnsafeRowSerializer
 import org.apache.spark.sql.execution.metric._
-import org.apache.spark.storage.ShuffleBlockId
+import org.apache.spark.storage.{BlockManagerId, ShuffleBlockId}
 
 /** What is private to Spark about shuffles of rows, each with the number of its partition. */
 object ShuffleShim {
@@ -17,8 +17,20 @@ object ShuffleShim {
   /** The records of a map task that may have put some or all of its output elsewhere. */
   trait Records extends Iterator[Record] {
 
-    /** Called once, at the end. Gives the size of what lies elsewhere, for each partition. */
-    def settle(shuffleId: Int, mapId: Long, wroteFiles: Boolean): Option[Array[Long]]
+    /** Called once, at the end. */
+    def settle(shuffleId: Int, mapId: Long): Option[Elsewhere]
+  }
+
+  /** The size of what is not in Spark's files, for each partition. */
+  final case class Elsewhere(sizes: Array[Long], isAll: Boolean)
+
+  private val taskRecords = new ThreadLocal[Records]
+
+  /** Tells the writer of the records, which Spark hands it in a wrapper or not at all. */
+  def forThisTask(records: Records): Records = {
+    taskRecords.set(records)
+    TaskContext.get().addTaskCompletionListener[Unit](_ => taskRecords.remove())
+    records
   }
 
   def dependency(
@@ -34,43 +46,42 @@ object ShuffleShim {
   )
 
   /** Reports the true sizes to Spark, for AQE to coalesce and split partitions by. */
-  private final class Writer(metrics: Map[String, SQLMetric]) extends ShuffleWriteProcessor {
+  private final class Writer(metrics: Map[String, SQLMetric]) extends MapWriter {
     override protected def createMetricsReporter(task: TaskContext): ShuffleWriteMetricsReporter =
       new SQLShuffleWriteMetricsReporter(task.taskMetrics().shuffleWriteMetrics, metrics)
 
-    override def write(
-        inputs: Iterator[_],
-        dependency: ShuffleDependency[_, _, _],
-        mapId: Long,
-        mapIndex: Int,
-        task: TaskContext
-    ): MapStatus = {
-      def toFiles = super.write(inputs, dependency, mapId, mapIndex, task)
-      inputs match {
-        case records: Records =>
-          val files = Option.when(records.hasNext)(toFiles)
-          records.settle(dependency.shuffleId, mapId, files.nonEmpty) match {
-            case None => files.getOrElse(toFiles)
-            case Some(sizes) =>
-              metrics("dataSize") += sizes.sum
-              val all =
-                Array.tabulate(sizes.length)(p => sizes(p) + files.fold(0L)(_.getSizeForBlock(p)))
-              MapStatus(SparkEnv.get.blockManager.shuffleServerId, all, mapId)
-          }
-        case _ => toFiles
+    override protected def finish(shuffleId: Int, mapId: Long)(toFiles: => MapStatus): MapStatus = {
+      lazy val files = toFiles
+      val records = taskRecords.get
+      if (records.hasNext) files
+      records.settle(shuffleId, mapId).fold(files) { stored =>
+        metrics("dataSize") += stored.sizes.sum
+        val sizes = Array.tabulate(stored.sizes.length) { partition =>
+          stored.sizes(partition) + (if (stored.isAll) 0 else files.getSizeForBlock(partition))
+        }
+        MapStatus(SparkEnv.get.blockManager.shuffleServerId, sizes, mapId)
       }
     }
   }
 
-  /** The id and the index of each of these map tasks that has output for these partitions. */
-  def mapOutputs(shuffleId: Int, maps: Range, partitions: Range): Seq[(Long, Int)] =
+  /** A map task that has output. */
+  final case class Source(place: BlockManagerId, shuffleId: Int, mapId: Long, index: Int) {
+
+    /** The failure on which Spark runs it again. */
+    def lost(partition: Int, cause: Throwable): Throwable =
+      new FetchFailedException(place, shuffleId, mapId, index, partition, cause.getMessage, cause)
+  }
+
+  /** Those of these map tasks that have output for these partitions, in their order. */
+  def sources(shuffleId: Int, maps: Range, partitions: Range): Seq[Source] =
     SparkEnv.get.mapOutputTracker
       .getMapSizesByExecutorId(shuffleId, maps.start, maps.end, partitions.start, partitions.end)
-      .flatMap(_._2)
-      .collect { case (block: ShuffleBlockId, _, index) => (block.mapId, index) }
+      .flatMap { case (place, blocks) =>
+        blocks.collect { case (block: ShuffleBlockId, _, index) => Source(place, shuffleId, block.mapId, index) }
+      }
       .distinct
       .toVector
-      .sortBy(_._2)
+      .sortBy(_.index)
 
   def readFiles(
       dependency: Dependency,

@@ -1,4 +1,4 @@
-#include "column/store.h"
+#include "shuffle/store.h"
 
 #include "column/gather.h"
 
@@ -53,14 +53,22 @@ void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *row
         output->sizes[p] += (ends[p] - (p ? ends[p - 1] : 0)) * row_bytes;
     }
     output->rows += batch->rows;
-    *(output->last ? &output->last->next : &output->first) = added;
-    output->last = added;
+    added->column_count = batch->column_count;
+    added->row_bytes = row_bytes;
+    fo_buf_append(&output->batches, (const void *)&added, sizeof(fo_stored_batch *));
+    if (output->batches.failed) fo_stream_out_of_host_memory(stream);
+}
+
+const fo_stored_batch *fo_stored_batch_at(const fo_stored *output, size_t index) {
+    size_t count = output->batches.len / sizeof(fo_stored_batch *);
+    return index < count ? ((fo_stored_batch **)output->batches.data)[index] : NULL;
 }
 
 void fo_stored_discard(fo_stored *output) {
     if (!output) return;
     held_bytes[output->device->is_gpu] -= output->claim.bytes;
     fo_claim_release(&output->claim);
+    fo_buf_release(&output->batches);
     fo_region_release(output->region);
 }
 
@@ -115,4 +123,16 @@ void fo_store_drop(int64_t number) {
     if (output) *link = output->next;
     pthread_mutex_unlock(&lock);
     if (output) release(output);
+}
+
+void fo_store_clear(void) {
+    for (size_t bucket = 0; bucket < BUCKETS;) {
+        pthread_mutex_lock(&lock);
+        int64_t number = published[bucket] ? published[bucket]->number : 0;
+        pthread_mutex_unlock(&lock);
+        if (number)
+            fo_store_drop(number);
+        else
+            bucket++;
+    }
 }
