@@ -3,6 +3,7 @@
 import inspect
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -45,5 +46,5 @@ def run(job, folder, conf, *arguments):
         text=True,
         timeout=900,
     )
-    assert done.returncode == 0, done.stderr[-6000:]
+    assert done.returncode == 0, re.sub(r"\n\tat .*", "", done.stderr)[-6000:]
     return json.loads(result.read_text()), done.stderr

@@ -97,7 +97,7 @@ def test_sparks_shuffle_stands_in_for_ucx(device, tmp_path, setting, value, why)
 
 
 def dawdle_once(spark):
-    """Each first attempt of the last task is slow, so Spark races a second against it."""
+    """The first attempt of the last task never ends, so only a speculative one can finish."""
 
     def dawdle(batches):
         import time
@@ -105,33 +105,27 @@ def dawdle_once(spark):
         from pyspark import TaskContext
 
         task = TaskContext.get()
-        time.sleep(30 if (task.partitionId(), task.attemptNumber()) == (3, 0) else 0)
+        time.sleep(3600 if (task.partitionId(), task.attemptNumber()) == (3, 0) else 0)
         yield from batches
 
     rows = spark.range(ROWS, numPartitions=4).mapInArrow(dawdle, "id long")
     return sorted(rows.groupBy(F.expr("id % 2")).count().collect())
 
 
-@pytest.mark.slow
-def test_a_speculative_attempt_is_counted_once(device, tmp_path):
-    conf = {
-        **TWO_EXECUTORS,
-        "spark.flashover.device": device,
-        "spark.flashover.requireNative": False,
-        "spark.flashover.ucx": True,
-        "spark.speculation": True,
-        "spark.speculation.quantile": 0.5,
-    }
-    assert separate.run(dawdle_once, tmp_path, conf)[0] == [[0, ROWS // 2], [1, ROWS // 2]]
+def run_and_race(spark):
+    result = run_once(spark)
+    spark.conf.set("spark.flashover.requireNative", False)
+    return result, dawdle_once(spark)
 
 
 @contextmanager
 def daemon(name, *arguments, log, ready, **environment):
     """Yields the match of `ready` in the log of one of Spark's own daemons."""
-    command = [spark_home() / "bin/spark-class", f"org.apache.spark.deploy.{name}", *arguments]
+    command = [spark_home() / "bin/spark-class", f"org.apache.spark.deploy.{name}"]
+    command += ["--port", "0", "--webui-port", "0", *arguments]
     environment = {**os.environ, "SPARK_DAEMON_JAVA_OPTS": "-XX:TieredStopAtLevel=1", **environment}
     with subprocess.Popen(
-        [*command, "--host", "127.0.0.1", "--port", "0", "--webui-port", "0"],
+        command,
         env=environment,
         stderr=subprocess.PIPE,
         text=True,
@@ -169,26 +163,37 @@ def test_standalone_workers_with_packed_compilers_and_one_card(tmp_path, emulato
     }
     card = {"LD_LIBRARY_PATH": str(emulator), "FLASHOVER_NVRTC": f"{emulator}/libnvrtc.so.13"}
 
-    def worker(name, environment):
-        options = [master[0], "--cores", "1", "--memory", "1g", "--work-dir", tmp_path / name]
+    def worker(name, host, environment):
+        options = ["--host", host, "-c", "1", "-m", "1g", "-d", tmp_path / name, master[0]]
         log = tmp_path / f"{name}.log"
         return daemon(
             "worker.Worker", *options, log=log, ready="Successfully registered", **environment
         )
 
     with (
-        daemon("master.Master", log=tmp_path / "master.log", ready=r"spark://\S+") as master,
-        worker("bare", bare),
-        worker("card", card),
+        daemon(
+            "master.Master",
+            "--host",
+            "127.0.0.1",
+            log=tmp_path / "master.log",
+            ready=r"spark://\S+",
+        ) as master,
+        worker("bare", "127.0.0.1", bare),
+        worker("card", "localhost", card),  # Spark races an attempt only on another host
     ):
         conf = {
             "spark.master": master[0],
             "spark.archives": str(archive),
             "spark.flashover.cacheDir": "",
+            "spark.flashover.ucx": True,
+            "spark.speculation": True,
+            "spark.speculation.quantile": 0.5,
         }
-        result, _ = separate.run(run_once, tmp_path, {**TWO_EXECUTORS, **conf})
+        (result, counts), _ = separate.run(run_and_race, tmp_path, {**TWO_EXECUTORS, **conf})
+    assert counts == [[0, ROWS // 2], [1, ROWS // 2]]
     assert (result["rows"], result["replayedRows"]) == (WANT, 0)
     assert result["gpuBatches"] > 0
+    assert result["bytesRead"] > 0
     [log] = (tmp_path / "bare").glob("*/*/stderr")
     assert "Flashover found a cpu: the CPU, with C compiler Clang" in log.read_text()
     assert "Finished task" in log.read_text()

@@ -76,7 +76,7 @@ def test_one_partition_holds_over_2_gb_of_text(spark):
     frame = spark.sql(
         f"""SELECT sum(length(before)), count_if(before >= s) FROM (
                 SELECT s, lag(s) OVER (ORDER BY id) before FROM (
-                    SELECT id, concat(lpad(id, 5, '0'), repeat('x', 99995)) s FROM range({rows})))"""
+                    SELECT id, lpad(id, 5, '0') || repeat('x', 99995) s FROM range({rows})))"""
     )
     assert frame.collect() == [((rows - 1) * 100_000, 0)]
 

@@ -1,4 +1,4 @@
-"""Micro-batch streams: Spark keeps the offsets and the state, and the work on single rows is ours."""
+"""Micro-batch streams: Spark keeps the offsets and the state, and row-wise work is ours."""
 
 import pytest
 from pyspark.sql import functions as F

@@ -4,6 +4,7 @@ import java.net.InetAddress
 
 import org.apache.spark.SparkConf
 import org.apache.spark.api.plugin.PluginContext
+import org.apache.spark.sql.flashover.ShuffleShim
 
 import dev.flashover.Settings
 import dev.flashover.bridge.{Devices, Library}
@@ -28,7 +29,7 @@ private object Ucx {
     val hasCard = Settings(executor.conf).device != Devices.Cpu && Library.probe(Devices.Gpu).isRight
     Library.serveStored(
       if (hasCard) Devices.Gpu else Devices.Cpu,
-      InetAddress.getByName(executor.hostname).getHostAddress,
+      InetAddress.getByName(ShuffleShim.host).getHostAddress,
       secret,
       executor.conf.getTimeAsSeconds("spark.network.timeout", "120s").min(Int.MaxValue).toInt
     )

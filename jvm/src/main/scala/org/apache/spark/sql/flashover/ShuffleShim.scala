@@ -64,6 +64,9 @@ object ShuffleShim {
     }
   }
 
+  /** By which other executors reach this one. */
+  def host: String = SparkEnv.get.blockManager.blockManagerId.host
+
   /** A map task that has output. */
   final case class Source(place: BlockManagerId, shuffleId: Int, mapId: Long, index: Int) {
 
