@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -100,8 +101,6 @@ def dawdle_once(spark):
     """The first attempt of the last task never ends, so only a speculative one can finish."""
 
     def dawdle(batches):
-        import time
-
         from pyspark import TaskContext
 
         task = TaskContext.get()
@@ -124,20 +123,12 @@ def daemon(name, *arguments, log, ready, **environment):
     command = [spark_home() / "bin/spark-class", f"org.apache.spark.deploy.{name}"]
     command += ["--port", "0", "--webui-port", "0", *arguments]
     environment = {**os.environ, "SPARK_DAEMON_JAVA_OPTS": "-XX:TieredStopAtLevel=1", **environment}
-    with subprocess.Popen(
-        command,
-        env=environment,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as process:
+    with log.open("w") as out, subprocess.Popen(command, env=environment, stderr=out) as process:
         try:
-            found = next(filter(None, (re.search(ready, line) for line in process.stderr)))
-            with (
-                log.open("w") as rest,
-                subprocess.Popen(["cat"], stdin=process.stderr, stdout=rest),
-            ):
-                yield found
-                process.terminate()
+            while not (found := re.search(ready, log.read_text())):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.2)
+            yield found
         finally:
             process.terminate()
 
@@ -176,7 +167,7 @@ def test_standalone_workers_with_packed_compilers_and_one_card(tmp_path, emulato
             "--host",
             "127.0.0.1",
             log=tmp_path / "master.log",
-            ready=r"spark://\S+",
+            ready=r"spark://\S+(?=\n)",
         ) as master,
         worker("bare", "127.0.0.1", bare),
         worker("card", "localhost", card),  # Spark races an attempt only on another host
