@@ -19,7 +19,7 @@ EMULATOR = Path(__file__).resolve().parent.parent / "build/release/emulator"
 
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", choices=["cpu", "gpu", "emulator"])
-    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+    parser.addoption("--slow", action="store_true", help="add the long tests; optimize kernels")
     parser.addoption("--seed", type=int, default=0, help="the first seed of the random queries")
     parser.addoption("--seconds", type=int, default=0, help="how long to run random queries")
 
@@ -31,6 +31,8 @@ def pytest_configure(config):
     # In short tests, the optimizing JIT and a parallel collector cost more than they give.
     for options in ("SPARK_LAUNCHER_OPTS", "SPARK_SUBMIT_OPTS"):
         os.environ.setdefault(options, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    if not config.getoption("slow"):  # and so would optimizing kernels that see a few rows
+        os.environ.setdefault("FLASHOVER_COMPILER", 'sh\n-c\nexec cc "$@" -O0\ncc')
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")

@@ -73,8 +73,13 @@ def library():
     c = ctypes.CDLL(str(path))
     c.fo_give_bytes.restype = ctypes.c_void_p
     c.fo_give_bytes.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int64, ctypes.c_int64)
-    for name, variable in (("nvrtc", "FLASHOVER_NVRTC"), ("cacheDir", "FLASHOVER_TEST_CACHE")):
-        c.fo_configure(name.encode(), os.environ.get(variable, "").encode(), ctypes.byref(Report()))
+    for name, variable in (
+        ("nvrtc", "NVRTC"),
+        ("compiler", "COMPILER"),
+        ("cacheDir", "TEST_CACHE"),
+    ):
+        value = os.environ.get(f"FLASHOVER_{variable}", "")
+        c.fo_configure(name.encode(), value.encode(), ctypes.byref(Report()))
     atexit.register(c.fo_trim, ctypes.byref(Report()))  # which waits for compilers that still run
     return c
 

@@ -12,7 +12,6 @@ from udf.native import DEFERRED, assert_native, refusal, run
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::RuntimeWarning"),
-    pytest.mark.usefixtures("unoptimized"),
 ]
 
 NAN, INF = math.nan, math.inf

@@ -19,8 +19,6 @@ from udf.series import (
     refusal,
 )
 
-pytestmark = pytest.mark.usefixtures("unoptimized")
-
 NUMBERS = [
     (2.5, 15),
     (-0.4, 320),

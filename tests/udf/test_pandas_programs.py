@@ -61,7 +61,6 @@ def batch(draw):
     ]
 
 
-@pytest.mark.usefixtures("unoptimized")
 @pytest.mark.parametrize("seeds", [range(1, 2), pytest.param(range(40), marks=pytest.mark.slow)])
 def test_random_udfs(seeds):
     for seed in seeds:
