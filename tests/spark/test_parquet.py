@@ -293,9 +293,10 @@ def test_evolved_structs_and_defaults(spark, tmp_path):
     saved(tmp_path, {"s": [{"old": [1]}, None, {"old": None}], "l": [[{"old": 1}, None], [], None]})
     default = {"EXISTS_DEFAULT": "'unknown'", "CURRENT_DEFAULT": "'unknown'"}
     schema = reader(spark, tmp_path, "s struct<new: int>, l array<struct<new: string>>")().schema
-    (assert_native if spark.version >= "4.1" else assert_handed_over)(
-        spark, reader(spark, tmp_path, schema.add("t", "string", metadata=default))
-    )
+    query = reader(spark, tmp_path, schema.add("t", "string", metadata=default))
+    for as_before_4_1 in (False, True):
+        conf = {"spark.sql.legacy.parquet.returnNullStructIfAllFieldsMissing": as_before_4_1}
+        assert_native(spark, query, conf=conf)
 
 
 @pytest.mark.parametrize("remote", [False, True])

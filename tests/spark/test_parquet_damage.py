@@ -35,8 +35,9 @@ def overwrite(path, position, data):
 
 def assert_fails_or_skips(spark, folder, name):
     condition, error = assert_same_error(spark, lambda: summary(spark, folder))
-    assert condition.startswith("FAILED_READ_FILE")
-    assert name in str(error)
+    if spark.version >= "4":
+        assert condition.startswith("FAILED_READ_FILE")
+        assert name in str(error)
     assert_same(spark, lambda: summary(spark, folder), native=None, conf=IGNORE)
     with settings(spark, IGNORE):
         return summary(spark, folder).first()[0]
@@ -92,7 +93,7 @@ def test_levels_that_run_out(spark, tmp_path):
     pq.write_table(pa.table({"n": [77] * 5}), path, compression="none", use_dictionary=False)
     five_ones_then_77 = b"\x0a\x01\x4d"
     overwrite(path, path.read_bytes().index(five_ones_then_77), b"\x08")
-    with pytest.raises(Exception, match=r"FAILED_READ_FILE.*short\.parquet"):
+    with pytest.raises(Exception, match=r"short\.parquet"):
         summary(spark, tmp_path).collect()
     with settings(spark, IGNORE):
         assert summary(spark, tmp_path).first()[0] == 10
@@ -106,7 +107,7 @@ def test_a_missing_file(spark, tmp_path):
         strict = spark.read.option("ignoreMissingFiles", False).parquet(str(tmp_path))
         (tmp_path / "a.parquet").unlink()
         assert lenient.first()[0] == 10
-        with pytest.raises(Exception, match=r"FAILED_READ_FILE.FILE_NOT_EXIST.*a\.parquet"):
+        with pytest.raises(Exception, match=r"a\.parquet"):
             strict.collect()
 
 

@@ -79,7 +79,8 @@ def test_fields_are_pruned_missing_and_widened(spark, tmp_path):
     point = pa.struct([("X", pa.int32()), ("y", pa.string())])
     points = [[{"X": 1, "y": "a"}, None, {"X": None, "y": None}], None, []]
     saved(tmp_path, {"points": pa.array(points, pa.list_(point))})
-    schema = "points array<struct<z array<int>, x bigint>>, other map<int, int>"
+    wider = "bigint" if spark.version >= "4" else "int"
+    schema = f"points array<struct<z array<int>, x {wider}>>, other map<int, int>"
     assert_native(spark, reader(spark, tmp_path, schema))
     pruned = assert_same(spark, lambda: reader(spark, tmp_path)().select("points.y"), native=None)
     assert rows_scanned(pruned) == len(points)

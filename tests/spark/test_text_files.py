@@ -14,9 +14,11 @@ import flashover
 from compare import assert_same, assert_same_error, left_to_spark, total
 from text_files import CSV_SCHEMA, JSON_SCHEMA, csv_file, json_lines
 
+LENIENT = {"spark.sql.legacy.timeParserPolicy": "CORRECTED"}
 SPLITS = {
     "spark.sql.files.maxPartitionBytes": 20_011,
     "spark.sql.session.timeZone": "America/Chicago",
+    **LENIENT,
 }
 slow = pytest.mark.slow
 
@@ -233,7 +235,8 @@ def test_random_from_json(spark, saved, seeds, value):
     for rng in seeds:
         path = saved(b"\n".join(json_lines(rng, 1500)))
         query = f"SELECT string({value}) FROM text.`{path}`"
-        assert_same(spark, query, ordered=True, native=None if "'map<" in value else True)
+        native = None if "'map<" in value else True
+        assert_same(spark, query, ordered=True, native=native, conf=LENIENT)
 
 
 @pytest.mark.parametrize("kind", ["csv", pytest.param("json", marks=pytest.mark.lines)])
@@ -252,7 +255,23 @@ def test_malformed_records(spark, saved, kind):
     assert_same(spark, lambda: read(mode="DROPMALFORMED").groupBy().count())
     corrupt = "a int, _corrupt_record string, b int"
     assert_same(spark, lambda: read(corrupt, "PERMISSIVE"), ordered=True)
-    assert_same_error(spark, lambda: read(corrupt).select("_corrupt_record"))
+    with pytest.raises(Exception, match="corrupt record column"):
+        read(corrupt).select("_corrupt_record").collect()
+
+
+@pytest.mark.parametrize("kind", ["csv", pytest.param("json", marks=slow)])
+def test_a_time_that_only_the_legacy_parser_takes(spark, saved, kind):
+    def read(*days):
+        line = "x,{}" if kind == "csv" else '{{"n":"x","d":"{}"}}'
+        path = saved("\n".join(map(line.format, days)).encode(), days[-1])
+        return lambda: spark.read.load(path, kind, "n int, d date")
+
+    conf = {"spark.sql.legacy.timeParserPolicy": "EXCEPTION"}
+    frame = assert_same(spark, read("2021-02-28", "2021-03-01", "never"), conf=conf)
+    if kind == "csv":
+        assert total(frame, "replayedRows") == 1
+    condition, _ = assert_same_error(spark, read("2021-02-28", "2021-02-29"), conf=conf)
+    assert condition.endswith("PARSE_DATETIME_BY_NEW_PARSER")
 
 
 def test_hundreds_of_columns(spark, saved):

@@ -68,6 +68,7 @@ static fo_reg read_time(const fo_sql_reader *reader, fo_sql_type type, fo_reg te
     fo_reg zone = type.kind == FO_SQL_TIMESTAMP
                       ? fo_zone_param(ir, fo_node_find(reader->options, "zone"))
                       : fo_ir_const(ir, FO_TEXT, 0);
+    if (fo_node_find(reader->options, "defers-times")) failed = 0;
     if (!format)
         return type.kind == FO_SQL_DATE ? READ(fo_field_date, text)
                                         : READ(fo_field_timestamp, text, zone);

@@ -127,12 +127,13 @@ object RecordOptions {
     for (StructType(fields) <- NestedOptions.within(schema)) {
       requireThat(fields.forall(_.nullable), "a column may not be null")
     }
-    val mayRaise = hasTimes(schema) && timeParserPolicy(conf) != "CORRECTED"
-    val action = mode.filterNot(_ => mayRaise).collect {
+    // Spark 3 fails by default on a time that only its legacy parser takes.
+    val times = Option.when(timeParserPolicy(conf) != "CORRECTED")("defers-times")
+    val action = mode.collect {
       case PermissiveMode => "null"
       case DropMalformedMode => "drop"
     }
-    list("malformed", action.getOrElse("defer")) +: corrupt.map(list("corrupt", _)).toSeq
+    Seq(list("malformed", action.getOrElse("defer"))) ++ times ++ corrupt.map(list("corrupt", _))
   }
 
   private def values(

@@ -39,7 +39,7 @@ final case class FlashoverFileNameExec(columns: Seq[Alias], child: SparkPlan)
 }
 
 object FlashoverFileNameExec {
-  def callsIn(plan: SparkPlan): Seq[Expression] = plan.expressions
+  def callsIn(plan: SparkPlan): Seq[Expression] = plan.expressions.toList
     .flatMap(_.collect {
       case call @ (_: InputFileName | _: InputFileBlockStart | _: InputFileBlockLength) => call
     })
@@ -56,7 +56,7 @@ private final class FileNames(
     batches: Iterator[ColumnarBatch]
 ) extends Iterator[ColumnarBatch] {
   private var current: Option[(Seq[String], Operator)] = None
-  calls.collect { case call: Nondeterministic => call.initialize(0) }
+  calls.collect { case call: Nondeterministic => call }.foreach(_.initialize(0))
 
   override def hasNext: Boolean = batches.hasNext
 

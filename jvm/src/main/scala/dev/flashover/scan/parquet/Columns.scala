@@ -73,14 +73,16 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
     list("columns", described)
   }
 
-  private def isNull(column: ParquetColumn): Boolean =
-    if (isInFile(column)) {
-      // By name, since only a recent parquet-mr has this annotation.
-      val annotation = column.descriptor.map(_.getPrimitiveType.getLogicalTypeAnnotation)
-      column.sparkType == NullType && annotation.exists(String.valueOf(_) == "UNKNOWN")
-    } else {
-      !column.required || refuse(column, "is missing")
-    }
+  private def isNull(column: ParquetColumn): Boolean = isMissing(column) || {
+    // By name, since only a recent parquet-mr has this annotation.
+    val annotation = column.descriptor.map(_.getPrimitiveType.getLogicalTypeAnnotation)
+    column.sparkType == NullType && annotation.exists(String.valueOf(_) == "UNKNOWN")
+  }
+
+  /** To Spark, so is a column all of whose parts are. From 4.1 on it adds a witness by default. */
+  private def isMissing(column: ParquetColumn): Boolean =
+    if (isInFile(column)) request.likeSpark && !column.isPrimitive && column.children.forall(isMissing)
+    else !column.required || refuse(column, "is missing")
 
   private def isInFile(column: ParquetColumn): Boolean =
     column.path
