@@ -24,19 +24,24 @@ def install() -> None:
     PandasConversionMixin._collect_as_arrow = collect  # type: ignore[method-assign,assignment]
 
 
-def _collect_shared(df: Any, empty_list_if_zero_records: bool = True) -> list[Any] | None:
+def _collect_shared(
+    df: Any, empty_list_if_zero_records: bool = True, prefers_large_var_types: bool = False
+) -> list[Any] | None:
     """None if Spark should do it."""
     import pyarrow as pa
-    from pyspark.errors.exceptions.captured import unwrap_spark_exception
 
     from flashover.ml import source
 
     hand_off, obstacle = source.find_hand_off(df, matrices=[], on_host=True)
-    if obstacle or not source.is_local(df) or not hand_off.suitsCollecting():
+    if (
+        obstacle
+        or prefers_large_var_types
+        or not source.is_local(df)
+        or not hand_off.suitsCollecting()
+    ):
         return None
     schema = source.arrow_schema(hand_off)
-    with unwrap_spark_exception():
-        batches = [shared.to_pyarrow(schema) for shared in source.run_in_waves(hand_off, None)]
+    batches = [shared.to_pyarrow(schema) for shared in source.run_in_waves(hand_off, None)]
     if batches or empty_list_if_zero_records:
         return batches
     return [pa.RecordBatch.from_pylist([], schema)]

@@ -40,7 +40,8 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     current = inherited | own
     changed = with_flashover(current)
     if "spark.remote" in current or current.get("spark.api.mode") == "connect":
-        # PySpark replaces spark.plugins as it starts a local Connect server.
+        # A local Connect server is started through spark.plugins, so that is left to PySpark.
+        del changed[PLUGINS]
         changed[_DEFAULT_PLUGINS] = extended(current, _DEFAULT_PLUGINS, ",", PLUGIN)
     collecting.install()
     return builder.config(map=dict(changed))
@@ -48,6 +49,11 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
 
 def has_plugin(spark: SparkSession) -> bool:
     return any(PLUGIN in (spark.conf.get(key, None) or "") for key in (PLUGINS, _DEFAULT_PLUGINS))
+
+
+def is_remote(df: DataFrame) -> bool:
+    """Whether it belongs to a client of Spark Connect."""
+    return type(df).__module__.startswith("pyspark.sql.connect")
 
 
 def explain(df: DataFrame, *, code: bool = False) -> None:
@@ -61,7 +67,7 @@ def explanation(df: DataFrame, *, code: bool = False) -> str:
         raise RuntimeError(
             "this session has no Flashover: make it with flashover.configure(builder)"
         )
-    if not hasattr(df, "_jdf"):
+    if is_remote(df):
         return _explanation_from_server(df, code)
     jvm: Any = df.sparkSession._jvm
     plugin = jvm.dev.flashover.Flashover

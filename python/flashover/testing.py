@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from pyspark.errors import UnsupportedOperationException
 from pyspark.sql import DataFrame, SparkSession
 
 from flashover.session import explanation
@@ -47,8 +46,8 @@ def assert_native(
             if lines.startswith("Spark runs everything"):
                 raise AssertionError(lines)
             got = ours.collect()
-        except UnsupportedOperationException as refusal:
-            if "requireNative" not in str(refusal):
+        except Exception as refusal:  # its class depends on PySpark's version
+            if "requireNative is set" not in str(refusal):
                 raise
             raise AssertionError(str(refusal)) from None
         lines = explanation(ours)

@@ -5,7 +5,7 @@ bytes. A request is five of them, as in `Request`, and these are its words:
 
     lift [zone] [vectors]    the unit of the chained commands, "", and then each fact that it
                              assumes and its value
-    series|iterator|items ARGUMENTS RESULT ZONE KEYWORD...
+    series|iterator|items ARGUMENTS RESULT ZONE safe|unsafe KEYWORD...
                              the same for UDFs whose values cross through pandas, with types in
                              JSON. The second string is "batches POSITION..." if they need Spark's
                              batches
@@ -139,15 +139,21 @@ def _answer(request: Request) -> list[str]:
 
 
 def _lift_series(
-    chain: list[Any], form: str, arguments: str, result: str, zone: str, *keywords: str
+    chain: list[Any], form: str, arguments: str, result: str, zone: str, casts: str, *keywords: str
 ) -> tuple[Unit, str]:
     from .lift.series import Signature, lift_series  # which imports pandas
 
-    if form == "items":
-        raise ValueError("before Spark 4.1 an Arrow UDF is not compiled")
     fields = json.loads(arguments)["fields"]
-    types, nullable = ([field[key] for field in fields] for key in ("type", "nullable"))
-    signature = Signature(types, json.loads(result), nullable, keywords, form == "iterator", zone)
+    signature = Signature(
+        types=[field["type"] for field in fields],
+        result=json.loads(result),
+        nullable=[field["nullable"] for field in fields],
+        keywords=keywords,
+        iterates=form == "iterator",
+        takes_items=form == "items",
+        zone=zone,
+        casts_safely=casts == "safe",
+    )
     lifted = lift_series(chain, signature)
     batches = " ".join(["batches", *map(str, lifted.watched)]) * lifted.needs_whole_batches
     return lifted.unit, batches

@@ -56,6 +56,7 @@ spark.stop()
 
 
 @pytest.mark.slow
+@pytest.mark.since("4.0")  # before which PySpark comes without the server
 def test_a_connect_session(tmp_path):
     command = [sys.executable, "-c", SCRIPT, str(tmp_path / "kernels")]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from pandas.testing import assert_frame_equal
-from pyspark.errors import ArithmeticException
+from pyspark import errors
 from pyspark.sql import functions as F
 
 from compare import assert_same, operators
@@ -82,6 +82,7 @@ def leaving_nothing(spark):
 
 
 @pytest.mark.smoke
+@pytest.mark.since("4.0")
 def test_every_type_is_sparks_arrow(spark, table, device):
     frame = table(TYPES, ROWS).selectExpr("*", "null AS nothing", "slice(a, 9, 0) AS empty")
     with settings(spark, STOCK):
@@ -98,6 +99,7 @@ def test_every_type_is_sparks_arrow(spark, table, device):
     assert frame.where("n > 99").toArrow() == want.slice(0, 0)
 
 
+@pytest.mark.since("4.0")
 def test_to_arrow_passes_through_no_rows(spark, numbers):
     def shared_mappings():
         return Path("/proc/self/maps").read_text().count("flashover-batch")
@@ -106,8 +108,18 @@ def test_to_arrow_passes_through_no_rows(spark, numbers):
     before = shared_mappings()
     table = numbers.toArrow()
     assert (len(table), shared_mappings() > before) == (30_000, True)
-    with pytest.raises(ArithmeticException, match="DIVIDE_BY_ZERO"):
+    with pytest.raises(errors.ArithmeticException, match="DIVIDE_BY_ZERO"):
         numbers.selectExpr("1 / id").toArrow()
+
+
+@pytest.mark.lines
+def test_to_pandas_is_sparks(spark, table):
+    frame = table(TYPES, ROWS).drop("m", "r").where("n is null or n < 15")
+    with settings(spark, {"spark.sql.execution.arrow.pyspark.enabled": True}):
+        assert source.find_hand_off(frame, [], on_host=True)[0].suitsCollecting()
+        got = frame.toPandas()
+        with settings(spark, STOCK):
+            assert_frame_equal(got, frame.select("*").toPandas())
 
 
 def test_columns_are_tensors(numbers, way):
@@ -147,7 +159,8 @@ def test_a_reader_that_stops_or_fails_leaks_nothing(spark, numbers):
         batches = ml.batches(numbers)
         kept = [np.asarray(next(batches)["id"]) for _ in range(2)]
         batches.close()
-        with pytest.raises(Exception, match="DIVIDE_BY_ZERO"):
+        ansi = settings(spark, {"spark.sql.ansi.enabled": True})
+        with ansi, pytest.raises(Exception, match="DIVIDE_BY_ZERO"):
             matrix(numbers.selectExpr("1 / (id - 29999) AS x"), "x")
         assert kept[1][-1] == 19_999
         del kept
@@ -236,6 +249,7 @@ def fed_by_columns(frame):
     return any(node.getClass().getSimpleName() == "ArrowCallExec" for node in operators(frame))
 
 
+@pytest.mark.since("4.1")
 def test_python_workers_get_every_type_as_columns(spark, table):
     def described(batches):
         for batch in batches:
@@ -253,6 +267,7 @@ def test_python_workers_get_every_type_as_columns(spark, table):
     assert fed_by_columns(assert_same(spark, query, native=False, conf=conf))
 
 
+@pytest.mark.since("4.1")
 def test_python_workers_get_sparks_batches(spark):
     """The later rows are so long that Spark cuts its batches by their size."""
     place = F.pandas_udf(lambda s, n: s.str.len().cumsum() + n.count(), "long")

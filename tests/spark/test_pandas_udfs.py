@@ -14,6 +14,7 @@ from pyspark.sql.types import StructType
 from compare import assert_same, total
 from flashover.session import explanation
 from flashover.testing import settings
+from python_udfs import both_kinds, is_since, udf
 
 IN_FOURS = {"spark.sql.execution.arrow.maxRecordsPerBatch": 4}
 
@@ -25,6 +26,7 @@ def numbers(table):
 
 
 @pytest.mark.smoke
+@pytest.mark.lines
 def test_a_null_changes_the_dtype_of_sparks_batch(spark, numbers):
     printed = F.pandas_udf(lambda n: n.astype(str), "string")
     # In its batch, the large number is rounded because of another row.
@@ -36,6 +38,28 @@ def test_a_null_changes_the_dtype_of_sparks_batch(spark, numbers):
     frame = assert_same(spark, query, native=None, conf=IN_FOURS)
     assert "Flashover    EvalPandas" in explanation(frame)
     assert total(frame, "replayedRows") == 4
+
+
+def test_udfs_straight_over_a_scan_get_sparks_batches(spark, table):
+    """From Spark 4.2 those are the reader's, which end with each file."""
+    rows = [(n, None if n % 11 == 5 else 2**62 if n == 20 else n) for n in range(46)]
+    printed = F.pandas_udf(lambda n: n.apply(lambda v: str(v * 4)), "string")
+    running = F.pandas_udf(lambda n: n.cumsum(), "long")
+    conf = {
+        **IN_FOURS,
+        "spark.sql.parquet.columnarReaderBatchSize": 6,
+        "spark.sql.files.minPartitionNum": 1,
+    }
+
+    def through(call):
+        return assert_same(
+            spark, lambda: table("id int, n long", rows).select("*", call), native=None, conf=conf
+        )
+
+    frame = through(printed(F.col("n") - 1))
+    assert "Flashover    EvalPandas" in explanation(frame)
+    assert 0 < total(frame, "replayedRows") <= 6
+    through(running("id"))
 
 
 def test_an_error_is_pythons_and_comes_in_its_turn(spark, numbers):
@@ -64,7 +88,8 @@ def test_the_forms_of_a_call(spark, table):
 
     def query():
         frame = table("s string, x double, t timestamp, xs array<double>", rows)
-        frame = frame.select("*", upper(upper("s")), scaled(by=F.lit(3), x="x"), mean("xs"))
+        thrice = scaled(by=F.lit(3), x="x") if is_since("4.0") else scaled("x", F.lit(3))
+        frame = frame.select("*", upper(upper("s")), thrice, mean("xs"))
         return frame.select("*", shifted("x").alias("y")).select(
             "*", fields("s", F.col("t") + F.expr("make_dt_interval(0, 0, 0, int(y))"))
         )
@@ -76,12 +101,11 @@ def test_the_forms_of_a_call(spark, table):
 
 
 def test_what_is_not_elementwise_stays_on_spark(spark, numbers):
-    reasons = {
-        "Series.cumsum is not elementwise": F.pandas_udf(lambda n: n.cumsum(), "long"),
-        "takes Arrow arrays": F.arrow_udf(lambda n: n, "long"),
-    }
-    for reason, udf in reasons.items():
-        assert reason in explanation(numbers().select(udf("n")))
+    reasons = {"Series.cumsum is not elementwise": F.pandas_udf(lambda n: n.cumsum(), "long")}
+    if is_since("4.1"):
+        reasons["takes Arrow arrays"] = F.arrow_udf(lambda n: n, "long")
+    for reason, kept in reasons.items():
+        assert reason in explanation(numbers().select(kept("n")))
 
 
 VECTORS = StructType().add("id", "integer").add("v", VectorUDT())
@@ -95,14 +119,14 @@ VECTOR_ROWS = [
 ]
 
 
-@pytest.mark.parametrize("arrow", [False, True], ids=["pickled", "arrow"])
+@both_kinds
 def test_vectors_cross_both_ways(spark, table, arrow):
-    same = F.udf(lambda v: v, VectorUDT(), useArrow=arrow)
+    same = udf(lambda v: v, VectorUDT(), arrow)
     nested = StructType().add("dense", VectorUDT()).add("norm", "double")
 
-    @F.udf(returnType=nested, useArrow=arrow)
-    def described(v):
-        return v and (Vectors.dense(v.toArray() * 2), float(v.norm(2)))
+    described = udf(
+        lambda v: v and (Vectors.dense(v.toArray() * 2), float(v.norm(2))), nested, arrow
+    )
 
     def query():
         return table(VECTORS, VECTOR_ROWS).where("id <> 3").select(same("v"), described("v"))

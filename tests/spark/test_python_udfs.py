@@ -3,6 +3,7 @@
 The language itself is tested in tests/udf. A compile is slow, so each query makes many calls.
 """
 
+import importlib
 import random
 import threading
 from datetime import datetime, timezone
@@ -16,8 +17,7 @@ from pyspark.sql import functions as F
 from compare import assert_same, settings, total
 from flashover.session import explanation
 from flashover.testing import assert_native
-
-both_kinds = pytest.mark.parametrize("arrow", [False, True], ids=["pickled", "arrow"])
+from python_udfs import both_kinds, is_since, udf
 
 SCALARS = "a boolean, b tinyint, c smallint, d int, e long, f float, g double, h string, i binary"
 SCALAR_ROWS = [
@@ -58,8 +58,10 @@ def assert_compiled(spark, query, replayed=0, **options):
 def test_scalars_cross_unchanged(spark, table, arrow):
     def query():
         frame = table(SCALARS, SCALAR_ROWS)
-        same = [F.udf(lambda x: x, of, useArrow=arrow)(name) for name, of in frame.dtypes]
-        return frame.select(*same, F.udf(lambda *all: all, SCALARS, useArrow=arrow)(*frame.columns))
+        if not is_since("4.1"):
+            frame = frame.drop("i")  # it would be a bytearray
+        same = [udf(lambda x: x, of, arrow=arrow)(name) for name, of in frame.dtypes]
+        return frame.select(*same, udf(lambda *all: all, frame.schema, arrow=arrow)(*frame.columns))
 
     assert_compiled(spark, query)
 
@@ -83,40 +85,66 @@ def test_times_and_decimals_cross_in_pythons_zone(spark, table, arrow, monkeypat
     def query():
         frame = table(types, [*rows, (None,) * 5])
         more = "f timestamp_ntz, g timestamp, h date, i decimal(30,2)"
-        return frame.select(F.udf(convert, f"{types}, {more}", useArrow=arrow)(*frame.columns))
+        return frame.select(udf(convert, f"{types}, {more}", arrow=arrow)(*frame.columns))
 
     assert_compiled(spark, query, replayed=1)
 
 
+@pytest.mark.lines
 def test_a_pickled_result_of_the_wrong_type(spark, numbers):
     values = [None, True, 7, -129, 2**31, 2**63 - 1, 0.25, -1234567.5, "12", "é"]
     types = ["boolean", "tinyint", "int", "long", "float", "double", "string", "binary"]
 
     def query():
-        pick = [F.udf(lambda n: values[n], of, useArrow=False)("id") for of in types]
-        pick.append(F.udf(lambda n: [*values[:n], 1e7, -1e-4], useArrow=False)("id"))
+        pick = [udf(lambda n: values[n], of, arrow=False)("id") for of in types]
+        pick.append(udf(lambda n: [*values[:n], 1e7, -1e-4], arrow=False)("id"))
         return numbers().where(F.col("id") < len(values)).select("id", *pick)
 
     assert_compiled(spark, query)
 
 
+@pytest.mark.since("4.1")
 def test_an_arrow_result_of_the_wrong_type(spark, numbers):
     def query():
         calls = [
-            F.udf(lambda n: [1, 2.5, None, -(2**24)][n], "float", useArrow=True),
-            F.udf(lambda n: [2**53, 2.5, None, 0][n], "double", useArrow=True),
-            F.udf(lambda n: [True, 1e22, -3, "x"][n], "string", useArrow=True),
-            F.udf(lambda n: [["a", None], (1,), {"k": 0.5}, False][n], "string", useArrow=True),
+            udf(lambda n: [1, 2.5, None, -(2**24)][n], "float", arrow=True),
+            udf(lambda n: [2**53, 2.5, None, 0][n], "double", arrow=True),
+            udf(lambda n: [True, 1e22, -3, "x"][n], "string", arrow=True),
+            udf(lambda n: [["a", None], (1,), {"k": 0.5}, False][n], "string", arrow=True),
         ]
         return numbers().where("id < 4").select("id", *(call("id") for call in calls))
 
     assert_compiled(spark, query)
 
 
+@pytest.mark.since("3.5")
+def test_what_an_arrow_udf_sees_of_nulls(spark, table):
+    """Before Spark 4.1 it is called through pandas, where a null makes floats of its batch."""
+    schema = "id int, n long, x double, s string, words array<string>, xs array<double>"
+    rows = [(n, n, n / 2, f"w{n}", ["a", None], [0.5, None]) for n in range(8)]
+    rows[5] = (5, *[None] * 5)
+
+    def fields(id, s, words):
+        return [(id, s, words), {"b": "named"}, None][id % 3]
+
+    def query():
+        calls = [
+            udf(lambda n, x, s: f"{n} {x} {s}", arrow=True)("n", "x", "s"),
+            udf(lambda id: id > 2, arrow=True)("id"),
+            udf(lambda xs: xs and float(xs[0]), "double", arrow=True)("xs"),
+            udf(lambda x: x, "double", arrow=True)("x"),
+            udf(fields, "a int, b string, c array<string>", arrow=True)("id", "s", "words"),
+        ]
+        return table(schema, rows).coalesce(1).sortWithinPartitions("id").select(*calls)
+
+    conf = {"spark.sql.execution.arrow.maxRecordsPerBatch": 4}
+    assert total(assert_same(spark, query, conf=conf), "replayedRows") == 0
+
+
 def test_what_is_not_certain_is_replayed(spark, table):
     def query():
         frame = table("id int, b binary", [(0, b"ok"), (1, b"\xc3("), (2, b"a"), (3, b"b")])
-        text = F.udf(lambda n, s: [s, s, 2e23, [[1]]][n], "string", useArrow=False)
+        text = udf(lambda n, s: [s, s, 2e23, [[1]]][n], "string", arrow=False)
         return frame.select(text("id", F.col("b").cast("string")))
 
     assert_compiled(spark, query, replayed=3)
@@ -150,7 +178,7 @@ def test_nested_values_cross_unchanged(spark, table, arrow):
 
     def query():
         frame = table(NESTED, NESTED_ROWS)
-        same = [F.udf(lambda x: x, of, useArrow=arrow)(name) for name, of in frame.dtypes]
+        same = [udf(lambda x: x, of, arrow=arrow)(name) for name, of in frame.dtypes]
         both = frame.select(*same).toDF(*frame.columns).union(frame)
         return both.groupBy("a", "b", "d").agg(F.count("*"), F.first("c"))
 
@@ -166,8 +194,8 @@ def test_maps_keep_the_order_that_spark_gives_them(spark, table, arrow, key):
     rows = [({new_key(): n for n in range(size)},) for size in [*range(30), 48, 49, 200]]
 
     def query():
-        keys = F.udf(lambda m: list(m), f"array<{key}>", useArrow=arrow)
-        same = F.udf(lambda m: m, f"map<{key},int>", useArrow=arrow)
+        keys = udf(lambda m: list(m), f"array<{key}>", arrow=arrow)
+        same = udf(lambda m: m, f"map<{key},int>", arrow=arrow)
         return table(f"m map<{key},int>", rows).select(keys("m"), F.map_keys(same("m")))
 
     assert_compiled(spark, query)
@@ -181,7 +209,7 @@ def test_a_struct_from_a_tuple_row_or_dict(spark, numbers, arrow):
 
     def query():
         pair = F.struct(F.col("id").alias("a"), F.lit("given").alias("b"))
-        result = F.udf(describe, "a int, b string", useArrow=arrow)("id", pair).alias("r")
+        result = udf(describe, "a int, b string", arrow=arrow)("id", pair).alias("r")
         return numbers().where("id < 6").select(result).select("r", "r.a", "r.b")
 
     assert_compiled(spark, query)
@@ -200,6 +228,7 @@ def test_nested_functions(spark, table, ansi):
     assert_same(spark, lambda: spark.sql(text, t=table("i int, t string", rows)), conf=conf)
 
 
+@pytest.mark.since("4.0")
 def test_chains_keywords_broadcasts_and_sql(spark, numbers):
     rates = spark.sparkContext.broadcast({1: 10, 2: 20})
     spark.udf.register("scaled", lambda n, by=2, plus=0: n * by + plus, "long")
@@ -216,7 +245,7 @@ def test_chains_keywords_broadcasts_and_sql(spark, numbers):
 
 @both_kinds
 def test_replayed_rows_keep_their_place(spark, numbers, arrow):
-    cube = F.udf(lambda n: n * n * n % 1000, "long", useArrow=arrow)
+    cube = udf(lambda n: n * n * n % 1000, "long", arrow=arrow)
 
     def query():
         frame = numbers().coalesce(1).withColumn("c", cube("n")).where("c % 2 = 1")
@@ -262,6 +291,25 @@ def test_a_shipped_module(spark, numbers, tmp_path, monkeypatch):
     assert_native(numbers().select(F.udf(tolls.toll, "int")("id")), max_replayed=0)
 
 
+def test_a_module_that_prints_or_exits_as_it_is_imported(spark, numbers, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    in_worker = "import os, sys\nif 'pytest' not in sys.modules: {}\ndef twice(n): return 2 * n\n"
+    lines = {}
+    for name, action in {"quits": "os._exit(0)", "prints": "print('hi', flush=True)"}.items():
+        (tmp_path / f"{name}.py").write_text(in_worker.format(action))
+        spark.sparkContext.addPyFile(str(tmp_path / f"{name}.py"))
+        importlib.invalidate_caches()
+        twice = udf(importlib.import_module(name).twice, "long")
+        lines[name] = explanation(numbers().select(twice("n")))
+    assert "the Python worker that reads it stopped" in lines["quits"]
+    assert "Spark" not in lines["prints"]
+
+
+def test_a_large_command_is_read_from_its_broadcast(spark, numbers):
+    names = {n: f"{n:0600}" for n in range(2000)}
+    assert_compiled(spark, lambda: numbers().select(udf(lambda n: names[n][-9:])("id")))
+
+
 def test_what_stays_on_spark_says_why(spark, numbers):
     def noisy(n):
         return random.random() + n
@@ -271,8 +319,8 @@ def test_what_stays_on_spark_says_why(spark, numbers):
         f"in noisy, line {line}: ": F.udf(lambda n: noisy(n), "double"),
         "the UDF <lambda> is not deterministic": F.udf(lambda n: n).asNondeterministic(),
     }
-    for reason, udf in reasons.items():
-        lines = explanation(numbers().where("n > 1").select(udf("id"))).splitlines()
+    for reason, kept in reasons.items():
+        lines = explanation(numbers().where("n > 1").select(kept("id"))).splitlines()
         on_spark = [line for line in lines if line.startswith("Spark")]
         assert reason in on_spark[-1], lines
         assert lines[-1].startswith("Flashover"), lines

@@ -2,6 +2,7 @@
 
 import functools
 import warnings
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,18 @@ TYPES = {
 SERIALIZER = ArrowStreamPandasUDFSerializer("UTC", True, True, arrow_cast=True)
 
 
+@dataclass
+class ByItems:
+    """An Arrow UDF of one row, as Spark calls it before 4.1."""
+
+    function: object
+    result: str
+
+    def __call__(self, *series):
+        results = (self.function(*items) for items in zip(*series, strict=True))
+        return pd.Series([r if r is None or self.result != "string" else str(r) for r in results])
+
+
 def by_pandas(function, types, rows, result, iterates=False):
     """The results for one batch, or the exception."""
     columns = zip(types, zip(*rows, strict=True), strict=True)
@@ -44,8 +57,16 @@ def by_pandas(function, types, rows, result, iterates=False):
 
 def lifted(function, types, result, iterates=False):
     described = [TYPES[name].jsonValue() for name in types]
-    signature = Signature(described, TYPES[result].jsonValue(), [True] * len(types), (), iterates)
-    return lift_series([function], signature)
+    takes_items = isinstance(function, ByItems)
+    signature = Signature(
+        described,
+        TYPES[result].jsonValue(),
+        [True] * len(types),
+        (),
+        iterates,
+        takes_items=takes_items,
+    )
+    return lift_series([function.function if takes_items else function], signature)
 
 
 def call_of(unit, types, result, first_flag):
@@ -125,9 +146,11 @@ def functions_of(parameters, lines, **constants):
     return functions
 
 
-def assert_expressions(parameters, result, lines, rows, share=0.7, **constants):
+def assert_expressions(parameters, result, lines, rows, share=0.7, by_items=False, **constants):
     """The batches are all the rows, those without a null, and each row alone."""
     names, types = zip(*(pair.split() for pair in parameters.split(",")), strict=True)
     batches = [rows, [row for row in rows if None not in row], *([row] for row in rows)]
     functions = functions_of(", ".join(names), lines, **constants)
+    if by_items:
+        functions = {line: ByItems(function, result) for line, function in functions.items()}
     assert_same_as_pandas(functions, types, batches, result, share)

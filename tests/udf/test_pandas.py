@@ -307,3 +307,21 @@ SEEN = []
 def test_refuses_what_is_not_elementwise(function, reason):
     assert reason in refusal(function, "double")
     assert not SEEN
+
+
+@pytest.mark.parametrize("result", ["string", "bigint", "double", "boolean"])
+def test_an_arrow_udf_that_is_called_through_pandas(result):
+    rows = [
+        (2.5, 15, "a", True),
+        (-0.0, 0, "", False),
+        (None, 4, "é", None),
+        (3.0, None, None, True),
+    ]
+    lines = {
+        "string": "n \n x \n s \n b \n None if s is None else (n, x > 0)",
+        "bigint": "n \n 0 if n is None else n * 2 \n 2**53 + 1 if b else None if s == '' else 1",
+        "double": "x \n n \n 0 if x is None else x * n",
+        "boolean": "b \n s is None \n isinstance(n, int) \n x is None",
+    }
+    parameters = "x double, n int, s string, b boolean"
+    assert_expressions(parameters, result, lines[result], rows, share=0.2, by_items=True)

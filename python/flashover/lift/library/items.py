@@ -21,6 +21,10 @@ def is_missing(x: Any) -> bool:
     return x is None or (isinstance(x, float) and math.isnan(real(x)))
 
 
+def is_present(x: Any) -> bool:
+    return x is not None
+
+
 def choose(condition: bool, chosen: Any, otherwise: Any) -> Any:
     return chosen if condition else otherwise
 
@@ -268,6 +272,14 @@ def to_instance(kind: Any, x: Any) -> Any:
     if type(x) is not kind:
         defer()
     return x
+
+
+def field_of(x: Any, at: int, name: str, count: int) -> Any:
+    if isinstance(x, dict):
+        return given_by_function(x.get(name))
+    if not isinstance(x, tuple) or len(x) != count:
+        defer()
+    return given_by_function(x[at])
 
 
 def to_list(convert: Any, x: Any) -> Any:

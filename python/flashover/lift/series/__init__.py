@@ -11,7 +11,7 @@ from ..lookup import Lookup, Refusal
 from ..steps import UnsupportedError
 from ..unit import Unit, unit_of
 from ..zone import named_zone, reads_zone, with_zone
-from . import crossing
+from . import crossing, itemwise
 from .program import Program
 from .tracer import Batches, RefusalError, SeriesLookup, Tracer
 
@@ -28,6 +28,8 @@ class Signature:
     keywords: Sequence[str] = ()  # of the last arguments
     iterates: bool = False  # it takes an iterator of batches
     zone: str = "UTC"  # the session's
+    takes_items: bool = False  # it is an Arrow UDF of one row, which Spark calls through pandas
+    casts_safely: bool = True  # Arrow refuses a result that its type cannot hold
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,18 @@ def lift_series(chain: Sequence[Callable[..., Any]], signature: Signature) -> Se
     try:
         if numpy_raises() or not given:
             raise UnsupportedError("it has no arguments, or NumPy's handling of errors is changed")
-        columns = [
-            crossing.argument(p, kind, values[at], is_nullable, flags.get(at))
+        cross = itemwise.argument if signature.takes_items else crossing.argument
+        arguments = [
+            cross(p, kind, values[at], is_nullable, flags.get(at))
             for at, (kind, is_nullable) in enumerate(given)
         ]
-        returned = _trace(Tracer(p, tracing), chain, columns, signature)
-        result = crossing.result(p, signature.result, returned, signature.zone in _UTC)
+        target = crossing.Target(signature.zone in _UTC, signature.casts_safely)
+        if signature.takes_items:
+            returned = _call_in_turn(p.call_with, chain, arguments, signature)
+            result = itemwise.result(p, signature.result, returned, target)
+        else:
+            returned = _trace(Tracer(p, tracing), chain, arguments, signature)
+            result = crossing.result(p, signature.result, returned, target)
         unit = unit_of(p.function([*values, *flags.values()], result), lookup)
         unit = _zoned(unit, signature)
     except (UnsupportedError, RefusalError) as reason:
@@ -82,16 +90,24 @@ def _zoned(unit: Unit, signature: Signature) -> Unit:
 def _trace(
     tracer: Tracer, chain: Sequence[Callable[..., Any]], columns: list[Any], signature: Signature
 ) -> Any:
-    first, *later = chain
-    if signature.iterates:
-        if later:
-            raise UnsupportedError("a chain of UDFs that take iterators is not compiled")
-        return _trace_batches(tracer, first, columns[0] if len(columns) == 1 else tuple(columns))
-    split = len(columns) - len(signature.keywords)
-    keywords = dict(zip(signature.keywords, columns[split:], strict=True))
-    result = tracer.call(first, columns[:split], keywords)
-    for function in later:
-        result = tracer.call(function, [result], {})
+    if not signature.iterates:
+        return _call_in_turn(tracer.call, chain, columns, signature)
+    if len(chain) > 1:
+        raise UnsupportedError("a chain of UDFs that take iterators is not compiled")
+    return _trace_batches(tracer, chain[0], columns[0] if len(columns) == 1 else tuple(columns))
+
+
+def _call_in_turn(
+    call: Callable[..., Any],
+    chain: Sequence[Callable[..., Any]],
+    arguments: list[Any],
+    signature: Signature,
+) -> Any:
+    split = len(arguments) - len(signature.keywords)
+    keywords = dict(zip(signature.keywords, arguments[split:], strict=True))
+    result = call(chain[0], arguments[:split], keywords)
+    for function in chain[1:]:
+        result = call(function, [result], {})
     return result
 
 

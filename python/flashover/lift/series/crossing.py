@@ -2,7 +2,7 @@
 
 import datetime
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -31,7 +31,14 @@ _CLASSES = {"string": str, "binary": bytes, "date": datetime.date, "boolean": bo
 _ZONED_YEARS = (1970, 2037)
 
 
-def _title(kind: Any) -> str:
+class Target(NamedTuple):
+    """The settings under which Arrow takes a result."""
+
+    is_utc: bool
+    casts_safely: bool
+
+
+def title_of(kind: Any) -> str:
     return str(kind if isinstance(kind, str) else kind["type"])
 
 
@@ -39,7 +46,7 @@ def argument(
     p: Program, kind: Any, value: Name, is_nullable: bool, has_null: Name | None
 ) -> Column:
     """`has_null` says so of the batch, for integers that may be null."""
-    title, was_missing = _title(kind), None
+    title, was_missing = title_of(kind), None
     forms: tuple[str, ...]
     if title in INTEGERS and has_null:
         value, forms = p.call(items.int_of_batch, value, has_null), (INTEGERS[title], "float64")
@@ -66,7 +73,7 @@ def argument(
 
 
 def _of_object(kind: Any) -> Any:
-    title = _title(kind)
+    title = title_of(kind)
     if title in INTEGERS:
         return lambda x: items.to_integer(items.loose_number(x))
     if title in _FLOATS:
@@ -74,13 +81,13 @@ def _of_object(kind: Any) -> Any:
     if title in _CLASSES:
         return functools.partial(items.to_instance, _CLASSES[title])
     if title == "array":
-        return functools.partial(items.to_list, _of_item(kind["elementType"]))
+        return functools.partial(items.to_list, of_item(kind["elementType"]))
     raise UnsupportedError(f"a result of the type {title} is not compiled")
 
 
-def _of_item(kind: Any) -> Any:
+def of_item(kind: Any) -> Any:
     """A list's items have no dtype."""
-    is_whole = _title(kind) in INTEGERS
+    is_whole = title_of(kind) in INTEGERS
     return functools.partial(items.to_instance, int) if is_whole else _of_object(kind)
 
 
@@ -93,20 +100,24 @@ def _of_numbers(p: Program, title: str, column: Column) -> Name:
     return p.call(items.to_real if title in _FLOATS else items.to_truth, value)
 
 
-def result(p: Program, kind: Any, given: Any, is_utc: bool) -> Name:
+def result(p: Program, kind: Any, given: Any, target: Target) -> Name:
     """A value that an Arrow UDF would give for the same result."""
-    title = _title(kind)
+    title = title_of(kind)
     if title == "struct" and isinstance(given, Frame):
         types = {field["name"]: field["type"] for field in kind["fields"]}
         if set(types) != set(given.columns) or len(types) != len(kind["fields"]):
             raise UnsupportedError("its DataFrame's columns are not the fields of its result")
-        fields = [result(p, each, given.columns[name], is_utc) for name, each in types.items()]
+        fields = [result(p, each, given.columns[name], target) for name, each in types.items()]
         return p.call(items.pack, *fields)
     if not isinstance(given, Column) or given.is_array or title == "struct":
         raise UnsupportedError("it does not give a series that is made item by item")
+    # Without the check, an integer that does not fit wraps, unless its batch has made it a float.
+    may_be_float = given.is_loose or given.form == INFERRED
+    p.needs_whole_batches |= may_be_float and title in INTEGERS and not target.casts_safely
     if given.holds_numbers:
         return _of_numbers(p, title, given)
-    if given.form == DATETIME and (title == "timestamp_ntz" or (title == "timestamp" and is_utc)):
+    has_no_offset = title == "timestamp_ntz" or (title == "timestamp" and target.is_utc)
+    if given.form == DATETIME and has_no_offset:
         return given.value
     if given.form in (DATETIME, TIMEDELTA) or (given.holds_text and title != "string"):
         raise UnsupportedError(f"it gives another kind of series than its type, {title}")

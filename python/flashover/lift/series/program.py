@@ -1,7 +1,7 @@
 """The function of one row that stands for a pandas UDF, while it is being written."""
 
 import keyword
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NoReturn, TypeVar
@@ -88,24 +88,21 @@ class Program:
 
     def call(self, function: Any, *arguments: Any) -> Name:
         """Each of these is a Name, or any constant."""
+        return self.call_with(function, arguments, {})
+
+    def call_with(self, function: Any, arguments: Sequence[Any], keywords: dict[str, Name]) -> Name:
+        for name in keywords:
+            if not (name.isidentifier() and name.isascii()) or keyword.iskeyword(name):
+                raise UnsupportedError("a name that is not an identifier is not compiled")
         result = self.name()
-        listed = ", ".join(map(self._text, arguments))
+        named = (f"{name}={value.text}" for name, value in keywords.items())
+        listed = ", ".join([*map(self._text, arguments), *named])
         self._write(f"{result.text} = {self._text(function)}({listed})")
         return result
 
     def record(self, fields: dict[str, Name]) -> Name:
         """A Row."""
-        result = self.name()
-        if not all(
-            name.isidentifier() and name.isascii() and not keyword.iskeyword(name)
-            for name in fields
-        ):
-            raise UnsupportedError(
-                "a column whose name is not an identifier is not compiled in a row"
-            )
-        listed = ", ".join(f"{name}={value.text}" for name, value in fields.items())
-        self._write(f"{result.text} = {self._text(builtin('Row'))}({listed})")
-        return result
+        return self.call_with(builtin("Row"), (), fields)
 
     def assign(self, to: Name, value: Any) -> None:
         self._write(f"{to.text} = {self._text(value)}")

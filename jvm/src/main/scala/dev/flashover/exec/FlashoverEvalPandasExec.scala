@@ -1,15 +1,17 @@
 package dev.flashover.exec
 
+import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.execution.{SparkPlan, UnaryExecNode}
 import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{BooleanType, DataType}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, Operator}
+import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext}
 import dev.flashover.describe.Describe
 import dev.flashover.describe.Describe.list
-import dev.flashover.python.{CompiledUdf, UdfCall, UdfCalls}
+import dev.flashover.python.{CompiledUdf, ScannedBatches, UdfCall, UdfCalls}
 
 /** Adds the results of pandas UDFs that must see their rows in Spark's own batches. */
 final case class FlashoverEvalPandasExec(
@@ -42,17 +44,19 @@ final case class FlashoverEvalPandasExec(
     Segment(all).project(results).description
   }
 
-  private def operator(options: String*): String = list(
-    "series",
-    Describe.types(input.types),
-    list("rows", conf.arrowMaxRecordsPerBatch),
-    list("arguments", positions),
-    list("watched", watched.map(positions)),
-    list("segment", Describe.quote(kernel)),
-    options
+  private def operator: SeriesOperator = new SeriesOperator(
+    Seq(
+      Describe.types(input.types),
+      list("arguments", positions),
+      list("watched", watched.map(positions)),
+      list("segment", Describe.quote(kernel))
+    ),
+    work.calls,
+    types.size
   )
 
-  override def descriptions: Seq[String] = input.descriptions :+ kernel :+ operator()
+  override def descriptions: Seq[String] =
+    input.descriptions :+ kernel :+ operator.description(conf.arrowMaxRecordsPerBatch)
 
   override def pipeline: Pipeline = {
     val added = input.types ++ resultAttrs.map(_.dataType)
@@ -63,12 +67,19 @@ final case class FlashoverEvalPandasExec(
       .map(_.project(columns.take(child.output.size) ++ columns.takeRight(resultAttrs.size)))
   }
 
-  private def run() = {
-    val (context, calls, argumentTypes) = (operatorContext, work.calls, types)
-    val (compiled, uncompiled) = (operator(), operator("without-kernel"))
-    Shim.mapPartitions(input.run(this)) { batches =>
-      val description = if (calls.forall(_.holdsHere)) compiled else uncompiled
-      new SeriesIterator(context.open(description), calls, argumentTypes, batches)
+  private def run(): RDD[ColumnarBatch] = {
+    val (context, series, rows) = (operatorContext, operator, conf.arrowMaxRecordsPerBatch)
+    child match {
+      case scanned: FlashoverVectorsToColumnarExec if ScannedBatches.areOn(conf) =>
+        awaitSubqueries()
+        val (reading, columns) = (scanned.operatorContext, child.output.map(_.dataType))
+        val withArguments = input.runner(this)
+        Shim.mapPartitions(scanned.child.executeColumnar()) { sparks =>
+          ScannedBatches.stretches(sparks).flatMap { case (scannedRows, stretch) =>
+            series.run(context, scannedRows, withArguments(Vectors.toBatches(reading, columns, stretch)))
+          }
+        }
+      case _ => Shim.mapPartitions(input.run(this))(series.run(context, rows, _))
     }
   }
 
@@ -78,25 +89,44 @@ final case class FlashoverEvalPandasExec(
     copy(child = newChild)
 }
 
-/** Has Python answer whole batches. */
-private final class SeriesIterator(
-    operator: Operator,
-    calls: Seq[UdfCall],
-    types: Seq[DataType],
-    batches: Iterator[ColumnarBatch]
-) extends BatchIterator(operator, batches) {
-  private lazy val toUnsafe = UnsafeProjection.create(calls.map(_.resultType).toArray)
-  private val answers = new RowWriter
-  private val held = new HeldError
+/** A `series` operator, but for the number of rows in each of Spark's batches. */
+private final class SeriesOperator(options: Seq[String], calls: Seq[UdfCall], argumentCount: Int)
+    extends Serializable {
+  def description(rows: Int, more: String*): String = list("series", options, list("rows", rows), more)
 
-  override protected def replay(): Unit = {
-    val rows = new RowReader(operator.bytes(), operator.count, types.size)
-    held.attempt(calls.head.python.evaluate(rows).foreach(result => answers.add(toUnsafe(result))))
-    answers.moveTo(operator)
+  def run(context: OperatorContext, rows: Int, batches: Iterator[ColumnarBatch]): Iterator[ColumnarBatch] = {
+    val described =
+      if (calls.forall(_.holdsHere)) description(rows) else description(rows, "without-kernel")
+    new Replaying(context.open(described), rows, batches)
   }
 
-  override protected def raise(): Unit = {
-    held.raise()
-    super.raise()
+  /** Has Python answer whole batches. */
+  private final class Replaying(opened: Operator, rows: Int, batches: Iterator[ColumnarBatch])
+      extends BatchIterator(opened, batches) {
+    private lazy val toUnsafe = UnsafeProjection.create(calls.map(_.resultType).toArray)
+    private val answers = new RowWriter
+    private val held = new HeldError
+
+    override protected def replay(): Unit = {
+      val asked = new RowReader(operator.bytes(), operator.count, argumentCount)
+      held.attempt {
+        val results = SQLConf.withExistingConf(settings)(calls.head.python.evaluate(asked))
+        results.foreach(result => answers.add(toUnsafe(result)))
+      }
+      answers.moveTo(operator)
+    }
+
+    override protected def raise(): Unit = {
+      held.raise()
+      super.raise()
+    }
+
+    /** The task's, with which Spark cuts what it is asked just where the operator does. */
+    private lazy val settings = {
+      val changed = new SQLConf
+      for ((key, value) <- SQLConf.get.getAllConfs) changed.setConfString(key, value)
+      changed.setConf(SQLConf.ARROW_EXECUTION_MAX_RECORDS_PER_BATCH, rows)
+      changed
+    }
   }
 }

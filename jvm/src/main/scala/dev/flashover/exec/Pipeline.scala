@@ -38,24 +38,23 @@ final case class Pipeline(
 
   /** The batches for `consumer`, which may have added expressions of its own. */
   def run(consumer: FlashoverExec): RDD[ColumnarBatch] = {
-    val all = nodes :+ consumer
-    all.foreach(_.awaitSubqueries())
+    (nodes :+ consumer).foreach(_.awaitSubqueries())
     val input = source() // first, as it awaits the subqueries of any work that was postponed
-    if (isIdle) input
-    else {
-      val work = all.head.operatorContext.without(InputRows, OutputRows)
-      val legs = Leg.of(segment.withSubqueryResults)
-      val runners = legs.zipWithIndex.map { case (leg, index) =>
-        val inner = Seq(InputRows).filter(_ => index > 0) ++
-          Seq(OutputRows).filter(_ => index < legs.size - 1)
-        (
-          leg.runner(all.head.replayReasons),
-          work.copy(metrics = work.metrics ++ rowCounts.without(inner: _*)))
-      }
-      Shim.mapPartitions(input) { batches =>
-        runners.foldLeft(batches) { case (earlier, (runner, context)) => runner(context, earlier) }
-      }
+    if (isIdle) input else Shim.mapPartitions(input)(runner(consumer))
+  }
+
+  /** What `run` does to the source's batches in a task. Call it once the subqueries have run. */
+  def runner(consumer: FlashoverExec): Iterator[ColumnarBatch] => Iterator[ColumnarBatch] = {
+    val first = nodes.headOption.getOrElse(consumer)
+    val work = first.operatorContext.without(InputRows, OutputRows)
+    val legs = if (isIdle) Nil else Leg.of(segment.withSubqueryResults)
+    val runners = legs.zipWithIndex.map { case (leg, index) =>
+      val inner = Seq(InputRows).filter(_ => index > 0) ++
+        Seq(OutputRows).filter(_ => index < legs.size - 1)
+      val metrics = work.metrics ++ rowCounts.without(inner: _*)
+      (leg.runner(first.replayReasons), work.copy(metrics = metrics))
     }
+    runners.foldLeft(_) { case (earlier, (run, context)) => run(context, earlier) }
   }
 
   private def rowWiseNodes = nodes.filter(_.isInstanceOf[RowWiseExec])

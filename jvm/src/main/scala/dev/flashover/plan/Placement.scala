@@ -10,6 +10,7 @@ import org.apache.spark.sql.execution.exchange.{BroadcastExchangeLike, Exchange,
 
 import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
+import dev.flashover.python.ScannedBatches
 import dev.flashover.scan.FlashoverFileNameExec
 
 /** Where one node of Spark's plan runs. */
@@ -120,8 +121,12 @@ private object Placement {
     val children = unconverted(plan).map(fromLeaves(_, reads))
     val placed = settle(plan, children)(if (reads) Some(FileName) else Replacements.refusal(plan))
     val torn = placed.place == Place.Ours && placed.tiedChildren.exists(_.place != Place.Ours)
-    if (torn) placed.copy(place = Place.Spark(Tied)) else placed
+    keepScannedBatches(if (torn) placed.copy(place = Place.Spark(Tied)) else placed)
   }
+
+  private def keepScannedBatches(node: Placed): Placed =
+    if (!ScannedBatches.matterTo(node.plan, isCompiled = node.place == Place.Ours)) node
+    else node.copy(children = node.plan.children.map(allOnSpark(_, ScannedBatches.Reason)))
 
   /** Takes down to Spark the nodes that are tied to one of Spark's. */
   private def untie(node: Placed): Placed = {

@@ -11,6 +11,7 @@ import org.apache.spark.sql.flashover.KeywordArgument
 import org.apache.spark.sql.types.{ArrayType, BinaryType, MapType, StructType, UserDefinedType}
 
 import dev.flashover.Settings
+import dev.flashover.python.ScannedBatches
 
 /**
  * Gives the Python UDFs that compile a node of their own, where Spark has put them with one that
@@ -21,7 +22,8 @@ private object SplitUdfs {
 
   def apply(plan: SparkPlan): SparkPlan = plan.transformUp {
     case node: EvalPythonExec
-        if node.udfs.size > 1 && isOn(node) && Replacements.refusal(node).nonEmpty =>
+        if node.udfs.size > 1 && isOn(node) && !ScannedBatches.reach(node) &&
+          Replacements.refusal(node).nonEmpty =>
       val calls = node.udfs.zip(node.resultAttrs)
       val (ours, sparks) = calls.partition { call =>
         !sharesObject(call._1, node.udfs) &&

@@ -5,6 +5,7 @@ import scala.util.control.NonFatal
 
 import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.flashover.{PickledChain, PythonShim}
+import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, StructField, StructType}
 import org.sparkproject.guava.cache.{Cache, CacheBuilder}
 
@@ -49,10 +50,11 @@ private[flashover] object Lifter {
       arguments: Seq[Expression],
       keywords: Seq[String],
       result: DataType,
-      zone: String
+      conf: SQLConf
   ): Seq[String] = {
     val types = StructType(arguments.map(value => StructField("", value.dataType, value.nullable)))
-    Seq(form, types.json, result.json, zone) ++ keywords
+    val casts = if (conf.arrowSafeTypeConversion) "safe" else "unsafe"
+    Seq(form, types.json, result.json, conf.sessionLocalTimeZone, casts) ++ keywords
   }
 
   /** Throws [[Unsupported]]. */

@@ -50,7 +50,7 @@ private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, nod
     }
     val request = kind.seriesForm match {
       case Some(form) =>
-        Lifter.ofSeries(form, values, keywords.flatten, udf.dataType, node.conf.sessionLocalTimeZone)
+        Lifter.ofSeries(form, values, keywords.flatten, udf.dataType, node.conf)
       case None => Lifter.ofRows(crosses(_ == TimestampType), crosses(Describe.isVector))
     }
     val pickled = new PickledChain(chain, node.conf)
