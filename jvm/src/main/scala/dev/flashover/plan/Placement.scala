@@ -125,7 +125,8 @@ private object Placement {
   }
 
   private def keepScannedBatches(node: Placed): Placed =
-    if (!ScannedBatches.matterTo(node.plan, isCompiled = node.place == Place.Ours)) node
+    if (ScannedBatches.failAt(node.plan)) allOnSpark(node.plan, ScannedBatches.Failure)
+    else if (!ScannedBatches.matterTo(node.plan, isCompiled = node.place == Place.Ours)) node
     else node.copy(children = node.plan.children.map(allOnSpark(_, ScannedBatches.Reason)))
 
   /** Takes down to Spark the nodes that are tied to one of Spark's. */

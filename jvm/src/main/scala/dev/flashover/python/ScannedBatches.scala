@@ -4,9 +4,11 @@ import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec
 import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.internal.SQLConf
+import org.apache.spark.sql.types.UserDefinedType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.SparkRelease
+import dev.flashover.describe.Describe
 import dev.flashover.exec.FlashoverEvalPandasExec
 
 /**
@@ -18,15 +20,20 @@ private[flashover] object ScannedBatches {
 
   val Reason = s"a UDF can tell which rows share a batch of Spark's reader, unless $Setting is false"
 
+  val Failure = s"Spark fails on a user-defined type beside a UDF here, unless $Setting is false"
+
   def areOn(conf: SQLConf): Boolean =
     SparkRelease.since("4.2.0") && conf.getConfString(Setting, "true").trim.toBoolean
 
   /** Whether the UDFs of this node of Spark's get them, and may be able to tell. */
-  def reach(node: EvalPythonExec): Boolean =
-    node.supportsColumnar && UdfKind.of(node).seesBatches && !node.child.exists {
-      case _: EvalPythonExec | _: ShuffleQueryStageExec => true
-      case _ => false
-    }
+  def reach(node: EvalPythonExec): Boolean = isOverScan(node) && UdfKind.of(node).seesBatches
+
+  /** Whether Spark fails as it makes batches again of this node's rows. */
+  def failAt(plan: SparkPlan): Boolean = plan match {
+    case node: EvalPythonExec if isOverScan(node) =>
+      Describe.holds(node.schema)(_.isInstanceOf[UserDefinedType[_]])
+    case _ => false
+  }
 
   /** Whether the child of `plan` must stay on Spark. */
   def matterTo(plan: SparkPlan, isCompiled: Boolean): Boolean = plan match {
@@ -53,4 +60,10 @@ private[flashover] object ScannedBatches {
       }
     }
   }
+
+  private def isOverScan(node: EvalPythonExec): Boolean =
+    node.supportsColumnar && !node.child.exists {
+      case _: EvalPythonExec | _: ShuffleQueryStageExec => true
+      case _ => false
+    }
 }
