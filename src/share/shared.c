@@ -87,7 +87,8 @@ static void release_array(fo_arrow_array *array) {
 
 static bool export_node(fo_shared *shared, const fo_array_node *node, fo_arrow_array *out) {
     size_t count = (size_t)node->child_count;
-    array_parts *parts = calloc(1, sizeof *parts + count * (sizeof out + sizeof *out));
+    array_parts *parts =
+        calloc(1, sizeof *parts + count * (sizeof(fo_arrow_array *) + sizeof *out));
     if (!parts) return false;
     parts->shared = shared;
     shared->users++;

@@ -47,7 +47,8 @@ fo_device *fo_pieces_device(fo_pieces *pieces) {
     return rest_of_piece(pieces).rows ? current_output(pieces)->device : NULL;
 }
 
-static fo_batch *join(fo_stream *stream, const piece *first, const piece *end, int64_t rows) {
+static fo_batch *join(fo_stream *stream, const piece *first, size_t count, int64_t rows) {
+    const piece *end = first + count;
     fo_batch *batch = fo_batch_new(stream, first->batch->column_count, rows);
     for (size_t c = 0; batch && c < batch->column_count; c++) {
         bool nullable = false;
@@ -67,8 +68,9 @@ fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows
                          int64_t most_bytes) {
     fo_buf chosen = {0};
     int64_t rows = 0, bytes = 0;
-    while (rows < most_rows && bytes < most_bytes && fo_pieces_device(pieces) == stream->device) {
+    while (rows < most_rows && bytes < most_bytes) {
         piece next = rest_of_piece(pieces);
+        if (!next.batch || current_output(pieces)->device != stream->device) break;
         int64_t fitting = (most_bytes - bytes - 1) / next.batch->row_bytes + 1;
         next.rows = FO_MIN(next.rows, FO_MIN(fitting, most_rows - rows));
         fo_buf_append(&chosen, &next, sizeof next);
@@ -77,10 +79,8 @@ fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows
         bytes += next.rows * next.batch->row_bytes;
     }
     if (chosen.failed) fo_stream_out_of_host_memory(stream);
-    const piece *first = (const piece *)chosen.data;
-    fo_batch *batch = rows && !chosen.failed
-                          ? join(stream, first, first + chosen.len / sizeof *first, rows)
-                          : NULL;
+    size_t count = chosen.failed ? 0 : chosen.len / sizeof(piece);
+    fo_batch *batch = count ? join(stream, (const piece *)chosen.data, count, rows) : NULL;
     fo_buf_release(&chosen);
     return batch;
 }

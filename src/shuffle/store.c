@@ -33,7 +33,7 @@ void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *row
     fo_stored_batch *added =
         fo_region_host(region, sizeof *added + batch->column_count * sizeof(fo_column));
     if (added) added->ends = fo_region_host(region, (size_t)output->partitions * sizeof *ends);
-    if (stream->error.status != FO_OK) return;
+    if (!added || !added->ends) return;
 
     int64_t before = fo_region_bytes(region);
     for (size_t c = 0; c < batch->column_count; c++) {

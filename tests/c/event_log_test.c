@@ -157,7 +157,7 @@ static void damage_never_loses_the_blocks_before_it(void **state) {
         for (int trial = 0; trial < 100; trial++) {
             fo_buf file = packed_log(codec);
             size_t at = file.len - 1 - next_random(&seed) % (file.len / 2 + 1);
-            file.data[at] = (char)next_random(&seed);
+            if (file.data) file.data[at] = (char)next_random(&seed);
             outcome got = read_log(fo_buf_bytes(&file), BLOCK);
             if (got.status != FO_OK || got.tasks < TASKS / 4.0)
                 fail_msg("%s, trial %d: %.0f tasks", codecs[codec].name, trial, got.tasks);

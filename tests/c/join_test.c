@@ -24,7 +24,7 @@ static void print_key(const join_case *c, int key, fo_buf *out) {
     else if (strcmp(c->key_type, "string") == 0)
         fo_buf_printf(out, "'key %d',", key);
     else
-        fo_buf_printf(out, "%lld,", (long long)((key - 9) * c->key_step));
+        fo_buf_printf(out, "%lld,", ((long long)key - 9) * c->key_step);
 }
 
 static void give_part(fo_operator *op, const join_case *c, const side *from, int *next) {
