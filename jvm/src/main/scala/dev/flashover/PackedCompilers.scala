@@ -9,8 +9,14 @@ import org.apache.spark.sql.flashover.Shim
 private object PackedCompilers {
   private val Folder = "flashover-compilers"
 
-  /** As settings of `fo_configure`. */
-  def forLibrary(conf: SparkConf): Seq[(String, String)] = find.toSeq.flatMap { packed =>
+  /** The settings of `fo_configure`, with these for a compiler that is not named, or is not here. */
+  def fillIn(settings: Map[String, String], conf: SparkConf): Map[String, String] =
+    settings ++ forLibrary(conf).filter { case (name, _) =>
+      val program = settings(name).takeWhile(_ != '\n')
+      program.isEmpty || program.startsWith("/") && !new File(program).exists
+    }
+
+  private def forLibrary(conf: SparkConf): Seq[(String, String)] = find.toSeq.flatMap { packed =>
     val zig = Some(new File(packed, "zig/zig")).filter(_.isFile).map { program =>
       // A container's home may be missing or read-only.
       val cache = s"${Shim.localFolders(conf).head}/zig"

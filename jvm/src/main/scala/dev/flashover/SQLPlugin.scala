@@ -59,9 +59,8 @@ private final class OnDriver extends DriverPlugin {
 private final class OnExecutor extends ExecutorPlugin {
   override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit = {
     val settings = Settings(context.conf)
-    val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings) ++
-      PackedCompilers.forLibrary(context.conf)
-    all.toMap.foreach { case (name, value) => Library.configure(name, value) }
+    val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings)
+    PackedCompilers.fillIn(all.toMap, context.conf).foreach { case (name, value) => Library.configure(name, value) }
     Devices.forget()
     Store.current = new Store(context, fromDriver.get(SQLPlugin.UsesUcx) == "true")
     if (settings.enabled && !settings.explainOnly) inBackground {
