@@ -95,21 +95,16 @@ def agreement(stock: Results, other: Results) -> Json:
     if difference and _first_difference(_in_any_order(want), _in_any_order(got)):
         return {"agree": False, "evidence": f"{difference} (--ignore skips such lines)"}
     if len(stock.written) != len(other.written):
-        return {
-            "agree": False,
-            "evidence": (
-                f"it made {len(other.written)} writes, and stock Spark {len(stock.written)}"
-            ),
-        }
+        counts = f"it made {len(other.written)} writes, and stock Spark {len(stock.written)}"
+        return {"agree": False, "evidence": counts}
     unread = []
     for (what, ours), (_, theirs) in zip(stock.written, other.written, strict=True):
         if not (ours and theirs):
             unread.append(what)
         elif ours != theirs:
             return {"agree": False, "evidence": f"the rows differ in {what}"}
-    found = [f"{len(want)} printed lines agree" + " in another order" * bool(difference)] * bool(
-        want
-    )
+    order = " in another order" if difference else ""
+    found = [f"{len(want)} printed lines agree{order}"] if want else []
     if read := len(stock.written) - len(unread):
         found.append(f"{read} writes hold the same rows")
     found += [f"{what} could not be read back" for what in unread]

@@ -58,20 +58,9 @@ def _pattern(text: str) -> re.Pattern[str]:
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--allow-writes", action="store_true", help="let every run write to its tables and paths")
-    add(
-        "--runs",
-        type=int,
-        default=1,
-        metavar="N",
-        help="runs of each side, of which the median counts",
-    )
+    add("--runs", type=int, default=1, metavar="N", help="runs of each side; the median counts")
     add("--no-gpu", action="store_true", help="leave out the GPU")
-    add(
-        "--ignore",
-        type=_pattern,
-        metavar="REGEX",
-        help="printed lines that may differ, such as timings",
-    )
+    add("--ignore", type=_pattern, metavar="REGEX", help="printed lines that may differ")
     for name, (unit, meaning, _) in PRICES.items():
         add(f"--{name.replace('_', '-')}", type=_amount, metavar=unit, help=meaning)
     output.add_options(parser)
@@ -97,15 +86,13 @@ def _check(side: str, status: int, notes: list[Json], errors: Path) -> None:
     if refusal := next((note for note in notes if note["event"] == "refused"), None):
         raise InsightError(
             f"stopped the job before {printable(redacted(refusal['what']))}. It would write in "
-            "every "
-            "run: point it at a scratch place that it may overwrite, and pass --allow-writes."
+            "every run: point it at a scratch place that it may overwrite, and pass --allow-writes."
         )
     if status:
         tail = errors.read_text(errors="replace").splitlines()[-_LINES_OF_A_FAILURE:]
         print(*(printable(redacted(line)) for line in tail), sep="\n", file=sys.stderr)
-        hint = " If it found an earlier run's output, make it overwrite that." * any(
-            n["event"] == "wrote" for n in notes
-        )
+        has_written = any(note["event"] == "wrote" for note in notes)
+        hint = " If it found an earlier run's output, make it overwrite that." * has_written
         raise InsightError(f"the job failed on {SIDES[side]}, with status {status}.{hint}")
     if not notes:
         raise InsightError(

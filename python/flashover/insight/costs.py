@@ -89,22 +89,20 @@ def _break_even(other: Json, gpu: Json, data: Json) -> Json:
     saved = other["joules"] - gpu["joules"]
 
     def net(key: str, price: float | None) -> float | None:
-        return (
-            None
-            if gpu[key] is None
-            else float(other[key] - gpu[key] - idle / _JOULES_PER_KWH * (price or 0))
-        )
+        if gpu[key] is None:
+            return None
+        return float(other[key] - gpu[key] - idle / _JOULES_PER_KWH * (price or 0))
 
     grams = None if prices["card_carbon"] is None else prices["card_carbon"] * 1000
+    daily_runs = None
+    if watts is not None:
+        each_run = saved + watts * gpu["seconds"] if saved > 0 else 0
+        daily_runs = _runs_to_repay(watts * _SECONDS_PER_DAY, each_run)
     return {
         "against": other["side"],
         "net_joules_saved": round(saved - idle, 1),
         "idle_card_joules": round(idle, 1),
-        "runs_per_day_for_energy": None
-        if watts is None
-        else _runs_to_repay(watts * _SECONDS_PER_DAY, saved + watts * gpu["seconds"])
-        if saved > 0
-        else "never",
+        "runs_per_day_for_energy": daily_runs,
         "runs_for_price": _runs_to_repay(
             prices["card_price"], net("cost", prices["electricity_price"])
         ),

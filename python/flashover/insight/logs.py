@@ -114,13 +114,11 @@ def read_all(paths: Iterable[str], sum_up: Callable[[EventLog], Json]) -> Json:
     for path in paths:
         local = Path(re.sub("^file:(//)?", "", path)).expanduser()
         is_new = local.absolute().resolve() not in seen if local.exists() else True
-        logs = (
-            [] if "://" in str(path) and not path.startswith("file:") else list(find(local, seen))
-        )
+        is_remote = "://" in str(path) and not path.startswith("file:")
+        logs = [] if is_remote else list(find(local, seen))
         if is_new and not logs:
-            fail(
-                path, "it holds no event log" if local.exists() else "copy it to this machine first"
-            )
+            why = "it holds no event log" if local.exists() else "copy it to this machine first"
+            fail(path, why)
         for log in logs:
             try:
                 with event_log() as reader:

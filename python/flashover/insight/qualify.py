@@ -77,8 +77,7 @@ def _notes(application: Json) -> Iterator[str]:
     if application["unknown_time_ms"] > whole / 20:
         yield (
             f"{percent(application['unknown_time_ms'], whole)} of the task time is in UDFs that "
-            "may "
-            "or may not compile. The estimate counts half of it; --udfs narrows the range."
+            "may or may not compile. The estimate counts half of it; --udfs narrows the range."
         )
     if application["recommendation"]["choice"] == "gpu":
         yield (

@@ -165,12 +165,8 @@ class Source:
         ):
             for name in names:
                 if not _is_pure(space.get(name.id, getattr(builtins, name.id, None))):
-                    raise UnknownError(
-                        f"it uses the value of line {node.lineno}, which only a run of the job "
-                        "gives"
-                    )
-        exec(compile(ast.Module([node], []), self._path, "exec"), space)
-        return space.get(getattr(node, "name", ""))
+                    why = f"it uses the value of line {node.lineno}, which only the job can make"
+                    raise UnknownError(why)
 
 
 def _bare(function: ast.FunctionDef) -> ast.FunctionDef:

@@ -40,9 +40,8 @@ def _workload(data: Json) -> Verdict:
         return False, f"The results differ. {facts}."
     if best["speedup"] < _WORTHWHILE:
         return False, f"{facts}; a change is worth making from {_WORTHWHILE}x."
-    return data[
-        "results_agree"
-    ], f"{facts}. The results {'agree' if data['results_agree'] else 'could not be checked'}."
+    agree = data["results_agree"]
+    return agree, f"{facts}. The results {'agree' if agree else 'could not be checked'}."
 
 
 def _sustainability(data: Json) -> Verdict:
@@ -103,10 +102,9 @@ def _accountability(data: Json) -> Verdict:
     explained = sum(bool(operator["reason"]) for operator in left)
     kernels = {digest for query in queries for digest in query["kernels"]}
     facts = (
-        f"The event logs record the versions, {len(kernels)} kernels and the plans of {recorded} "
-        "of "
-        f"{len(queries)} queries, with a reason for {explained} of {len(left)} operators that "
-        "stayed on Spark."
+        f"The event logs record the versions, {len(kernels)} kernels and the plans of "
+        f"{recorded} of {len(queries)} queries, with a reason for {explained} of {len(left)} "
+        "operators that stayed on Spark."
     )
     return recorded == len(queries) and explained == len(left), facts
 
