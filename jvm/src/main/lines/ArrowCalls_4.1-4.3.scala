@@ -4,7 +4,6 @@ import java.io.DataOutputStream
 
 import scala.jdk.CollectionConverters._
 
-import org.apache.arrow.memory.BufferAllocator
 import org.apache.arrow.vector.VectorSchemaRoot
 import org.apache.arrow.vector.ipc.ArrowStreamWriter
 
@@ -42,21 +41,23 @@ final class ArrowCalls(
     else new AddsResults(feed).createEvaluator().eval(TaskContext.getPartitionId(), feed.rows)
 
   private def call(
-      feed: ArrowFeed,
-      rows: Iterator[InternalRow],
-      runner: BasePythonRunner[Iterator[InternalRow], ColumnarBatch] with Fed
-  ): Iterator[ColumnarBatch] = {
-    runner.writeOurs = feed.writeNext(rows, _, _)
+      runner: BasePythonRunner[Iterator[InternalRow], ColumnarBatch],
+      rows: Iterator[InternalRow]
+  ): Iterator[ColumnarBatch] =
     runner.compute(Iterator(rows), TaskContext.getPartitionId(), TaskContext.get())
-  }
 
   private def mapBatches(feed: ArrowFeed): Iterator[InternalRow] = {
     val udf = udfs.head
     val function = (ChainedPythonFunctions(Seq(udf.func)), udf.resultId.id)
     val schema = new StructType().add("struct", DataTypeUtils.fromAttributes(input))
-    val runner = FedRunners.mapping(this, function, schema)
+    val rows = feed.rows.map(InternalRow(_))
+    val runner = new MappingRunner(this, function, schema) with Fed {
+      override protected def writeNextBatchToArrowStream(
+          root: VectorSchemaRoot, writer: ArrowStreamWriter, out: DataOutputStream, all: Iterator[Iterator[InternalRow]]
+      ): Boolean = wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
+    }
     val toUnsafe = UnsafeProjection.create(output, output)
-    call(feed, feed.rows.map(InternalRow(_)), runner).flatMap { batch =>
+    call(runner, rows).flatMap { batch =>
       val result = batch.column(0)
       if (checksMappedType && !DataType.equalsIgnoreCompatibleNullability(
           result.dataType,
@@ -84,8 +85,12 @@ final class ArrowCalls(
         schema: StructType,
         task: TaskContext
     ): Iterator[InternalRow] = {
-      val runner = FedRunners.scalar(ArrowCalls.this, functions, arguments, schema)
-      call(feed, rows, runner).flatMap { batch =>
+      val runner = new ScalarRunner(ArrowCalls.this, functions, arguments, schema) with Fed {
+        override protected def writeNextBatchToArrowStream(
+            root: VectorSchemaRoot, writer: ArrowStreamWriter, out: DataOutputStream, all: Iterator[Iterator[InternalRow]]
+        ): Boolean = wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
+      }
+      call(runner, rows).flatMap { batch =>
         val found = Seq.tabulate(batch.numCols)(batch.column(_).dataType)
         if (!DataType.equalsIgnoreCompatibleCollation(declared, found)) {
           throw arrowDataTypeMismatchError("pandas_udf()", declared, found)
@@ -113,19 +118,18 @@ object ArrowCalls {
     }
 }
 
+/**
+ * Each runner overrides `writeNextBatchToArrowStream` itself. We compile without forwarders to traits,
+ * so an override here would lose to the forwarder in Spark's class.
+ */
 private trait Fed extends BatchedPythonArrowInput {
   self: BasePythonRunner[Iterator[InternalRow], _] =>
-  var writeOurs: (DataOutputStream, BufferAllocator) => Boolean = _
 
-  override protected def writeNextBatchToArrowStream(
-      root: VectorSchemaRoot,
-      writer: ArrowStreamWriter,
-      out: DataOutputStream,
-      rows: Iterator[Iterator[InternalRow]]
-  ): Boolean = {
+  /** False if the next batch is for Spark to write. */
+  protected def wrote(feed: ArrowFeed, rows: Iterator[InternalRow], out: DataOutputStream): Boolean = {
     val before = out.size
-    val wroteOurs = writeOurs(out, allocator)
+    val hasWritten = feed.writeNext(rows, out, allocator)
     pythonMetrics("pythonDataSent") += out.size - before
-    wroteOurs || super.writeNextBatchToArrowStream(root, writer, out, rows)
+    hasWritten
   }
 }
