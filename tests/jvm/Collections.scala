@@ -16,7 +16,7 @@ object Collections {
       xs.foldRight(1)(_ - _),
       xs.count(_ > 2),
       xs.indexOf(3),
-      xs.maxOption.getOrElse(0),
+      xs.reduceOption(_ max _).getOrElse(0),
       xs.lastIndexWhere(_ < 0)))
   def transforms = udf((xs: Seq[Int], n: Int) =>
     xs.map(_ + 1).filter(_ % 2 == 0).flatMap(x => Seq(x, -x)).take(n) ++ xs.drop(n).reverse :+ n)
@@ -33,7 +33,8 @@ object Collections {
   def distinct = udf((xs: Seq[String], ys: Seq[String]) =>
     (xs.distinct, xs.intersect(ys), xs.diff(ys), xs == ys))
   def windows = udf((xs: Seq[Long]) =>
-    xs.sliding(2).collect { case Seq(a, b) => b - a }.toSeq ++ xs.grouped(3).map(_.sum))
+    xs.sliding(2).collect { case Seq(a, b) => b - a }.toSeq)
+  def groups = udf((xs: Seq[Long]) => xs.grouped(3).map(_.sum).toSeq)
   def listPatterns = udf((xs: List[Int]) =>
     xs match {
       case Nil => "none"; case x :: Nil => s"one $x";
@@ -44,7 +45,7 @@ object Collections {
   def ranges = udf((n: Int) =>
     ((1 to n % 50).map(x => x * x).filter(_ % 3 == 1) :+ (0 until n % 9).sum).reverse)
   def vectors = udf((xs: Seq[Int], n: Int) =>
-    (n +: xs.toVector).updated(0, 9).zip(Bands).toString + Bands.findLast(_._1 <= n).map(_._2))
+    (n +: xs.toVector).updated(0, 9).zip(Bands).toString + Bands.reverse.find(_._1 <= n).map(_._2))
   def buffers = udf { (xs: Seq[Int]) =>
     val (array, list) = (mutable.ArrayBuffer.empty[Int], mutable.ListBuffer.empty[Int])
     for (x <- xs)
@@ -52,7 +53,7 @@ object Collections {
     (array ++= list).toSeq
   }
   def stacks = udf { (s: String) =>
-    val (stack, queue) = (mutable.Stack.empty[Char], mutable.Queue.empty[Char])
+    val (stack, queue) = (new mutable.Stack[Char], mutable.Queue.empty[Char])
     s.foreach(c => if (c != ' ') stack.push(c) else if (stack.nonEmpty) queue.enqueue(stack.pop()))
     queue.mkString
   }
@@ -66,9 +67,6 @@ object Collections {
     udf((m: Map[Int, String]) => m.filter(_._1 > 0).map { case (k, v) => (v + k, k) } + ("x" -> 0))
   def grouping =
     udf((xs: Seq[String]) => xs.groupBy(_.length).map { case (n, all) => n -> all.size })
-  def counting = udf((xs: Seq[Int]) =>
-    xs.groupMapReduce(_ % 7)(_ => 1)(_ + _).toSeq.sortBy(-_._2).headOption.map(_._1))
-  def mapViews = udf((xs: Seq[String]) => xs.groupBy(identity).view.mapValues(_.size).toMap)
   def zipToMap = udf((xs: Seq[String], ys: Seq[Int]) => xs.zip(ys).toMap.toString)
   def mutableMaps = udf { (xs: Seq[String]) =>
     val (counts, seen) =

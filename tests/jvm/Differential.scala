@@ -29,8 +29,11 @@ object Differential {
     for ((name, value) <- sys.props if name.startsWith("flashover.")) {
       Library.configure(name.stripPrefix("flashover."), value)
     }
-    for (suite <- suites; (name, make) <- casesOf(suite) if wanted.r.findFirstIn(name).nonEmpty) {
-      val (outcome, detail) = Try(check(device, name, make())) match {
+    val chosen = suites.flatMap(casesOf).filter(one => wanted.r.findFirstIn(one._1).nonEmpty)
+    // Most of the time goes in waiting for the C compiler.
+    java.util.stream.IntStream.range(0, chosen.size).parallel().forEach { at =>
+      val (name, make) = chosen(at)
+      val (outcome, detail) = Try(check(device, name, synchronized(make()))) match {
         case Success(found) => found
         case Failure(refused: Unsupported) => ("refused", refused.reason)
         case Failure(other) =>
@@ -106,7 +109,7 @@ object Differential {
       pack(InternalRow.fromSeq(call.children.map(in => values(in.dataType, in.nullable)))).copy())
     val spark = UnsafeProjection.create(Seq(call, Literal(true)))
     val (answers, reasons) = run(device, description, segment, rows)
-    val outcomes = rows.lazyZip(rows.map(row => Try(spark(row).copy()))).lazyZip(answers).toVector
+    val outcomes = rows.zip(answers).map { case (row, got) => (row, Try(spark(row).copy()), got) }
 
     def show(row: InternalRow, of: Seq[DataType]) =
       of.indices

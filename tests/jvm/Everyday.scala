@@ -30,7 +30,7 @@ object Everyday {
         (text + letters * (rest / value), rest % value)
       }
       ._1)
-  def sortedMaps = udf((n: Int) => Rates.rangeTo(n).lastOption.map(_._2))
+  def sortedMaps = udf((n: Int) => Rates.range(-5, n).lastOption.map(_._2))
   def enumKeys = udf((d: LocalDate) =>
     Hours.getOrElse(d.getDayOfWeek, 0) + Set(d.getMonth, d.plusDays(9).getMonth).size)
   def enumerationNames = udf((n: Int) =>
@@ -39,7 +39,7 @@ object Everyday {
     Formats.iterator
       .flatMap(format =>
         Try(LocalDate.parse(s, java.time.format.DateTimeFormatter.ofPattern(format))).toOption)
-      .nextOption())
+      .find(_ => true))
   def anyLegacyFormat = udf((s: String) =>
     Formats
       .flatMap(format => Try(new java.text.SimpleDateFormat(format).parse(s).getTime).toOption)
@@ -88,7 +88,7 @@ object Everyday {
   def transposing =
     udf((xs: Seq[Int]) => xs.grouped(2).filter(_.size == 2).toList.transpose.map(_.max))
   def unzipping = udf((xs: Seq[(String, Int)]) => {
-    val (names, counts) = xs.unzip; names.lazyZip(counts).map(_ + _)
+    val (names, counts) = xs.unzip; (names.mkString, counts.sum)
   })
   def priorities = udf((xs: Seq[Int]) => {
     val queue = mutable.PriorityQueue(xs: _*); Seq.fill(xs.size.min(3))(queue.dequeue())
@@ -107,7 +107,7 @@ object Everyday {
       '0') + StringUtils.countMatches(s, "a") + StringUtils.isNumeric(s))
   def encodings = udf((s: String) =>
     Base64.getEncoder.encodeToString(s.getBytes(UTF_8)) + URLDecoder.decode(s + "%41+", "UTF-8"))
-  def wrappedArrays = udf((xs: mutable.ArraySeq[Long], ys: IndexedSeq[String], zs: Set[Int]) =>
+  def otherSequences = udf((xs: mutable.Buffer[Long], ys: IndexedSeq[String], zs: Set[Int]) =>
     xs.sum + ys.size + zs.size)
   def anyValues = udf((n: Int, s: String) =>
     Seq[Any](n, s, 2.5, n > 1, None)

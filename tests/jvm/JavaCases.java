@@ -13,8 +13,8 @@ import org.apache.hadoop.io.*;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.api.java.*;
+import scala.collection.JavaConverters;
 import scala.collection.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Each case gives its parameters, its result's type, and a function or a Hive class. */
 @SuppressWarnings("deprecation")
@@ -115,7 +115,7 @@ public class JavaCases {
 
     public static Object[] streams() {
         return of("xs array<string>", "string", (Seq<String> xs) -> {
-            List<String> all = CollectionConverters.asJava(xs);
+            List<String> all = JavaConverters.seqAsJavaList(xs);
             return all.stream().filter(Objects::nonNull).map(x -> new Entry(x, x.length())).sorted(Comparator.comparing(Entry::count)).skip(1).limit(4).map(Entry::word).collect(Collectors.toList())
                 + " " + all.stream().mapToInt(String::length).average().orElse(-1) + all.stream().anyMatch("a"::equals);
         });
@@ -127,6 +127,50 @@ public class JavaCases {
 
     public static Object[] characterStreams() {
         return of("s string", "long", (String s) -> s.chars().filter(Character::isDigit).count() + IntStream.range(0, s.length()).map(s::charAt).distinct().sum() + Optional.of(s).map(String::length).filter(n -> n > 3).orElse(0));
+    }
+
+    public static Object[] newerStrings() {
+        return of("s string", "string", (String s) -> "[%s][%s]%b".formatted(s.strip(), s.stripLeading(), s.isBlank())
+            + s.lines().sorted(String.CASE_INSENSITIVE_ORDER).toList()
+            + s.codePoints().filter(c -> c != 'a').collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            + java.util.regex.Pattern.compile("\\d+").matcher(s).results().toList().stream().map(found -> found.group()).collect(Collectors.joining()));
+    }
+
+    public static Object[] numberStreams() {
+        return of("n int", "string", (Integer n) -> {
+            IntSummaryStatistics all = IntStream.iterate(n, x -> x / 2).limit(5).summaryStatistics();
+            return all.getMax() + " " + all.getAverage() + LongStream.rangeClosed(1, n % 9).mapToObj(Long::toString).collect(Collectors.toCollection(TreeSet::new))
+                + Stream.concat(Stream.of(n), Stream.iterate(1, x -> x < n % 50, x -> 2 * x)).limit(4).mapToDouble(x -> x).anyMatch(x -> x == 4);
+        });
+    }
+
+    public static Object[] records() {
+        return of("s string", "string", (String s) -> {
+            Set<Entry> entries = new HashSet<>();
+            for (StringTokenizer words = new StringTokenizer(s, " ,"); words.hasMoreTokens();) entries.add(new Entry(words.nextToken(), s.length() % 3));
+            return entries.toString();
+        });
+    }
+
+    public static Object[] rankings() {
+        return of("s string", "array<string>", (String s) -> Arrays.stream(s.split("\\s+")).collect(Collectors.toMap(w -> w, w -> 1, Integer::sum, LinkedHashMap::new))
+            .entrySet().stream().sorted(Map.Entry.<String, Integer>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey())).map(Map.Entry::getKey).toArray(String[]::new));
+    }
+
+    public static Object[] smallCollections() {
+        return of("s string, n int", "string", (String s, Integer n) -> {
+            Map<Size, List<Integer>> bySize = new EnumMap<>(Size.class);
+            PriorityQueue<Integer> least = new PriorityQueue<>(Collections.reverseOrder());
+            BitSet seen = new BitSet();
+            Stack<Integer> stack = new Stack<>();
+            for (int c : s.chars().toArray()) {
+                bySize.computeIfAbsent(Size.values()[c % 3], size -> new ArrayList<>()).add(c);
+                least.add(c);
+                seen.set(c % 90);
+                stack.push(c);
+            }
+            return bySize + " " + least.poll() + seen.cardinality() + stack.search(97) + EnumSet.of(Size.SMALL, Size.values()[n & 1]) + List.of(s, "x").indexOf("x");
+        });
     }
 
     public static Object[] rows() {
@@ -174,6 +218,39 @@ public class JavaCases {
         public String getDisplayString(String[] parts) { return "words"; }
     }
 
+    public static class Converted extends GenericUDF {
+        private transient ObjectInspectorConverters.Converter[] converters;
+        private final StringBuilder joined = new StringBuilder();
+        private final IntWritable result = new IntWritable();
+
+        @Override
+        public ObjectInspector initialize(ObjectInspector[] types) {
+            converters = new ObjectInspectorConverters.Converter[2];
+            converters[0] = ObjectInspectorConverters.getConverter(types[0], PrimitiveObjectInspectorFactory.writableStringObjectInspector);
+            converters[1] = ObjectInspectorConverters.getConverter(types[1], PrimitiveObjectInspectorFactory.writableIntObjectInspector);
+            return PrimitiveObjectInspectorFactory.writableIntObjectInspector;
+        }
+
+        @Override
+        public Object evaluate(DeferredObject[] values) throws HiveException {
+            Text text = (Text) converters[0].convert(values[0].get());
+            Integer number = getIntValue(values, 1, converters);
+            if (text == null || number == null) return null;
+            joined.setLength(0);
+            result.set(joined.append(text).append(number).toString().hashCode() + text.hashCode());
+            return result;
+        }
+
+        @Override
+        public String getDisplayString(String[] parts) { return "converted"; }
+    }
+
+    public static class Longest extends UDF {
+        public List<Text> evaluate(List<String> words, ArrayList<IntWritable> sizes) {
+            return words.stream().filter(word -> word.length() > sizes.get(0).get()).map(Text::new).collect(Collectors.toList());
+        }
+    }
+
     public static class LastValue extends UDF {
         private final Text last = new Text();
 
@@ -186,5 +263,7 @@ public class JavaCases {
     public static Object[] hiveWritables() { return hive("s string, n int", Initial.class); }
     public static Object[] hiveOverload() { return hive("n bigint", Twice.class); }
     public static Object[] hiveGeneric() { return hive("xs array<string>, n int", Words.class); }
+    public static Object[] hiveConverters() { return hive("s string, n int", Converted.class); }
+    public static Object[] hiveLists() { return hive("xs array<string>, ns array<int>", Longest.class); }
     public static Object[] refusedLastValue() { return hive("s string", LastValue.class); }
 }

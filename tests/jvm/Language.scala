@@ -122,7 +122,7 @@ object Language extends Limits {
   def eithers = udf((s: String) =>
     Option(s)
       .toRight("none")
-      .flatMap(_.toIntOption.toRight("bad"))
+      .flatMap(text => Try(text.toInt).toOption.toRight("bad"))
       .fold(identity, n => (n * 2).toString))
   def options = udf((a: Option[Int], b: Option[String]) =>
     for (x <- a if x > 0; y <- b.orElse(Some("?"))) yield y.length * x)

@@ -30,7 +30,7 @@ object Texts {
     s"${a.compareTo(b)} ${a == b} ${a.equalsIgnoreCase(b)} ${a.compareToIgnoreCase(b)} ${a
         .startsWith(b)} ${a.endsWith(b)} ${a.contains(b)} ${a < b}")
   def trimming = udf((s: String) =>
-    s"[${s.trim}][${s.strip}][${s.stripLeading}]${s.isBlank}[${s.stripPrefix("a").stripSuffix(",")}]")
+    s"[${s.trim}][${s.stripPrefix("a").stripSuffix(",")}]")
   def cases = udf((s: String) => s.toUpperCase + s.toLowerCase(Locale.ROOT) + s.capitalize)
   def replacing =
     udf((s: String, a: String) => s.replace('a', 'é').replace(a, "<>").replace("", "-") + a * 2)
@@ -68,8 +68,7 @@ object Texts {
       () => s.toLong,
       () => s.toByte,
       () => Integer.parseInt(s, 16),
-      () => s.toBoolean,
-      () => s.toLongOption))
+      () => s.toBoolean))
   def parsingReals =
     udf((s: String) => Try(s.toDouble).getOrElse(-1.0) + Try(s.toFloat).getOrElse(-1f))
   def printing = udf((n: Long, x: Double, f: Float) =>
@@ -85,7 +84,7 @@ object Texts {
     Pair.findAllMatchIn(s).map(m => s"${m.group(1)}@${m.start}-${m.end}").toList ++ "\\d".r
       .findAllIn(s))
   def patternList =
-    udf((s: String) => Kinds.collectFirst { case (kind, regex) if regex.matches(s) => kind })
+    udf((s: String) => Kinds.collectFirst { case (kind, regex) if regex.unapplySeq(s).nonEmpty => kind })
   def regexReplace = udf((s: String, r: String) =>
     each(
       () => s.replaceAll("\\s+", " "),

@@ -127,10 +127,9 @@ final class Values(random: Random) {
         case FloatType => double.toFloat
         case DoubleType => double
         case DateType =>
-          if (chance(10)) random.between(-200000, 200000) else random.between(-3000, 22000)
+          if (chance(10)) between(-200000, 200000) else between(-3000, 22000)
         case TimestampType | TimestampNTZType =>
-          apply(DateType, false).asInstanceOf[Int] * 86400000000L + random.nextLong(
-            86400000000L) / pick(Seq(1L, 1000000L)) * 1000000 % 86400000000L + pick(
+          apply(DateType, false).asInstanceOf[Int] * 86400000000L + Math.floorMod(random.nextLong(), 86400000000L) / pick(Seq(1L, 1000000L)) * 1000000 % 86400000000L + pick(
             Seq(0, 0, 5000, 123456))
         case decimal: DecimalType =>
           val scale = random.nextInt(decimal.scale.min(4) + 1)
@@ -155,6 +154,7 @@ final class Values(random: Random) {
             if (chance(2)) dense else dense.toSparse)
       }
 
+  private def between(from: Int, until: Int): Int = from + random.nextInt(until - from)
   private def chance(oneIn: Int): Boolean = random.nextInt(oneIn) == 0
   private def pick[T](all: collection.Seq[T]): T = all(random.nextInt(all.size))
   private def count: Int = random.nextInt(if (chance(5)) 40 else 7)
@@ -162,14 +162,14 @@ final class Values(random: Random) {
   private def long: Long = random.nextInt(12) match {
     case 0 => pick(Seq(Long.MinValue, Long.MaxValue, Int.MinValue.toLong, Int.MaxValue.toLong))
     case 1 => random.nextLong()
-    case 2 | 3 => random.between(-1000, 100000).toLong
-    case _ => random.between(-2, 12).toLong
+    case 2 | 3 => between(-1000, 100000).toLong
+    case _ => between(-2, 12).toLong
   }
 
   private def double: Double = random.nextInt(6) match {
     case 0 => pick(Reals)
     case 1 => random.nextGaussian() * 1000
-    case _ => random.between(-20000, 200000) / pick(Seq(1.0, 100.0, 1000.0))
+    case _ => between(-20000, 200000) / pick(Seq(1.0, 100.0, 1000.0))
   }
 
   private def text: String = random.nextInt(10) match {

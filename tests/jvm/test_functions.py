@@ -76,6 +76,7 @@ def test_the_language(device, tmp_path):
 
 @pytest.mark.slow
 def test_the_libraries(device, tmp_path):
-    suites = ["Texts", "Collections", "Quantities", "Everyday"]
+    scala = "Scala212" if pyspark.__version__ < "4" else "Scala213"
+    suites = ["Texts", "Collections", "Quantities", "Everyday", "Pipelines", scala]
     jars = [main_jar(), jar_of(*(f"{name}.scala" for name in suites))]
     assert not list(faults(outcomes(device, tmp_path, [*suites, "JavaCases"], jars)))

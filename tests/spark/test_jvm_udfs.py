@@ -35,8 +35,8 @@ def query(spark, table, jobs):
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param("caseClasses", marks=pytest.mark.smoke),
-        "broadcast",
+        pytest.param("caseClasses", marks=[pytest.mark.smoke, pytest.mark.lines]),
+        pytest.param("broadcast", marks=pytest.mark.lines),
         *(
             pytest.param(name, marks=pytest.mark.slow)
             for name in ("tuplesAndPrimitives", "filtered", "beans")

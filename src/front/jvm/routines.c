@@ -59,6 +59,7 @@ static const fo_routine routines[] = {
     OWN(decimals, decimal_to_real, FO_FALLIBLE), OWN(decimals, print_digits, FO_ALLOCATES),
     OWN(decimals, parse_decimal, FO_ALLOCATES),
 
+    OWN(digests, digest, FO_ALLOCATES | FO_LENGTHY), OWN(digests, crc32_after, FO_FALLIBLE),
     OWN(tries, rank_of, 0), OWN(tries, first_of_rank, 0), OWN(tries, sort_by_rank, FO_FALLIBLE),
     OWN(tries, trie_order, FO_ALLOCATES),
     OWN(patterns, find, FO_ALLOCATES | FO_LENGTHY),

@@ -27,14 +27,25 @@ final class FlatVectorBuilder[A]
 }
 
 /** What else differs with Scala's version. */
-object ScalaSeqs {
+object ScalaLibrary {
   private[lift] val Models: Seq[(String, AnyRef)] =
-    Seq("scala.collection.immutable.StringLike" -> this, "scala.collection.TraversableLike" -> this)
+    Seq("immutable.StringLike", "TraversableLike", "Iterator").map("scala.collection." + _ -> this) :+
+      "scala.math.BigInt$" -> this
+
+  private[lift] val StandIns: Seq[(String, Class[_])] =
+    Seq("scala.collection.immutable.Stream" -> classOf[DrawnSeq[_]])
 
   def wrapped(items: Array[AnyRef]): AnyRef = new mutable.WrappedArray.ofRef(items)
 
+  def apply(self: BigInt.type, value: Int): BigInt =
+    new BigInt(java.math.BigInteger.valueOf(value.toLong))
+
   def split(self: immutable.StringLike[_], unit: Char): Array[String] =
     Patterns.splitAt(self.toString, unit)
+  def split(self: immutable.StringLike[_], units: Array[Char]): Array[String] =
+    Patterns.splitAt(self.toString, units)
+
+  def toStream(self: Iterator[Any]): AnyRef = new DrawnSeq(new Drawing(self), 0)
 
   /** Scala's has code for each of the first four keys. */
   def groupBy(self: TraversableLike[Any, Any], keyOf: Any => Any): AnyRef = {

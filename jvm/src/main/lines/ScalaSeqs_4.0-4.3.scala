@@ -28,9 +28,11 @@ final class FlatVectorBuilder[A]
 }
 
 /** What else differs with Scala's version. */
-object ScalaSeqs {
+object ScalaLibrary {
   private[lift] val Models: Seq[(String, AnyRef)] =
     Seq("scala.collection.immutable.Vector$" -> this, "scala.collection.StringOps$" -> this)
+
+  private[lift] val StandIns: Seq[(String, Class[_])] = Nil
 
   def wrapped(items: Array[AnyRef]): AnyRef = new immutable.ArraySeq.ofRef(items)
 
@@ -41,4 +43,6 @@ object ScalaSeqs {
 
   def split$extension(self: StringOps.type, text: String, unit: Char): Array[String] =
     Patterns.splitAt(text, unit)
+  def split$extension(self: StringOps.type, text: String, units: Array[Char]): Array[String] =
+    Patterns.splitAt(text, units)
 }

@@ -11,6 +11,7 @@ private[lift] final class Calls(machine: Machine) {
 
   val lambdas = new Lambdas(machine)
 
+  private val bootstraps = new Bootstraps(machine)
   private val folding = new Folding(machine)
   private val inlining = new Inlining(machine)
   private val intrinsics = new Intrinsics(machine)
@@ -41,13 +42,14 @@ private[lift] final class Calls(machine: Machine) {
   /** Calls just this method, or what stands in for it. */
   def direct(method: Method, arguments: Seq[Value]): Value =
     folding(method, arguments).orElse(intrinsics(method, arguments)).getOrElse {
-      Library.modelOf(method) match {
+      val result = Library.modelOf(method) match {
         case Some((module, model)) =>
-          val result = direct(model, Const(module) +: arguments)
-          if (method.result == Type.VOID_TYPE) null else result
+          val modelled = direct(model, Const(module) +: arguments)
+          if (method.result == Type.VOID_TYPE) null else modelled
         case None if Library.isRoutine(method) => routine(method, arguments.tail)
         case None => inlining(method, arguments)
       }
+      folding.withTexts(method, arguments, result)
     }
 
   /** `new`, with this constructor. */
@@ -57,8 +59,11 @@ private[lift] final class Calls(machine: Machine) {
       case _ if Library.isOpaqueException(cls) => machine.exception(cls)
       case (Some(primitive), _) if constructor.parameters == Seq(primitive) =>
         heap.box(arguments.head, primitive)
-      case (_, Some((module, model))) => direct(model, Const(module) +: arguments)
-      case _ => initialize(Library.constructorFor(constructor), arguments)
+      case (_, modelled) =>
+        folding.made(constructor, arguments).getOrElse(modelled match {
+          case Some((module, model)) => direct(model, Const(module) +: arguments)
+          case None => initialize(Library.constructorFor(constructor), arguments)
+        })
     }
   }
 
@@ -70,6 +75,9 @@ private[lift] final class Calls(machine: Machine) {
     in.bsm.getOwner.replace('/', '.') match {
       case "java.lang.invoke.LambdaMetafactory" => lambdas.make(from.owner, in, arguments)
       case "java.lang.invoke.StringConcatFactory" => new Concatenation(machine).apply(in, arguments)
+      case "java.lang.runtime.ObjectMethods" => bootstraps.ofRecord(from.owner, in, arguments)
+      case "java.lang.runtime.SwitchBootstraps" if in.name == "typeSwitch" =>
+        bootstraps.typeSwitch(from.owner, in, arguments)
       case other => Gap(s"it uses $other, which is not supported")
     }
 

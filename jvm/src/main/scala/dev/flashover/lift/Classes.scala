@@ -24,6 +24,7 @@ private[lift] final class Method(val owner: Class[_], header: MethodNode) {
 
   def is(flag: Int): Boolean = (header.access & flag) != 0
   def isStatic: Boolean = is(Opcodes.ACC_STATIC)
+  def isConstructor: Boolean = name == "<init>"
   def thrown: Option[Class[_]] = header.exceptions.asScala.headOption.map(load)
   def load(internalName: String): Class[_] = Classes.load(internalName, owner)
 

@@ -136,7 +136,7 @@ private[lift] final class Crossing(val machine: Machine) {
     val passed = rest.zip(method.parameters).map { case (value, wanted) =>
       if (value.sort == 'L') calls.lambdas.adapt(value, AnyObject, wanted, method.owner) else value
     }
-    if (method.name == "<init>") calls.construct(method, passed)
+    if (method.isConstructor) calls.construct(method, passed)
     else {
       val self = receiver.map(value => heap.notNull(heap.cast(value, method.owner)))
       val result =

@@ -44,11 +44,10 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
   }
 
   def give(result: Value): Nothing = {
-    if (result == Value.Null && frame.caller.chain.forall(_.method.isEmpty)) {
-      machine.unassigned --= machine.unassigned.maybe.filter(
-        _._1.carriesOver
-      ) // Nothing will read them.
-    }
+    // Nothing will read the Writable of a Hive function that gives null.
+    val endsRow = result == Value.Null && frame.caller.chain.forall(_.method.isEmpty)
+    if (endsRow && method.name == "evaluate")
+      machine.unassigned --= machine.unassigned.maybe.filter(_._1.carriesOver)
     exit.jump(Seq(result))
     throw PathEnded
   }
@@ -108,7 +107,7 @@ private[lift] final class Flow(val machine: Machine, val frame: Frame) {
           machine.define(shapes.read(cell).get)(code.add("move", _, machine.regOf(first)))
         slot -> cell
       }
-      machine.unassigned = machine.unassigned.copy(surely = Set.empty)
+      machine.startLoop()
       loops(block) = Flow.Loop(code.label(), frame.locals.toVector, cells, machine.unassigned)
       code.place(loops(block).label)
     }

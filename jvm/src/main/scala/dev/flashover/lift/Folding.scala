@@ -1,9 +1,11 @@
 package dev.flashover.lift
 
-import java.math.{BigInteger, MathContext}
+import java.math.MathContext
 import java.nio.charset.Charset
+import java.text.DecimalFormatSymbols
 import java.time.Clock
 import java.time.format.DateTimeFormatter
+import java.time.temporal.{TemporalField, WeekFields}
 import java.util.Locale
 import java.util.regex.Pattern
 
@@ -36,6 +38,37 @@ private[lift] final class Folding(machine: Machine) {
       else None
     }
 
+  /** `new`, where that gives a value. */
+  def made(constructor: Method, arguments: Seq[Value]): Option[Value] =
+    if (!isListed(constructor) || !arguments.forall(isConstant)) None
+    else pure(constructor, arguments)
+
+  /** Notes the strings that a call's result may be, where its arguments are a few constants. */
+  def withTexts(method: Method, arguments: Seq[Value], result: Value): Value = result match {
+    case text @ Ref(_, _, _, None) if isPure(method) && method.result == Text =>
+      val choices = arguments.map(constantsOf)
+      if (choices.map(_.size.toDouble).product > Shapes.MostTexts) text
+      else {
+        val all = choices.foldRight(Seq(List.empty[Value])) { (each, rest) =>
+          each.flatMap(one => rest.map(one :: _))
+        }
+        val texts = all.flatMap(pure(method, _)).collect { case Const(found: String) => found }
+        if (all.isEmpty || texts.size < all.size) text else text.copy(texts = Some(texts.toSet))
+      }
+    case _ => result
+  }
+
+  /** Empty if they are not known. */
+  private def constantsOf(value: Value): Seq[Value] = value match {
+    case Ref(origins, nullable, _, Some(texts)) if origins.forall(_.cls == classOf[String]) =>
+      texts.toList.map(text => Const(text.intern())) ++ Option.when(nullable)(Value.Null)
+    case _ => Seq(value).filter(isConstant)
+  }
+
+  private def pure(method: Method, arguments: Seq[Value]): Option[Value] =
+    if (!arguments.forall(isImmutable)) None
+    else snapshot.evaluate(method, arguments).toOption.filter(isImmutable)
+
   /** For a value that is one of a few constants, a way to write a case for each. */
   private def cases(value: Value, withTexts: Boolean): Option[(Value => Value) => Value] =
     Some(value).collect {
@@ -61,12 +94,13 @@ private[lift] final class Folding(machine: Machine) {
       val effect = lazyInitializer(method).filterNot(_.isLibrary).flatMap(Effects.within)
       effect.foreach(why => Gap(s"the lazy value $method $why"))
       Some(result.getOrElse(Gap(s"$method fails")))
-    } else if (isPure(method) && arguments.forall(isImmutable)) result.toOption.filter(isImmutable)
+    } else if (isPure(method)) pure(method, arguments)
     else None
   }
 }
 
 private object Folding {
+  private val Text = Type.getType(classOf[String])
 
   /** By the start of `class.method`. */
   private val Pure = Seq(
@@ -80,11 +114,14 @@ private object Folding {
     "java.lang.Class.desiredAssertionStatus",
     "java.math.",
     "java.nio.charset.Charset.",
+    "java.text.DecimalFormatSymbols.getInstance",
+    "java.text.DecimalFormatSymbols.<init>",
     "java.time.",
     "java.util.Locale.",
     "java.util.regex.Pattern.",
     "java.util.regex.Matcher.quoteReplacement",
     "scala.collection.StringOps$.",
+    "scala.collection.immutable.StringOps",
     "scala.math.BigDecimal",
     "scala.reflect.ClassTag$.apply",
     "org.apache.spark.sql.types.StructType.fieldIndex"
@@ -96,9 +133,10 @@ private object Folding {
   private def isConstant(value: Value): Boolean =
     value.isInstanceOf[Known] || value.isInstanceOf[Const]
 
-  private def isPure(method: Method): Boolean =
-    method.isLibrary && method.result != Type.VOID_TYPE && !Exceptions(method.name) &&
-      method.effect.isEmpty && Pure.exists(method.fullName.startsWith)
+  private def isPure(method: Method): Boolean = method.result != Type.VOID_TYPE && isListed(method)
+
+  private def isListed(method: Method): Boolean = method.isLibrary && !Exceptions(method.name) &&
+    method.effect.isEmpty && Pure.exists(method.fullName.startsWith)
 
   /** Whether it gives what a constant keeps, or would make once and then keep. */
   private def isKept(method: Method, arguments: Seq[Value]): Boolean = arguments match {
@@ -117,15 +155,18 @@ private object Folding {
   }
 
   private def isImmutable(value: Value): Boolean = value match {
-    case Const(_: DataType) => true
+    case Const(_: DataType | _: WeekFields | _: TemporalField) => true
+    case Const(_: DecimalFormatSymbols) => true // Its setters do not compile.
     case Const(_: Clock | _: Iterable[_]) => false
     case Const(_: Class[_] | _: Enum[_] | _: Enumeration#Value | _: ClassTag[_]) => true
     case Const(_: Pattern | _: Regex | _: Locale | _: Charset | _: DateTimeFormatter) => true
-    case Const(_: BigDecimal | _: BigInteger | _: MathContext) => true
+    case Const(_: BigDecimal | _: MathContext) => true
+    case Const(number: java.math.BigDecimal) => number.precision <= 38
     case Const(target) if target != null =>
       val cls = target.getClass
       val isCompanion = cls.getName.startsWith("scala.") && cls.getName.endsWith("$")
-      Value.isPlain(cls) || cls.getPackage == classOf[Clock].getPackage || isCompanion
+      Value.isPlain(cls) || cls.getPackage == classOf[Clock].getPackage || isCompanion ||
+      cls.getName == "scala.collection.immutable.StringOps"
     case _ => true
   }
 }

@@ -12,7 +12,7 @@ import org.apache.xbean.asm9.Type
  * objects live in the row's scratch memory.
  */
 private[lift] final class Heap(machine: Machine) {
-  import machine.{code, regOf, shapes}
+  import machine.{code, held, regOf, shapes}
 
   val arrays = new ArrayAccess(machine)
 
@@ -29,6 +29,7 @@ private[lift] final class Heap(machine: Machine) {
       shapes.learned = true
     }
     machine.unassigned ++= origin.fields.map(origin -> _)
+    origin.cells.values.foreach(held.forget)
     val made =
       if (origin.isInRegisters) {
         for ((field, cell) <- origin.cells if cell.mayBeUnassigned)
@@ -54,37 +55,29 @@ private[lift] final class Heap(machine: Machine) {
   def get(subject: Value, field: Field): Value = subject match {
     case _ if Value.Boxes.contains(field.owner) => unbox(subject, field.sort)
     case _ if Value.isPlain(field.owner) => Gap(s"it uses $field, which is not supported")
-    case Const(target) => machine.snapshot.field(target, field)
+    case Const(target) =>
+      shapes.twinOf(target).fold(machine.snapshot.field(target, field))(twin => get(twin.ref(0), field))
     case _ =>
       byStorage(subject, field) { (part, origins) =>
         for (origin <- origins if machine.unassigned.maybe(origin -> field))
           mayBeUnassigned(origin, field)
-        val shape = origins.flatMap(shapes.content(_, field)).reduceOption(shapes.join)
-        machine.define(shape.getOrElse(machine.defer())) { reg =>
-          if (origins.head.isInRegisters)
-            code.add("move", reg, home(origins.head.cell(field), field.sort))
-          else {
-            origins.foreach(_.cell(field).isLoaded = true)
-            code.add("call", reg, 0, s"load_${field.sort.toLower}", regOf(part), position(field))
-          }
+        if (origins.head.isReusable) get(part, field)
+        else if (!origins.head.isInRegisters) load(part, origins, field)
+        else {
+          val cell = origins.head.cell(field)
+          held.now.getOrElse(
+            cell,
+            machine.define(shapes.read(cell).getOrElse(machine.defer()))(
+              code.add("move", _, home(cell, field.sort))))
         }
       }
   }
 
-  def put(subject: Value, field: Field, value: Value): Unit = {
-    val own = writable(subject, field.toString)
-    byStorage(own, field) { (part, origins) =>
-      origins.foreach(origin => shapes.widen(origin.cell(field), value))
-      val origin = origins.head
-      if (origins.exists(_.isReadOnly)) machine.refuse(s"it writes $field, which is shared state")
-      if (origin.isInRegisters) assign(origin.cell(field), value)
-      else code.run(s"store_${field.sort.toLower}", regOf(part), position(field), regOf(value))
-      val isNewest =
-        origin.isInRegisters || origins.size == 1 && newest.get(origin).contains(part.reg)
-      if (isNewest) machine.unassigned --= Seq(origin -> field)
-      null
+  def put(subject: Value, field: Field, value: Value): Unit =
+    split(subject)(origin => Option.when(origin.isReusable)(origin)) { (part, reused) =>
+      val own = reused.fold(writable(part, field.toString))(twinFor(_).ref(0))
+      byStorage(own, field)(store(_, _, field, value))
     }
-  }
 
   /** The reference, if it is not to a constant, which all rows share. */
   def writable(subject: Value, what: String): Value = {
@@ -166,10 +159,13 @@ private[lift] final class Heap(machine: Machine) {
   def isInstance(value: Value, cls: Class[_]): Value = value match {
     case Const(target) if target != null && Library.realClass(target.getClass) == target.getClass =>
       Value.truth(cls.isInstance(target))
-    case _ =>
-      val (all, fitting) = (shapes.asRef(value), instancesOf(value, cls))
-      if (fitting.isEmpty || fitting == all.origins && !all.nullable) Value.truth(fitting.nonEmpty)
-      else Num('I', code.compute("convert", 'I', test(value, fitting)))
+    case _ => isAmong(value, instancesOf(value, cls))
+  }
+
+  def isAmong(value: Value, origins: Set[Origin]): Value = {
+    val all = shapes.asRef(value)
+    if (origins.isEmpty || origins == all.origins && !all.nullable) Value.truth(origins.nonEmpty)
+    else Num('I', code.compute("convert", 'I', test(value, origins)))
   }
 
   def cast(value: Value, cls: Class[_], thrown: Class[_] = classOf[ClassCastException]): Value =
@@ -198,11 +194,47 @@ private[lift] final class Heap(machine: Machine) {
     narrow(value, fitting, all.nullable)
   }
 
+  private def load(subject: Value, origins: Seq[Origin], field: Field): Value = {
+    val shape = origins.flatMap(shapes.content(_, field)).reduceOption(shapes.join)
+    machine.define(shape.getOrElse(machine.defer())) { reg =>
+      origins.foreach(_.cell(field).isLoaded = true)
+      code.add("call", reg, 0, s"load_${field.sort.toLower}", regOf(subject), position(field))
+    }
+  }
+
+  private def store(subject: Value, origins: Seq[Origin], field: Field, value: Value): Value = {
+    origins.foreach(origin => shapes.widen(origin.cell(field), value))
+    val origin = origins.head
+    if (origin.isInRegisters) {
+      assign(origin.cell(field), value)
+      held.put(origin.cell(field), value)
+    } else code.run(s"store_${field.sort.toLower}", regOf(subject), position(field), regOf(value))
+    val isNewest =
+      origin.isInRegisters || origins.size == 1 && newest.get(origin).contains(subject.reg)
+    if (isNewest) machine.unassigned --= Seq(origin -> field)
+    null
+  }
+
+  /** Each row writes a twin of a reusable constant, which the next walk allocates at its start. */
+  private def twinFor(reused: Origin): Origin = {
+    val twin = shapes.twins.getOrElseUpdate(
+      reused,
+      shapes.newOrigin(reused.cls, Origin.Made, Classes.of(reused.cls).fields))
+    if (newest.contains(twin)) twin
+    else {
+      // One of Hive's converters always sets its Writable before anything else can see it.
+      twin.carriesOver =
+        !machine.frame.chain.flatMap(_.method).exists(by => by.isLibrary && by.name == "convert")
+      shapes.learned = true
+      machine.defer()
+    }
+  }
+
   /** One case for each origin in registers, and one for all that are in memory. */
   private def byStorage(subject: Value, field: Field)(write: (Value, Seq[Origin]) => Value): Value =
     split(subject) { origin =>
       val hasIt = origin.lambda.nonEmpty || field.owner.isAssignableFrom(origin.cls)
-      (hasIt && origin.kind != Origin.Plain, Option.when(origin.isInRegisters)(origin))
+      (hasIt && origin.kind != Origin.Plain, Option.when(origin.isInRegisters || origin.isReusable)(origin))
     } { case (part, (hasIt, _)) =>
       if (!hasIt) Gap(s"it uses $field, which is not supported")
       def written = write(part, shapes.asRef(part).origins.toList.sortBy(_.tag))

@@ -1,6 +1,6 @@
 package dev.flashover.lift
 
-import java.lang.reflect.{Method => ReflectedMethod}
+import java.lang.reflect.{Method => ReflectedMethod, ParameterizedType, Type => ReflectedType}
 
 import org.apache.hadoop.io._
 import org.apache.spark.sql.catalyst.expressions.{BoundReference, Expression}
@@ -32,14 +32,15 @@ private final class HiveCallee(udf: Expression) extends Callee {
     val chosen = ask(evaluator, if (isSimple) "method" else "returnInspector")
     (crossing, values) => {
       val call = new Call(crossing, values)
-      val function = call.reusing(ask(evaluator, "function"))
+      val function = Const(ask(evaluator, "function"))
       chosen match {
         case method: ReflectedMethod => call.simple(function, method)
         case inspector =>
-          call.generic(
-            function,
-            ask(evaluator, "argumentInspectors").asInstanceOf[Array[AnyRef]],
-            inspector)
+          val inspectors = ask(evaluator, "argumentInspectors") match {
+            case array: Array[AnyRef] => array.toSeq
+            case others => others.asInstanceOf[Seq[AnyRef]]
+          }
+          call.generic(function, inspectors, inspector)
       }
     }
   }
@@ -47,57 +48,22 @@ private final class HiveCallee(udf: Expression) extends Callee {
   private final class Call(crossing: Crossing, values: Seq[Value]) {
     import crossing.{apart, machine, unlessNull}
 
-    /**
-     * Many keep one Writable for their results. So each row has a copy of the function, with a new
-     * Writable that it must set before it reads.
-     */
-    def reusing(function: AnyRef): Value = {
-      val fields = Classes.of(function.getClass).fields
-      def reused(field: Field) = Option(Memory.get(function, field)).collect {
-        case kept: Writable if Reusable(kept.getClass.getSimpleName) => kept
-      }
-      if (!fields.exists(reused(_).nonEmpty)) Const(function)
-      else {
-        val (self, origin) = made(function.getClass, "function")
-        origin.isReadOnly = false
-        for (field <- fields) {
-          machine.heap.put(
-            self,
-            field,
-            reused(field).fold(machine.snapshot.field(function, field)) { kept =>
-              val (writable, own) = made(Library.standInFor(kept).getClass, field)
-              own.carriesOver = true
-              writable
-            }
-          )
-        }
-        origin.isReadOnly = true
-        self
-      }
-    }
-
-    private def made(cls: Class[_], key: Any): (Value, Origin) = {
-      val origin =
-        machine.frame.memo(key)(machine.shapes.newOrigin(cls, Origin.Made, Classes.of(cls).fields))
-      (apart(key -> "held")(machine.heap.allocate(origin)), origin)
-    }
-
     def simple(function: Value, reflected: ReflectedMethod): Value = {
       if (reflected.isVarArgs) Gap("its method takes any number of arguments")
-      val passed = reflected.getParameterTypes.toSeq.zipWithIndex.map { case (cls, at) =>
-        apart(at)(toHive(values(at), arguments(at).dataType, cls))
+      val passed = reflected.getGenericParameterTypes.toSeq.zipWithIndex.map { case (wanted, at) =>
+        apart(at)(toHive(values(at), arguments(at).dataType, wanted))
       }
       val method = Classes
         .of(reflected.getDeclaringClass)
         .resolve(reflected.getName, Type.getMethodDescriptor(reflected))
         .get
       val result = crossing.call(method, (if (method.isStatic) passed else function +: passed): _*)
-      fromHive(result, resultType, classOf[Writable].isAssignableFrom(reflected.getReturnType))
+      fromHive(result, resultType, holdsWritables(reflected.getGenericReturnType))
     }
 
-    def generic(function: Value, inspectors: Array[AnyRef], resultInspector: AnyRef): Value = {
+    def generic(function: Value, inspectors: Seq[AnyRef], resultInspector: AnyRef): Value = {
       val deferred = load("ql/udf/generic/GenericUDF$DeferredJavaObject")
-      val passed = inspectors.toSeq.zipWithIndex.map { case (inspector, at) =>
+      val passed = inspectors.zipWithIndex.map { case (inspector, at) =>
         val isConstant =
           load("serde2/objectinspector/ConstantObjectInspector").isInstance(inspector)
         apart(at) {
@@ -121,11 +87,18 @@ private final class HiveCallee(udf: Expression) extends Callee {
       case name => Gap(s"its result's $name is not supported")
     }
 
-    private def toHive(value: Value, dataType: DataType, cls: Class[_]): Value = dataType match {
-      case ArrayType(of, _) if cls == classOf[Object] =>
-        unlessNull(value)(array =>
-          crossing.convert("toList", crossing.javaArray(array, of, cls)(toHive(_, of, cls))))
-      case _ =>
+    private def holdsWritables(declared: ReflectedType): Boolean = declared match {
+      case ListOf(item) if item != declared => holdsWritables(item)
+      case cls: Class[_] => classOf[Writable].isAssignableFrom(cls)
+      case _ => false
+    }
+
+    private def toHive(value: Value, dataType: DataType, wanted: ReflectedType): Value = (dataType, wanted) match {
+      case (ArrayType(of, _), ListOf(item)) =>
+        unlessNull(value) { array =>
+          crossing.convert("toList", crossing.javaArray(array, of, classOf[Object])(toHive(_, of, item)))
+        }
+      case (_, cls: Class[_]) =>
         val forms = Simple.getOrElse(
           dataType,
           Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF"))
@@ -137,6 +110,7 @@ private final class HiveCallee(udf: Expression) extends Callee {
             crossing
               .call(crossing.method(cls, "<init>", 1, _.parameters == Seq(Type.getType(plain))), _))
         } else Gap(s"Hive converts its ${dataType.simpleString} to ${cls.getSimpleName}")
+      case _ => Gap(s"Hive converts its ${dataType.simpleString} to ${wanted.getTypeName}")
     }
 
     private def fromHive(result: Value, dataType: DataType, isWritable: Boolean): Value =
@@ -163,6 +137,8 @@ private object HiveCallee {
 
   private val Inspector = "(Java|Writable)(String|Boolean|Int|Long|Float|Double)ObjectInspector".r
 
+  private val Lists = Set[ReflectedType](classOf[java.util.List[_]], classOf[java.util.ArrayList[_]])
+
   /** For each type that compiles, its class in Java and as a Writable. */
   private val Simple: Map[DataType, (Class[_], Class[_])] = Map(
     StringType -> (classOf[String], classOf[Text]),
@@ -173,8 +149,16 @@ private object HiveCallee {
     DoubleType -> (classOf[Double], classOf[DoubleWritable])
   )
 
-  private val Reusable = Simple.values.map(_._2.getSimpleName).toSet
+  /** What Hive puts in a list that it passes as this type. */
+  private object ListOf {
+    def unapply(declared: ReflectedType): Option[ReflectedType] = declared match {
+      case list: ParameterizedType if Lists(list.getRawType) => list.getActualTypeArguments.headOption
+      case _ => Option.when(declared == classOf[Object])(declared)
+    }
+  }
 
-  private def ask(target: AnyRef, name: String): AnyRef =
-    Memory.callable(Classes.of(target.getClass).find(name, _.parameters.isEmpty).get).invoke(target)
+  private def ask(target: AnyRef, name: String): AnyRef = {
+    val getter = Classes.of(target.getClass).find(name, _.parameters.isEmpty).get
+    Memory.call(getter, target, Nil).asInstanceOf[AnyRef]
+  }
 }

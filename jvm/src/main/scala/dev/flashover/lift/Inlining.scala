@@ -18,7 +18,8 @@ private[lift] final class Inlining(machine: Machine) {
     if (Library.isRare(method)) machine.defer()
     if (machine.frame.depth >= MostDepth) Gap(s"its calls nest more than $MostDepth deep")
     val within = machine.frame.chain.filter(_.method.contains(method)).toList
-    if (recurs(method, arguments, within)) callAgain(method, arguments, within)
+    val isInlinedAgain = within.size == 1 && Library.isEnteredTwice(method)
+    if (!isInlinedAgain && recurs(method, arguments, within)) callAgain(method, arguments, within)
     else expand(method, arguments)
   }
 
@@ -28,7 +29,8 @@ private[lift] final class Inlining(machine: Machine) {
       case known @ Const(target) if target != null && Library.shapesCode(target) => known
     }
     val scope = caller.memo((method, receiver))(new Scope)
-    try new Flow(machine, new Frame(Some(method), arguments, scope, caller)).write()
+    val frame = new Frame(Some(method), arguments, scope, caller)
+    try machine.held.across(new Flow(machine, frame).write())
     catch {
       case NonFatal(failure) if !failure.isInstanceOf[Unsupported] =>
         throw new Unsupported(s"Flashover failed to compile $method ($failure)")
@@ -45,7 +47,9 @@ private[lift] final class Inlining(machine: Machine) {
       case Const(target) => target.isInstanceOf[models.Staged]
       case _ => false
     }
-    within.size >= (if (method.isLibrary) MostNested else 2) && !isStaged || within.exists {
+    val isOnOneConstant = method.fullName.startsWith("java.") && !method.isStatic &&
+      arguments.head.isInstanceOf[Const] && within.forall(_.arguments.head == arguments.head)
+    within.size >= (if (method.isLibrary && !isOnOneConstant) MostNested else 2) && !isStaged || within.exists {
       outer =>
         outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments)
     }

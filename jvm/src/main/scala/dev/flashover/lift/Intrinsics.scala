@@ -14,6 +14,8 @@ private[lift] final class Intrinsics(machine: Machine) {
         case ("java.lang.Object" | "java.lang.Number" | "java.lang.Record", "<init>", _) => null
         case ("scala.runtime.Statics", "releaseFence", _) => null
         case (Routines, "defer", _) => machine.defer()
+        case (Routines, "isAmongConstants", Seq(_, text)) =>
+          Value.truth(shapes.asRef(text).texts.nonEmpty)
         case (Routines, "callProtected", Seq(_, self, Const(name: String))) =>
           heap.split(heap.notNull(self))(_.cls) { (part, cls) =>
             machine.calls.virtual(Classes.of(cls).find(name, _.parameters.isEmpty).get, Seq(part))
@@ -25,6 +27,8 @@ private[lift] final class Intrinsics(machine: Machine) {
               if (isOwn) Const(cls)
               else Gap(s"it asks for the class of a ${Classes.nameOf(Library.realClass(cls))}")
           }
+        case ("scala.runtime.ScalaRunTime$", "isArray", Seq(_, value, Known(_, 1))) =>
+          heap.isAmong(value, shapes.asRef(value).origins.filter(_.cls.isArray))
         case ("java.lang.Object", "clone", Seq(self))
             if shapes.asRef(self).origins.forall(_.cls.isArray) =>
           heap.arrays.duplicate(self)

@@ -1,11 +1,13 @@
 package dev.flashover.lift
 
+import java.lang.reflect.Modifier
 import java.time.format.DateTimeFormatter
 import java.util.concurrent.ConcurrentHashMap
 import java.util.regex.Pattern
 
 import scala.collection.immutable
 
+import org.apache.hadoop.io._
 import org.apache.spark.broadcast.Broadcast
 import org.apache.spark.sql.types.DataType
 import org.apache.xbean.asm9.{Opcodes, Type}
@@ -25,6 +27,7 @@ private[lift] object Library {
    */
   val Models: Seq[(String, AnyRef)] = Seq(
     "java.lang.String" -> Strings,
+    "java.lang.String$CaseInsensitiveComparator" -> Strings,
     "java.lang.Character" -> Characters,
     "java.lang.Integer" -> Integers,
     "java.lang.Long" -> Longs,
@@ -33,12 +36,20 @@ private[lift] object Library {
     "java.lang.Math" -> Maths,
     "java.lang.StrictMath" -> Maths,
     "java.lang.Enum" -> Enums,
+    "java.util.EnumMap" -> Enums,
+    "java.util.EnumSet" -> Enums,
     "java.math.BigDecimal" -> Decimals,
+    "java.math.BigInteger" -> WholeNumbers,
+    "java.security.MessageDigest" -> Digests,
+    "java.text.Normalizer" -> Normalizers,
+    "java.text.NumberFormat" -> NumberFormats,
+    "java.util.UUID" -> Uuids,
     "java.util.Arrays" -> Sorting,
     "java.util.Collection" -> Streams.OfCollection,
     "java.util.Arrays" -> Streams.OfArrays,
     "java.util.stream.Stream" -> Streams.OfObjects,
     "java.util.stream.IntStream" -> Streams.OfInts,
+    "java.util.stream.LongStream" -> Streams.OfLongs,
     "java.util.regex.Pattern" -> Patterns,
     "java.time.ZoneId" -> ZoneIds,
     "java.time.ZoneOffset" -> ZoneOffsets,
@@ -56,13 +67,17 @@ private[lift] object Library {
     "scala.collection.immutable.Set$" -> RankedCompanions,
     "scala.collection.immutable.HashMap$" -> RankedCompanions,
     "scala.collection.immutable.HashSet$" -> RankedCompanions
-  ) ++ ScalaSeqs.Models
+  ) ++ ScalaLibrary.Models
 
   /** For a class, one of ours whose objects pass for it. */
   val StandIns: Seq[(String, Class[_])] = Seq(
     "java.lang.StringBuilder" -> classOf[TextBuilder],
     "java.lang.StringBuffer" -> classOf[TextBuffer],
     "java.math.BigDecimal" -> classOf[BinaryFraction],
+    "java.math.BigInteger" -> classOf[WholeNumber],
+    "java.security.MessageDigest" -> classOf[Digest],
+    "java.util.zip.CRC32" -> classOf[Checksum],
+    "java.text.DecimalFormat" -> classOf[NumberPattern],
     "java.util.StringJoiner" -> classOf[TextJoiner],
     "java.util.regex.Matcher" -> classOf[Search],
     "java.util.stream.Stream" -> classOf[ObjectFlow],
@@ -81,10 +96,10 @@ private[lift] object Library {
     "scala.collection.immutable.Vector" -> classOf[FlatVector[_]],
     "scala.collection.immutable.VectorBuilder" -> classOf[FlatVectorBuilder[_]],
     "org.apache.hadoop.io.Text" -> classOf[HadoopText]
-  )
+  ) ++ ScalaLibrary.StandIns
 
   /** Methods that only an unusual row reaches, and which are much code. That row defers. */
-  private val Rare = Set("java.util.HashMap.treeifyBin")
+  private val Rare = Set("java.util.HashMap.treeifyBin", "java.net.URI$Parser.parseIPv6Reference")
 
   /** By the start of their names, the classes whose bytecode is not worth following. */
   val Unsupported: Seq[String] = Seq(
@@ -108,8 +123,8 @@ private[lift] object Library {
   private val Followed: Set[String] = Seq(
     "java.lang.String" -> "valueOf copyValueOf toString compareTo subSequence",
     "java.lang.String" -> "matches replaceAll replaceFirst",
-    "java.math.BigDecimal" -> "compareTo max min",
-    "java.util.regex.Pattern" -> "matches"
+    "java.math.BigDecimal" -> "compareTo max min plus",
+    "java.util.regex.Pattern" -> "matches quote asPredicate asMatchPredicate"
   ).flatMap { case (owner, names) => names.split(' ').map(name => s"$owner.$name") }.toSet
 
   private val models = new ConcurrentHashMap[Method, Option[(AnyRef, Method)]]
@@ -135,7 +150,10 @@ private[lift] object Library {
     case date: java.util.Date => UtilDate.copyOf(date)
     case zone: java.util.TimeZone => LegacyZone.copyOf(zone)
     case format: java.text.SimpleDateFormat => LegacyFormat.copyOf(format)
-    case text: org.apache.hadoop.io.Text => new HadoopText(text.toString)
+    case format: java.text.DecimalFormat => NumberPattern.copyOf(format)
+    case text: java.lang.StringBuilder => new TextBuilder(text.toString)
+    case number: java.math.BigInteger => new WholeNumber(new java.math.BigDecimal(number))
+    case text: Text => new HadoopText(text.toString)
     case number: BigInt =>
       number.bigInteger // It makes this on first use.
       number
@@ -143,6 +161,23 @@ private[lift] object Library {
       enumeration.values.foreach(_.toString) // It looks up their names on first use.
       enumeration
     case _ => target
+  }
+
+  /** For a constant that has a stand-in and may yet change, what tells whether it has. */
+  def stateOf(target: AnyRef): Option[Any] = Some(target).collect {
+    case format: java.text.SimpleDateFormat =>
+      (format.toPattern, format.getTimeZone.getID, format.isLenient)
+    case format: java.text.DecimalFormat => format.clone()
+    case date: java.util.Date => date.clone()
+    case zone: java.util.TimeZone => zone.clone()
+    case _: Text | _: java.lang.StringBuilder => target.toString
+  }
+
+  /** Whether a function may keep one of these only to save making one for each row. */
+  def isReusable(target: AnyRef): Boolean = target match {
+    case _: TextBuilder | _: HadoopText | _: BooleanWritable => true
+    case _: IntWritable | _: LongWritable | _: FloatWritable | _: DoubleWritable => true
+    case _ => false
   }
 
   def constructorFor(constructor: Method): Method =
@@ -164,12 +199,14 @@ private[lift] object Library {
     if (!method.isLibrary) None else models.computeIfAbsent(method, findModel(_))
 
   private def findModel(method: Method): Option[(AnyRef, Method)] = {
-    val isConstructor = method.name == "<init>"
-    val self = Option.unless(method.isStatic || isConstructor)(Type.getType(method.owner))
+    val isOpen = Modifier.isPublic(method.owner.getModifiers)
+    val self = Option.unless(method.isStatic || method.isConstructor) {
+      Type.getType(if (isOpen) method.owner else classOf[Object])
+    }
     Models.iterator
       .filter(_._1 == method.owner.getName)
       .flatMap { case (_, module) =>
-        val name = if (isConstructor) "create" else method.name
+        val name = if (method.isConstructor) "create" else method.name
         Classes
           .of(module.getClass)
           .byName(name)
@@ -184,6 +221,9 @@ private[lift] object Library {
 
   def isRare(method: Method): Boolean = method.isLibrary && Rare(method.fullName)
 
+  /** Scala 2.12's mutable HashSet grows by adding its entries again, which cannot make it grow. */
+  def isEnteredTwice(method: Method): Boolean = method.isLibrary && method.name.startsWith("addEntry")
+
   def isUnsupported(method: Method): Boolean = method.isLibrary &&
     Unsupported.exists(method.owner.getName.startsWith) && !Followed(method.fullName)
 
@@ -195,6 +235,7 @@ private[lift] object Library {
   def shapesCode(target: AnyRef): Boolean = target match {
     case _: Class[_] | _: Pattern | _: DateTimeFormatter | _: Staged | _: Broadcast[_] => true
     case _: java.util.Locale | _: java.nio.charset.Charset | _: DataType => true
+    case _: java.text.DecimalFormatSymbols => true
     case _ => false
   }
 }

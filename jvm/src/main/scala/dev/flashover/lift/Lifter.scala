@@ -73,6 +73,7 @@ private[flashover] object Lifter {
       machine.step()
       machine.path {
         machine.code.mark(machine.where)
+        shapes.twins.values.foreach(machine.heap.allocate)
         val crossing = new Crossing(machine)
         val arguments = callee.arguments.zipWithIndex.map { case (value, at) =>
           crossing.argument(at, value.dataType)

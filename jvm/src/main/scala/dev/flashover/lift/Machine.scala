@@ -17,6 +17,7 @@ private[lift] object PathEnded extends ControlThrowable
  */
 private[lift] final class Machine(val shapes: Shapes, root: Scope) {
   val code = new Code
+  val held = new Held
   val heap = new Heap(this)
   val calls = new Calls(this)
   var frame = new Frame(None, Nil, root, null)
@@ -36,6 +37,11 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     if (shapes.steps > Machine.MostSteps || code.size > Machine.MostInstructions) {
       throw new Unsupported("it is too large to compile")
     }
+  }
+
+  def startLoop(): Unit = {
+    unassigned = unassigned.copy(surely = Set.empty)
+    held.startLoop()
   }
 
   def regOf(value: Value): Int = value match {
@@ -73,12 +79,12 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   /** Paths that go on at one place, each with its own values for the same variables. */
   final class Join {
-    private val edges = mutable.ArrayBuffer.empty[(Int, Seq[Value], Unassigned)]
+    private val edges = mutable.ArrayBuffer.empty[Machine.Edge]
 
     /** The label for this path to jump to. */
     def from(values: Seq[Value]): Int = {
-      edges += ((code.label(), values, unassigned))
-      edges.last._1
+      edges += Machine.Edge(code.label(), values, unassigned, held.now)
+      edges.last.label
     }
 
     def jump(values: Seq[Value]): Unit = code.add("jump", from(values))
@@ -87,28 +93,29 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     /** Goes on from here. */
     def place(): Seq[Value] = edges.toList match {
       case Nil => throw PathEnded
-      case List((label, values, open)) =>
-        code.resume(label)
-        unassigned = open
-        values
-      case _ =>
-        val columns = edges.map(_._2).transpose.toList
-        val joined = columns.map(merge)
+      case List(only) =>
+        code.resume(only.label)
+        unassigned = only.unassigned
+        held.now = only.held
+        only.values
+      case all =>
+        val joined = all.map(_.values).transpose.map(merge)
         val end = code.label()
-        for (((label, values, _), index) <- edges.reverseIterator.zipWithIndex) {
-          code.resume(label)
-          for ((to, from) <- joined.zip(values)
+        for (edge <- all.reverse) {
+          code.resume(edge.label)
+          for ((to, from) <- joined.zip(edge.values)
             if to != null && !to.isCertain && to.reg != from.reg) {
             code.add("move", to.reg, regOf(from))
           }
-          if (index < edges.size - 1) code.add("jump", end)
+          if (edge ne all.head) code.add("jump", end)
         }
         code.place(end)
-        unassigned = edges.map(_._3).reduce(_ | _)
+        unassigned = all.map(_.unassigned).reduce(_ | _)
+        held.join(all.map(_.held))
         joined
     }
 
-    private def merge(values: collection.Seq[Value]): Value =
+    private def merge(values: Seq[Value]): Value =
       if (values.contains(null)) null
       else if (values.forall(_ == values.head)) values.head
       else {
@@ -137,7 +144,7 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 
   /** Writes a path to its end, which it must reach by a jump. A [[Gap]] ends it by deferring. */
   def path(write: => Unit): Unit = {
-    val (current, open) = (frame, unassigned)
+    val (current, open, known) = (frame, unassigned, held.now)
     try write
     catch {
       case PathEnded =>
@@ -145,6 +152,7 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     }
     frame = current
     unassigned = open
+    held.now = known
   }
 
   /** A library may leave some of its paths to Spark, but a step of the user's needs a way on. */
@@ -203,7 +211,7 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
     code.place(head)
     code.add("unless", end, code.compute("less", 'Z', index.reg, regOf(count)))
     frame.isInLoop = true
-    unassigned = unassigned.copy(surely = Set.empty)
+    startLoop()
     path {
       turn(index)
       code.add("call", index.reg, 0, "iadd", index.reg, code.int(1))
@@ -275,6 +283,11 @@ private[lift] final class Machine(val shapes: Shapes, root: Scope) {
 }
 
 private[lift] object Machine {
+  private final case class Edge(
+      label: Int,
+      values: Seq[Value],
+      unassigned: Unassigned,
+      held: Map[Cell, Value])
 
   /** In all walks together. */
   val MostSteps = 4000000

@@ -1,6 +1,6 @@
 package dev.flashover.lift
 
-import java.lang.reflect.{AccessibleObject, InvocationTargetException}
+import java.lang.reflect.{AccessibleObject, InvocationTargetException, Modifier}
 
 import scala.util.Try
 
@@ -8,7 +8,6 @@ import scala.util.Try
 private[lift] object Memory {
   private val unsafeClass = Class.forName("sun.misc.Unsafe")
   private val unsafe = opened(unsafeClass.getDeclaredField("theUnsafe")).get(null)
-  private val operations = unsafeClass.getMethods.map(method => method.getName -> method).toMap
 
   private val getters = ("object" :: Value.Boxes.values.map(_.getClassName).toList).map { name =>
     name -> unsafeClass.getMethod(s"get${name.capitalize}", classOf[Object], classOf[Long])
@@ -18,7 +17,8 @@ private[lift] object Memory {
   def get(target: AnyRef, field: Field): Any =
     try {
       val declared = field.owner.getDeclaredField(field.name)
-      def ask(operation: String) = operations(operation).invoke(unsafe, declared)
+      def ask(operation: String) = 
+        unsafeClass.getMethod(operation, declared.getClass).invoke(unsafe, declared)
       val getter = getters(if (field.sort == 'L') "object" else field.valueType.getClassName)
       try
         if (target == null) getter.invoke(unsafe, ask("staticFieldBase"), ask("staticFieldOffset"))
@@ -36,9 +36,14 @@ private[lift] object Memory {
       }
     )
 
-  def callable(method: Method): java.lang.reflect.Method = {
+  def call(method: Method, self: AnyRef, arguments: Seq[AnyRef]): Any = {
     val types = method.parameters.map(Classes.load(_, method.owner))
-    opened(method.owner.getDeclaredMethod(method.name, types: _*))
+    if (method.isConstructor) method.owner.getConstructor(types: _*).newInstance(arguments: _*)
+    else {
+      val found = method.owner.getDeclaredMethod(method.name, types: _*)
+      val isPublic = Modifier.isPublic(found.getModifiers & method.owner.getModifiers)
+      (if (isPublic) found else opened(found)).invoke(self, arguments: _*)
+    }
   }
 
   /** One that stays closed fails when it is used. */

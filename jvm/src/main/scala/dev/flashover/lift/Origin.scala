@@ -12,6 +12,9 @@ private[lift] final class Cell {
   var mayBeUnassigned = false
   var isLoaded = false
 
+  /** The walks in which it gained strings after it had been read. */
+  var growths = Set.empty[Int]
+
   /** Why the constants' field cannot be read. */
   var problem: Option[String] = None
 }
@@ -41,8 +44,8 @@ private[lift] final class Origin(
   /** Whether one may be made while an earlier one is in use. */
   var hasMany: Boolean = kind != Origin.Made || cls.isArray
 
-  /** Whether it stands for one that all rows share, and so may not be written. */
-  var isReadOnly = false
+  /** Whether it is a constant that a function may use afresh for each row, as Hive's do a Text. */
+  var isReusable = false
 
   /** Whether it stands for one that keeps an earlier row's values, until they are overwritten. */
   var carriesOver = false

@@ -30,7 +30,7 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
   }
 
   code.add("move", record, bottom)
-  machine.unassigned = machine.unassigned.copy(surely = Set.empty)
+  machine.startLoop()
   code.place(start)
 
   /** `frames` lead from this call's own to the one that calls it again. */
@@ -59,6 +59,7 @@ private[lift] final class Recursion(machine: Machine, signature: Signature, firs
     code.add("loop", start)
 
     code.place(resumed)
+    machine.held.resume()
     for ((value, index) <- live.zipWithIndex) {
       code.add("call", value.reg, 0, s"load_${value.sort.toLower}", record, position(value, index))
     }

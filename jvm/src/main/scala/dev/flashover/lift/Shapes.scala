@@ -14,6 +14,10 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
 
   var steps = 0
 
+  /** For each reusable constant that is written, what a row has in its place. */
+  val twins = mutable.LinkedHashMap.empty[Origin, Origin]
+
+  private var walks = 0
   private var tags = 0
   private val plains = mutable.Map.empty[Class[_], Origin]
   private val pools = mutable.Map.empty[(Class[_], Boolean), Origin]
@@ -24,6 +28,7 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
   private var isReading = false
 
   def startWalk(): Unit = {
+    walks += 1
     learned = false
     relied.clear()
   }
@@ -44,14 +49,16 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
   def originOf(target: AnyRef): Origin = Option(constants.get(target)).getOrElse {
     val cls = target.getClass
     if (constants.size > Image.MostBytes / 16) throw new Unsupported(Image.TooLarge)
+    val isReusable = snapshot.isOwn(target) && Library.isReusable(target)
     val origin =
       if (Value.isPlain(cls)) plain(cls)
       else if (snapshot.closure(target).nonEmpty) {
         val lambda = snapshot.closure(target).get._1
         newOrigin(lambda.interfaces.head, Origin.Single, Nil, Some(lambda))
-      } else if (Library.shapesCode(target)) newOrigin(cls, Origin.Single)
+      } else if (isReusable || Library.shapesCode(target)) newOrigin(cls, Origin.Single)
       else pools.getOrElseUpdate((cls, isEmptyArray(target)), newOrigin(cls, Origin.Pool))
     constants.put(target, origin)
+    origin.isReusable = isReusable
     if (origin.isShared) {
       origin.members += target
       learned |= origin.members.size == 2
@@ -60,6 +67,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     }
     origin
   }
+
+  def twinOf(target: AnyRef): Option[Origin] = Option(constants.get(target)).flatMap(twins.get)
 
   /** A reference, as what it may be. */
   def asRef(value: Value): Ref = value match {
@@ -88,9 +97,15 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
   def widen(cell: Cell, value: Value): Unit = {
     val joined = cell.shape.fold(value.in(0))(join(_, value.in(0)))
     // Joining constants reads their fields, which may have widened this very cell.
-    val wider = Some(cell.shape.fold(joined)(join(_, joined)))
-    learned |= wider != cell.shape && relied.contains(cell)
-    cell.shape = wider
+    val wider = cell.shape.fold(joined)(join(_, joined))
+    val isNews = !cell.shape.contains(wider) && relied.contains(cell)
+    learned |= isNews
+    cell.shape = Some((cell.shape, wider) match {
+      case (Some(before: Ref), now: Ref) if isNews && before.texts != now.texts =>
+        cell.growths += walks
+        if (cell.growths.size > Shapes.MostGrowths) now.copy(texts = None) else now
+      case _ => wider
+    })
   }
 
   /** The shape of a field, or of the items, among all of an origin's objects. */
@@ -142,5 +157,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
 }
 
 private object Shapes {
-  private val MostTexts = 32
+  val MostTexts = 32
+
+  /** A loop that appends to a constant would add a string on each walk. */
+  private val MostGrowths = 2
 }

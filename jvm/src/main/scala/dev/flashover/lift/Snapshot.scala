@@ -32,6 +32,9 @@ private[lift] final class Snapshot {
   def constant(target: AnyRef): Const =
     Const(if (target == null) null else standIns.computeIfAbsent(target, Library.standInFor(_)))
 
+  /** Whether no other function has it. */
+  def isOwn(target: AnyRef): Boolean = !global.contains(target)
+
   def static(field: Field): Value = fields.getOrElseUpdate(
     (Const(null), field), {
       if (!Effects.staysPut(field)) Gap(s"it reads $field, which is mutable shared state")
@@ -84,23 +87,22 @@ private[lift] final class Snapshot {
   /** Calls a method here and now, once for these arguments. */
   def evaluate(method: Method, arguments: Seq[Value]): Either[Throwable, Value] =
     results.getOrElseUpdate(
-      (method, arguments), {
-        val (receiver, rest) =
-          if (method.isStatic) (Seq(Value.Null), arguments) else arguments.splitAt(1)
-        val self = receiver.head.asInstanceOf[Const].target
-        val actual = rest.zip(method.parameters).collect {
-          case (Known(_, bits), primitive) => Value.boxed(bits, primitive)
-          case (Const(target), _) => target
-        }
-        Try {
-          val result = Memory.callable(method).invoke(self, actual: _*)
-          value(result, method.result.getSort < Type.ARRAY, global.contains(self))
-        }.toEither.left.map {
-          case thrown: InvocationTargetException => thrown.getCause
-          case other => other
-        }
-      }
-    )
+      (method, arguments),
+      Try(call(method, arguments)).toEither.left.map {
+        case thrown: InvocationTargetException => thrown.getCause
+        case other => other
+      })
+
+  private def call(method: Method, arguments: Seq[Value]): Value = {
+    val (receiver, rest) = arguments.splitAt(arguments.size - method.parameters.size)
+    val self = receiver.collectFirst { case Const(target) => target }.orNull
+    val actual = rest.zip(method.parameters).collect {
+      case (Known(_, bits), primitive) => Value.boxed(bits, primitive)
+      case (Const(target), _) => target
+    }
+    val isPrimitive = !method.isConstructor && method.result.getSort < Type.ARRAY
+    value(Memory.call(method, self, actual), isPrimitive, global.contains(self))
+  }
 
   private def opened(target: AnyRef): (Lambda, Seq[Value]) = {
     val (lambda, captured) = Closures.open(target)
@@ -123,8 +125,10 @@ private[lift] final class Snapshot {
     else {
       val target = found.asInstanceOf[AnyRef]
       val result = constant(target)
-      if (target != null && (isGlobal || isModule(target)))
-        global.add(result.target)
+      if (target != null && (isGlobal || isModule(target)) && global.add(result.target)) {
+        for (before <- Library.stateOf(target))
+          checks += (() => Library.stateOf(target).contains(before))
+      }
       result
     }
 

@@ -64,7 +64,7 @@ object Conversions {
     case _ => value
   }
 
-  def toSeq(items: Array[AnyRef]): AnyRef = ScalaSeqs.wrapped(items)
+  def toSeq(items: Array[AnyRef]): AnyRef = ScalaLibrary.wrapped(items)
   def toList(items: Array[AnyRef]): java.util.List[AnyRef] =
     new java.util.ArrayList(java.util.Arrays.asList(items: _*))
   def pair(key: AnyRef, value: AnyRef): (AnyRef, AnyRef) = (key, value)

@@ -1,12 +1,17 @@
 package dev.flashover.lift.models
 
-import java.math.{BigDecimal, MathContext, RoundingMode}
+import java.math.{BigDecimal, BigInteger, MathContext, RoundingMode}
 
 /** java.math.BigDecimal. */
 object Decimals {
   def create(value: Int): BigDecimal = valueOf(value.toLong)
   def create(value: Long): BigDecimal = valueOf(value)
   def create(text: String): BigDecimal = Routines.parseDecimal(text)
+  def create(units: Array[Char]): BigDecimal = create(new String(units))
+  def create(whole: BigInteger): BigDecimal = WholeNumbers.decimalOf(whole)
+  def create(unscaled: BigInteger, scale: Int): BigDecimal =
+    Routines.withScale(create(unscaled), scale.toLong)
+  def create(whole: BigInteger, context: MathContext): BigDecimal = round(create(whole), context)
   def create(value: Int, context: MathContext): BigDecimal = round(create(value), context)
   def create(value: Long, context: MathContext): BigDecimal = round(create(value), context)
   def create(text: String, context: MathContext): BigDecimal = round(create(text), context)
@@ -24,11 +29,19 @@ object Decimals {
     case _ => false
   }
 
-  def hashCode(self: BigDecimal): Int = {
+  def hashCode(self: BigDecimal): Int = 31 * hashOfDigits(self) + self.scale
+
+  private[models] def hashOfDigits(self: BigDecimal): Int = {
     if (self.precision > 18) Routines.defer()
     val digits = Math.abs(Routines.withScale(self, 0).longValue)
-    31 * self.signum * (31 * (digits >>> 32).toInt + digits.toInt) + self.scale
+    self.signum * (31 * (digits >>> 32).toInt + digits.toInt)
   }
+
+  def ulp(self: BigDecimal): BigDecimal = valueOf(1, self.scale)
+  def unscaledValue(self: BigDecimal): WholeNumber = new WholeNumber(Routines.withScale(self, 0))
+  def toBigIntegerExact(self: BigDecimal): WholeNumber = new WholeNumber(setScale(self, 0))
+  def toBigInteger(self: BigDecimal): WholeNumber =
+    new WholeNumber(setScale(self, 0, RoundingMode.DOWN))
 
   def add(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.add(self, other, 1)
   def subtract(self: BigDecimal, other: BigDecimal): BigDecimal = Routines.add(self, other, -1)
@@ -40,6 +53,7 @@ object Decimals {
 
   def round(self: BigDecimal, context: MathContext): BigDecimal =
     multiply(self, BigDecimal.ONE, context)
+  def plus(self: BigDecimal, context: MathContext): BigDecimal = round(self, context)
   def negate(self: BigDecimal, context: MathContext): BigDecimal = round(negate(self), context)
   def abs(self: BigDecimal, context: MathContext): BigDecimal = round(abs(self), context)
   def add(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
@@ -71,10 +85,21 @@ object Decimals {
   def remainder(self: BigDecimal, other: BigDecimal): BigDecimal =
     subtract(self, multiply(divideToIntegralValue(self, other), other))
 
-  def remainder(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal = {
+  def divideToIntegralValue(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal = {
     val whole = divideToIntegralValue(self, other)
-    if (context.getPrecision > 0 && whole.precision >= context.getPrecision) Routines.defer()
-    subtract(self, multiply(whole, other))
+    val isLong = context.getPrecision > 0 && whole.precision >= context.getPrecision
+    if (isLong) Routines.defer() else whole
+  }
+
+  def remainder(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal =
+    subtract(self, multiply(divideToIntegralValue(self, other, context), other))
+
+  def divideAndRemainder(self: BigDecimal, other: BigDecimal): Array[BigDecimal] =
+    divideAndRemainder(self, other, MathContext.UNLIMITED)
+
+  def divideAndRemainder(self: BigDecimal, other: BigDecimal, context: MathContext): Array[BigDecimal] = {
+    val whole = divideToIntegralValue(self, other, context)
+    Array(whole, subtract(self, multiply(whole, other)))
   }
 
   def pow(self: BigDecimal, exponent: Int): BigDecimal = {
@@ -124,7 +149,7 @@ object Decimals {
     val (digits, scale) = (Routines.printDigits(self), self.scale)
     val unsigned =
       if (scale <= 0) digits.concat(Strings.repeat("0", if (self.signum == 0) 0 else -scale))
-      else withPoint(Strings.repeat("0", Math.max(scale + 1 - digits.length, 0)).concat(digits), scale)
+      else withPoint(Digits.padded(digits, scale + 1), scale)
     if (self.signum < 0) "-".concat(unsigned) else unsigned
   }
 

@@ -5,6 +5,8 @@ class ItemBuffer {
   private var stored = new Array[AnyRef](8)
   protected var count = 0
 
+  final def size: Int = count
+  final def apply(at: Int): AnyRef = stored(at)
   final def clear(): Unit = count = 0
   final def items: Array[AnyRef] = java.util.Arrays.copyOf(stored, count)
 

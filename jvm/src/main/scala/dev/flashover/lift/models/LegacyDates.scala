@@ -3,7 +3,7 @@ package dev.flashover.lift.models
 import java.sql.Timestamp
 import java.text.ParseException
 import java.time._
-import java.util.{Calendar, Date, Locale, TimeZone}
+import java.util.{Date, Locale, TimeZone}
 
 import dev.flashover.lift.Gap
 
@@ -67,6 +67,13 @@ class UtilDate(private var millis: Long) extends Comparable[Date] {
   def before(other: Date): Boolean = getTime < other.getTime
   def after(other: Date): Boolean = getTime > other.getTime
   def toInstant: Instant = Instant.ofEpochMilli(getTime)
+  def getYear: Int = local.getYear - 1900
+  def getMonth: Int = local.getMonthValue - 1
+  def getDate: Int = local.getDayOfMonth
+  def getDay: Int = local.getDayOfWeek.getValue % 7
+  def getHours: Int = timeOfDay.getHour
+  def getMinutes: Int = timeOfDay.getMinute
+  def getSeconds: Int = timeOfDay.getSecond
   override def compareTo(other: Date): Int = java.lang.Long.compare(getTime, other.getTime)
   override def hashCode: Int = java.lang.Long.hashCode(getTime)
 
@@ -74,6 +81,9 @@ class UtilDate(private var millis: Long) extends Comparable[Date] {
     case date: Date => getTime == date.getTime
     case _ => false
   }
+
+  protected def timeOfDay: LocalTime = local.toLocalTime
+  protected final def local: LocalDateTime = Planned.defaultZone.local(getTime)
 }
 
 private[lift] object UtilDate {
@@ -91,6 +101,7 @@ final class SqlDate(first: Long) extends UtilDate(first) {
   def toLocalDate: LocalDate = LocalDate.ofEpochDay(Planned.defaultZone.dayOf(getTime))
   override def toInstant: Instant = throw new UnsupportedOperationException
   override def toString: String = toLocalDate.toString
+  override protected def timeOfDay: LocalTime = throw new IllegalArgumentException
 }
 
 object SqlDates {
@@ -113,7 +124,7 @@ final class SqlTimestamp(first: Long) extends UtilDate(first) {
   def getNanos: Int = Math.floorMod(getTime, 1000L).toInt * 1000000 + belowMillis
   def setNanos(nanos: Int): Unit =
     if (nanos < 0 || nanos > 999999999) throw new IllegalArgumentException else withNanos(nanos)
-  def toLocalDateTime: LocalDateTime = Planned.defaultZone.local(getTime).withNano(getNanos)
+  def toLocalDateTime: LocalDateTime = local.withNano(getNanos)
   def before(other: Timestamp): Boolean = compareTo(other) < 0
   def after(other: Timestamp): Boolean = compareTo(other) > 0
   def equals(other: Timestamp): Boolean = (other ne null) && compareTo(other) == 0
@@ -161,62 +172,6 @@ object SqlTimestamps {
     valueOf(
       try LocalDateTime.parse(text, TimeFormatters.StrictTimestamp)
       catch { case _: RuntimeException => Routines.defer() })
-  }
-}
-
-object Calendars {
-  def getInstance(): LegacyCalendar = new LegacyCalendar(Planned.defaultZone)
-  def getInstance(zone: TimeZone): LegacyCalendar = new LegacyCalendar(LegacyZone.of(zone))
-}
-
-/** java.util.GregorianCalendar. It starts at the present, so a row defers unless it is set. */
-final class LegacyCalendar(zone: LegacyZone) {
-  private var millis = 0L
-  private var isSet = !Planned.checkCalendar(Planned.formatLocale)
-
-  def this() = this(Planned.defaultZone)
-
-  def getTimeInMillis: Long = if (isSet) millis else Routines.defer()
-  def getTime: UtilDate = new UtilDate(getTimeInMillis)
-  def setTime(date: Date): Unit = setTimeInMillis(date.getTime)
-
-  def setTimeInMillis(changed: Long): Unit = {
-    millis = changed
-    isSet = true
-  }
-
-  def get(field: Int): Int = {
-    val local = zone.local(getTimeInMillis)
-    field match {
-      case Calendar.YEAR => local.getYear
-      case Calendar.MONTH => local.getMonthValue - 1
-      case Calendar.DAY_OF_MONTH => local.getDayOfMonth
-      case Calendar.DAY_OF_YEAR => local.getDayOfYear
-      case Calendar.DAY_OF_WEEK => local.getDayOfWeek.getValue % 7 + 1
-      case Calendar.AM_PM => local.getHour / 12
-      case Calendar.HOUR => local.getHour % 12
-      case Calendar.HOUR_OF_DAY => local.getHour
-      case Calendar.MINUTE => local.getMinute
-      case Calendar.SECOND => local.getSecond
-      case Calendar.MILLISECOND => local.getNano / 1000000
-      case _ => Routines.defer()
-    }
-  }
-
-  def add(field: Int, amount: Int): Unit = if (amount != 0) {
-    def local = zone.local(getTimeInMillis)
-    if (field <= Calendar.MONTH && Math.abs(amount.toLong) > 100000) Routines.defer()
-    millis = field match {
-      case Calendar.YEAR => zone.millisOf(local.plusYears(amount.toLong))
-      case Calendar.MONTH => zone.millisOf(local.plusMonths(amount.toLong))
-      case Calendar.DAY_OF_MONTH | Calendar.DAY_OF_YEAR | Calendar.DAY_OF_WEEK =>
-        zone.millisOf(local.plusDays(amount.toLong))
-      case Calendar.HOUR | Calendar.HOUR_OF_DAY => getTimeInMillis + amount * 3600000L
-      case Calendar.MINUTE => getTimeInMillis + amount * 60000L
-      case Calendar.SECOND => getTimeInMillis + amount * 1000L
-      case Calendar.MILLISECOND => getTimeInMillis + amount
-      case _ => Routines.defer()
-    }
   }
 }
 

@@ -104,9 +104,12 @@ object Maths {
   @native def tanh(x: Double): Double
 }
 
-/** java.lang.Enum. */
+/** java.lang.Enum, and where EnumSet and EnumMap find its constants. */
 object Enums {
   def hashCode(self: Enum[_]): Int = Planned.hashCodesOf(self.getDeclaringClass)(self.ordinal)
+
+  def getUniverse(enumClass: Class[_]): Array[AnyRef] = Planned.constantsOf(enumClass)
+  def getKeyUniverse(enumClass: Class[_]): Array[AnyRef] = getUniverse(enumClass)
 
   def valueOf(enumClass: Class[_], name: String): AnyRef = {
     val all = Planned.constantsOf(enumClass)

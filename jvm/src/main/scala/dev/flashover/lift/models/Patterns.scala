@@ -23,12 +23,49 @@ object Patterns {
   def split(self: Pattern, input: CharSequence, limit: Int): Array[String] = {
     val unit = Planned.onlyCharacter(self)
     if (unit >= 0) splitAtUnit(input.toString, unit, limit)
-    else splitAtMatches(self, input.toString, limit)
+    else {
+      val text = input.toString
+      splitAtMatches(text, limit) { (from, spans) =>
+        Routines.find(Planned.expression(self, Planned.First, withGroups = false), text, from, spans)
+      }
+    }
   }
 
   /** Scala's `split` at a character. */
   def splitAt(text: String, unit: Char): Array[String] =
     if (Character.isSurrogate(unit)) Routines.defer() else splitAtUnit(text, unit.toInt, 0)
+
+  /** The same at any of them. */
+  def splitAt(text: String, units: Array[Char]): Array[String] = {
+    if (units.length == 0 || units.exists(Character.isSurrogate)) Routines.defer()
+    val all = new String(units)
+    splitAtMatches(text, 0) { (from, spans) =>
+      var at = from
+      while (at < text.length && all.indexOf(text.charAt(at).toInt) < 0) at += 1
+      spans(0) = at
+      spans(1) = at + 1
+      at < text.length
+    }
+  }
+
+  /** For a pattern that is not a constant. The row defers unless it is plain text, or quoted. */
+  def splitAtLiteral(text: String, regex: String, limit: Int): Array[String] = {
+    val literal =
+      if (regex.startsWith("\\Q") && regex.indexOf("\\E") == regex.length - 2)
+        regex.substring(2, regex.length - 2)
+      else if (regex.length == 2 && regex.charAt(0) == '\\' && isSpecial(regex.charAt(1)))
+        regex.substring(1)
+      else if (regex.exists(isSpecial)) Routines.defer()
+      else regex
+    if (literal.isEmpty || literal.exists(Character.isSurrogate)) Routines.defer()
+    splitAtMatches(text, limit) { (from, spans) =>
+      spans(0) = text.indexOf(literal, from)
+      spans(1) = spans(0) + literal.length
+      spans(0) >= 0
+    }
+  }
+
+  private def isSpecial(unit: Char): Boolean = "\\.^$|?*+()[{".indexOf(unit.toInt) >= 0
 
   private def splitAtUnit(all: String, unit: Int, limit: Int): Array[String] = {
     var end = all.length
@@ -53,18 +90,13 @@ object Patterns {
   }
 
   /** An empty match at the very start separates nothing. */
-  private def splitAtMatches(pattern: Pattern, text: String, limit: Int): Array[String] = {
+  private def splitAtMatches(text: String, limit: Int)(find: (Int, Array[Int]) => Boolean): Array[String] = {
     val spans = new Array[Int](2)
     var parts = new Array[String](8)
     var count = 0
     var from = 0
     var next = 0
-    while (count + 1 != limit && next <= text.length &&
-      Routines.find(
-        Planned.expression(pattern, Planned.First, withGroups = false),
-        text,
-        next,
-        spans)) {
+    while (count + 1 != limit && next <= text.length && find(next, spans)) {
       if (spans(1) > 0) {
         parts(count) = text.substring(from, spans(0))
         count += 1
@@ -120,6 +152,8 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   def group(): String = group(0)
   def start(group: Int): Int = spans(2 * checked(group))
   def end(group: Int): Int = spans(2 * checked(group) + 1)
+  def start(name: String): Int = start(numberOf(name))
+  def end(name: String): Int = end(numberOf(name))
   def group(name: String): String = group(numberOf(name))
 
   def group(group: Int): String = {
@@ -132,6 +166,15 @@ final class Search(val pattern: Pattern, input: CharSequence) {
     replace(all = false, { val sure = replacement.toString; _ => sure })
   def replaceAll(replacer: JavaFunction[MatchResult, String]): String =
     replace(all = true, search => replacer(search.asInstanceOf[MatchResult]))
+
+  def results(): ObjectFlow = new ObjectFlow(new Pipe(sink => while (find() && sink(toMatchResult)) ()))
+
+  def toMatchResult: Search = {
+    val copy = new Search(pattern, text)
+    System.arraycopy(spans, 0, copy.spans, 0, spans.length)
+    copy.first = first
+    copy
+  }
 
   def appendReplacement(out: StringBuffer, replacement: String): Search = {
     out.append(upToReplacement(replacement))

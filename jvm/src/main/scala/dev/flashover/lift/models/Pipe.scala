@@ -28,6 +28,8 @@ final class Pipe[+T](val run: (T => Boolean) => Unit) {
 
   def flatMap[U](change: T => Pipe[U]): Pipe[U] = new Pipe(sink => run(change(_).forall(sink)))
 
+  def ++[U >: T](more: Pipe[U]): Pipe[U] = new Pipe(sink => if (forall(sink)) more.run(sink))
+
   def forall(test: T => Boolean): Boolean = {
     var holds = true
     run { item =>
@@ -49,4 +51,11 @@ final class Pipe[+T](val run: (T => Boolean) => Unit) {
     foreach(item => result = operator(result, item))
     result
   }
+}
+
+object Pipe {
+  def iterate[T](first: T)(next: T => T): Pipe[T] = new Pipe({ sink =>
+    var item = first
+    while (sink(item)) item = next(item)
+  })
 }

@@ -1,6 +1,8 @@
 package dev.flashover.lift.models
 
 import java.nio.charset.{Charset, StandardCharsets}
+import java.security.MessageDigest
+import java.text.{DecimalFormat, DecimalFormatSymbols, Normalizer}
 import java.time.{ZoneId, ZoneOffset}
 import java.time.format.{DateTimeFormatter, TextStyle}
 import java.time.temporal.ChronoField
@@ -9,6 +11,7 @@ import java.util.regex.Pattern
 
 import scala.jdk.CollectionConverters._
 
+import dev.flashover.describe.JavaRelease
 import dev.flashover.lift.{Gap, Memory}
 
 /** A constant whose methods are compiled for that very object, such as one step of a format. */
@@ -35,15 +38,20 @@ object Planned {
 
   private val OneCharacter = """([^.$|()\[\]{}^?*+\\])|\\(\p{Punct})""".r
 
+  private val Algorithms = "(?i)MD5|SHA-?(1|224|256|384|512)?".r
+  private val LateFlags = """(?s).\(\?[a-zA-Z-]+\)""".r
+
   private lazy val allZones = new java.util.HashMap[String, ZoneId](
     ZoneId.getAvailableZoneIds.asScala.toSeq.sorted.map(id => id -> ZoneId.of(id)).toMap.asJava
   )
 
   /** What the arguments of a method here are, for a message. */
   def subjectOf(method: String): String = method match {
-    case "format" | "formatter" | "legacyLayout" | "layout" => "a format"
+    case "format" | "formatter" | "legacyLayout" | "layout" | "numberLayout" => "a format"
+    case "digestWords" => "an algorithm"
+    case "decompositions" => "a normal form"
     case "isUtf8" | "charset" => "a character set"
-    case "caseShifts" | "checkCalendar" | "names" => "a locale"
+    case "caseShifts" | "checkCalendar" | "names" | "standardLayout" => "a locale"
     case "legacyZone" => "a time zone"
     case "constantsOf" | "hashCodesOf" => "an enum's class"
     case _ => "a regular expression"
@@ -60,6 +68,10 @@ object Planned {
     val text = if (letters.isEmpty) plain else s"(?${letters.mkString})$plain"
     if (!StandardCharsets.UTF_8.newEncoder.canEncode(text))
       Gap("a regular expression has half of a surrogate pair")
+    JavaRelease.doubtAbout(text).foreach(Gap(_))
+    // Java 8 keeps the flags that hold at a pattern's end in place of those that it was given.
+    if (JavaRelease.number < 9 && LateFlags.findFirstIn(pattern.pattern).nonEmpty)
+      Gap("a regular expression sets a flag after its start")
     val anchored = if (use == First) text else s"\\A(?:$text)${if (use == Whole) "\\z" else ""}"
     Expression(anchored, if (withGroups) groupCount(pattern) + 1 else 1)
   }
@@ -83,6 +95,16 @@ object Planned {
 
   def characterTable(property: String): Array[Int] = CharacterTables(property)
 
+  /** Of each character before the combining marks, where none affects its neighbours. */
+  def decompositions(form: Normalizer.Form): Array[String] =
+    Array.tabulate(0x300)(unit => Normalizer.normalize(unit.toChar.toString, form))
+
+  /** As `src/runtime/digest.h` knows it. */
+  def digestWords(algorithm: String): Int =
+    if (Algorithms.pattern.matcher(algorithm).matches) MessageDigest.getInstance(algorithm).getDigestLength / 4
+    else Gap(s"the algorithm $algorithm is not supported")
+
+  def javaRelease: Int = JavaRelease.number
   def defaultLocale: Locale = Locale.getDefault
   def formatLocale: Locale = Locale.getDefault(Locale.Category.FORMAT)
 
@@ -102,6 +124,9 @@ object Planned {
   }
 
   def format(locale: Locale, format: String): FormatStep = FormatStep.parse(locale, format)
+  def numberLayout(pattern: String, symbols: DecimalFormatSymbols): NumberLayout =
+    new NumberLayout(new DecimalFormat(pattern, symbols))
+  def standardLayout(kind: Char, locale: Locale): NumberLayout = NumberPattern.standard(kind, locale)
   def formatter(pattern: String, locale: Locale): DateTimeFormatter =
     DateTimeFormatter.ofPattern(pattern, locale)
   def layout(formatter: DateTimeFormatter): TimeLayout = TimeLayouts.of(formatter)

@@ -14,6 +14,9 @@ object Routines {
   /** Leaves the row to Spark. */
   def defer(): Nothing = throw new UnsupportedOperationException("only compiled code can defer")
 
+  /** Whether the lifter knows every string that this may be, as `Planned` needs. */
+  @native def isAmongConstants(text: String): Boolean
+
   /** Calls a method that has no parameters, and that Scala would not let a model call. */
   @native def callProtected(self: Any, name: String): AnyRef
 
@@ -44,6 +47,9 @@ object Routines {
   /** Each of these two may give the memory that it was given. */
   @native def toUtf8(self: String): Array[Byte]
   @native def fromUtf8(bytes: Array[Byte]): String
+
+  @native def digest(bytes: Array[Byte], words: Int): Array[Byte]
+  @native def crc32After(bytes: Array[Byte], earlier: Int): Int
 
   @native def printLong(x: Long): String
   @native def printReal(x: Double, bits: Int): String

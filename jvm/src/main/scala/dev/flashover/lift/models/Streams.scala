@@ -1,17 +1,10 @@
 package dev.flashover.lift.models
 
-import java.util.{
-  ArrayList,
-  Collections,
-  Comparator,
-  HashSet,
-  Optional,
-  OptionalDouble,
-  OptionalInt,
-  OptionalLong
-}
+import java.util.{ArrayList, Collections, Comparator, HashSet}
+import java.util.{DoubleSummaryStatistics, IntSummaryStatistics, LongSummaryStatistics}
+import java.util.{Optional, OptionalDouble, OptionalInt, OptionalLong}
 import java.util.function._
-import java.util.stream.{Collector, IntStream}
+import java.util.stream.{Collector, IntStream, Stream}
 
 /** Where java.util.stream's streams start. */
 object Streams {
@@ -29,6 +22,10 @@ object Streams {
   object OfArrays {
     def stream(items: Array[AnyRef]): ObjectFlow = new ObjectFlow(
       indexes(0, items.length).map(items(_)))
+    def stream(items: Array[AnyRef], from: Int, until: Int): ObjectFlow =
+      new ObjectFlow(within(items.length, from, until).map(items(_)))
+    def stream(items: Array[Int], from: Int, until: Int): IntFlow =
+      new IntFlow(within(items.length, from, until).map(items(_)))
     def stream(items: Array[Int]): IntFlow = new IntFlow(indexes(0, items.length).map(items(_)))
     def stream(items: Array[Long]): LongFlow = new LongFlow(indexes(0, items.length).map(items(_)))
     def stream(items: Array[Double]): DoubleFlow = new DoubleFlow(
@@ -38,12 +35,41 @@ object Streams {
   object OfObjects {
     def empty(): ObjectFlow = new ObjectFlow(new Pipe(_ => ()))
     def of(item: AnyRef): ObjectFlow = new ObjectFlow(new Pipe(sink => sink(item)))
+    def ofNullable(item: AnyRef): ObjectFlow = if (item eq null) empty() else of(item)
+
+    def iterate(first: AnyRef, next: UnaryOperator[AnyRef]): ObjectFlow =
+      new ObjectFlow(Pipe.iterate(first)(next.apply))
+    def iterate(first: AnyRef, goesOn: Predicate[AnyRef], next: UnaryOperator[AnyRef]): ObjectFlow =
+      iterate(first, next).takeWhile(goesOn)
+
+    def concat(first: Stream[AnyRef], second: Stream[AnyRef]): ObjectFlow =
+      new ObjectFlow(itemsOf[AnyRef](first) ++ itemsOf[AnyRef](second))
   }
 
   object OfInts {
     def range(from: Int, until: Int): IntFlow = new IntFlow(indexes(from, until))
     def rangeClosed(from: Int, to: Int): IntFlow =
       if (to == Int.MaxValue) Routines.defer() else range(from, to + 1)
+
+    def iterate(first: Int, next: IntUnaryOperator): IntFlow =
+      new IntFlow(Pipe.iterate(first)(next.applyAsInt))
+    def iterate(first: Int, goesOn: IntPredicate, next: IntUnaryOperator): IntFlow =
+      iterate(first, next).takeWhile(goesOn)
+  }
+
+  object OfLongs {
+    def range(from: Long, until: Long): LongFlow =
+      new LongFlow(Pipe.iterate(from)(_ + 1).takeWhile(_ < until))
+    def rangeClosed(from: Long, to: Long): LongFlow =
+      if (to == Long.MaxValue) Routines.defer() else range(from, to + 1)
+  }
+
+  private def within(length: Int, from: Int, until: Int): Pipe[Int] =
+    if (from < 0 || from > until || until > length) Routines.defer() else indexes(from, until)
+
+  private[models] def itemsOf[T](stream: AnyRef): Pipe[T] = stream match {
+    case flow: Flow[T @unchecked] => flow.items
+    case _ => Routines.defer()
   }
 
   /** Looks at the collection only when its items are wanted. */
@@ -68,10 +94,11 @@ abstract class Flow[T](source: Pipe[T]) {
     try items.foldLeft(0L)((count, _) => count + 1)
     catch { case _: Throwable => Routines.defer() }
 
-  protected final def list: ArrayList[T] = {
-    val all = new ArrayList[T]
-    items.foreach(all.add(_))
-    all
+  protected final def list: ArrayList[T] = into(new ArrayList[T])(_.add(_))
+
+  protected final def into[R](result: R)(add: (R, T) => Unit): R = {
+    items.foreach(add(result, _))
+    result
   }
 
   protected final def inOrder(order: Comparator[_ >: T]): Pipe[T] = Streams.lazily {
@@ -118,12 +145,10 @@ final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
   def limit(count: Long): ObjectFlow = new ObjectFlow(first(count))
   def skip(count: Long): ObjectFlow = new ObjectFlow(after(count))
 
-  def flatMap(change: Function[AnyRef, AnyRef]): ObjectFlow = new ObjectFlow(items.flatMap { item =>
-    change(item) match {
-      case inner: ObjectFlow => inner.items
-      case _ => Routines.defer()
-    }
-  })
+  def flatMap(change: Function[AnyRef, AnyRef]): ObjectFlow =
+    new ObjectFlow(items.flatMap(item => Streams.itemsOf[AnyRef](change(item))))
+  def flatMapToInt(change: Function[AnyRef, AnyRef]): IntFlow =
+    new IntFlow(items.flatMap(item => Streams.itemsOf[Int](change(item))))
 
   def forEach(action: Consumer[AnyRef]): Unit = items.foreach(action.accept)
   def forEachOrdered(action: Consumer[AnyRef]): Unit = forEach(action)
@@ -134,6 +159,10 @@ final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
   def findAny(): Optional[AnyRef] = findFirst()
   def reduce(start: AnyRef, operator: BinaryOperator[AnyRef]): AnyRef =
     items.foldLeft(start)(operator.apply)
+  def reduce(start: AnyRef, add: BiFunction[AnyRef, AnyRef, AnyRef], merge: BinaryOperator[AnyRef]): AnyRef =
+    items.foldLeft(start)(add.apply)
+  def collect(start: Supplier[AnyRef], add: BiConsumer[AnyRef, AnyRef], merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
+    into(start.get)(add.accept)
   def reduce(operator: BinaryOperator[AnyRef]): Optional[AnyRef] = optional(reduced(operator.apply))
   def min(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.minBy(order))
   def max(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.maxBy(order))
@@ -146,11 +175,8 @@ final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
     if (array.length == all.size) all.toArray[AnyRef](array) else Routines.defer()
   }
 
-  def collect(collector: Collector[AnyRef, AnyRef, AnyRef]): AnyRef = {
-    val (result, add) = (collector.supplier.get, collector.accumulator)
-    items.foreach(add.accept(result, _))
-    collector.finisher.apply(result)
-  }
+  def collect(collector: Collector[AnyRef, AnyRef, AnyRef]): AnyRef =
+    collector.finisher.apply(into(collector.supplier.get)(collector.accumulator.accept))
 
   private def optional(found: Option[AnyRef]): Optional[AnyRef] =
     found.fold(Optional.empty[AnyRef])(Optional.of(_))
@@ -158,6 +184,10 @@ final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
 
 final class IntFlow(source: Pipe[Int]) extends Flow(source) {
   def filter(test: IntPredicate): IntFlow = new IntFlow(items.filter(test.test))
+  def takeWhile(test: IntPredicate): IntFlow = new IntFlow(items.takeWhile(test.test))
+  def dropWhile(test: IntPredicate): IntFlow = new IntFlow(items.dropWhile(test.test))
+  def asLongStream(): LongFlow = new LongFlow(items.map(_.toLong))
+  def asDoubleStream(): DoubleFlow = new DoubleFlow(items.map(_.toDouble))
   def map(change: IntUnaryOperator): IntFlow = new IntFlow(items.map(change.applyAsInt))
   def mapToObj(change: IntFunction[AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
   def mapToLong(change: IntToLongFunction): LongFlow = new LongFlow(items.map(change.applyAsLong))
@@ -180,7 +210,11 @@ final class IntFlow(source: Pipe[Int]) extends Flow(source) {
   def sum(): Int = items.foldLeft(0)(_ + _)
   def min(): OptionalInt = reduce(Math.min(_, _))
   def max(): OptionalInt = reduce(Math.max(_, _))
-  def average(): OptionalDouble = new LongFlow(items.map(_.toLong)).average()
+  def average(): OptionalDouble = asLongStream().average()
+  def summaryStatistics(): IntSummaryStatistics = into(new IntSummaryStatistics)(_.accept(_))
+  def collect(start: Supplier[AnyRef], add: ObjIntConsumer[AnyRef], merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
+    into(start.get)(add.accept)
+
   def toArray(): Array[Int] = {
     val all = list
     Array.tabulate(all.size)(all.get)
@@ -194,6 +228,20 @@ final class LongFlow(source: Pipe[Long]) extends Flow(source) {
   def filter(test: LongPredicate): LongFlow = new LongFlow(items.filter(test.test))
   def map(change: LongUnaryOperator): LongFlow = new LongFlow(items.map(change.applyAsLong))
   def boxed(): ObjectFlow = new ObjectFlow(items.map(Long.box))
+  def sorted(): LongFlow = new LongFlow(inOrder(null))
+  def mapToDouble(change: LongToDoubleFunction): DoubleFlow =
+    new DoubleFlow(items.map(change.applyAsDouble))
+  def mapToObj(change: LongFunction[AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
+  def mapToInt(change: LongToIntFunction): IntFlow = new IntFlow(items.map(change.applyAsInt))
+  def distinct(): LongFlow = new LongFlow(unique)
+  def limit(count: Long): LongFlow = new LongFlow(first(count))
+  def skip(count: Long): LongFlow = new LongFlow(after(count))
+  def forEach(action: LongConsumer): Unit = items.foreach(action.accept)
+  def anyMatch(test: LongPredicate): Boolean = items.exists(test.test)
+  def allMatch(test: LongPredicate): Boolean = items.forall(test.test)
+  def noneMatch(test: LongPredicate): Boolean = !anyMatch(test)
+  def findFirst(): OptionalLong = head.fold(OptionalLong.empty)(OptionalLong.of)
+  def summaryStatistics(): LongSummaryStatistics = into(new LongSummaryStatistics)(_.accept(_))
   def reduce(start: Long, operator: LongBinaryOperator): Long =
     items.foldLeft(start)(operator.applyAsLong)
   def sum(): Long = items.foldLeft(0L)(_ + _)
@@ -205,12 +253,8 @@ final class LongFlow(source: Pipe[Long]) extends Flow(source) {
   }
 
   def average(): OptionalDouble = {
-    var count = 0L
-    val sum = items.foldLeft(0L) { (sum, item) =>
-      count += 1
-      sum + item
-    }
-    if (count == 0) OptionalDouble.empty else OptionalDouble.of(sum.toDouble / count)
+    val statistics = summaryStatistics()
+    if (statistics.getCount == 0) OptionalDouble.empty else OptionalDouble.of(statistics.getAverage)
   }
 }
 
@@ -219,6 +263,16 @@ final class DoubleFlow(source: Pipe[Double]) extends Flow(source) {
   def map(change: DoubleUnaryOperator): DoubleFlow = new DoubleFlow(items.map(change.applyAsDouble))
   def boxed(): ObjectFlow = new ObjectFlow(items.map(Double.box))
   def sorted(): DoubleFlow = new DoubleFlow(inOrder(null))
+  def mapToObj(change: DoubleFunction[AnyRef]): ObjectFlow = new ObjectFlow(items.map(change.apply))
+  def mapToInt(change: DoubleToIntFunction): IntFlow = new IntFlow(items.map(change.applyAsInt))
+  def distinct(): DoubleFlow = new DoubleFlow(unique)
+  def limit(count: Long): DoubleFlow = new DoubleFlow(first(count))
+  def skip(count: Long): DoubleFlow = new DoubleFlow(after(count))
+  def forEach(action: DoubleConsumer): Unit = items.foreach(action.accept)
+  def anyMatch(test: DoublePredicate): Boolean = items.exists(test.test)
+  def allMatch(test: DoublePredicate): Boolean = items.forall(test.test)
+  def noneMatch(test: DoublePredicate): Boolean = !anyMatch(test)
+  def findFirst(): OptionalDouble = head.fold(OptionalDouble.empty)(OptionalDouble.of)
   def reduce(start: Double, operator: DoubleBinaryOperator): Double =
     items.foldLeft(start)(operator.applyAsDouble)
   def min(): OptionalDouble = reduced(Math.min(_, _)).fold(OptionalDouble.empty)(OptionalDouble.of)
@@ -229,12 +283,7 @@ final class DoubleFlow(source: Pipe[Double]) extends Flow(source) {
   }
 
   /** The JDK's own class, for the very same compensated sum. */
-  def summaryStatistics(): java.util.DoubleSummaryStatistics = {
-    val statistics = new java.util.DoubleSummaryStatistics
-    items.foreach(statistics.accept)
-    statistics
-  }
-
+  def summaryStatistics(): DoubleSummaryStatistics = into(new DoubleSummaryStatistics)(_.accept(_))
   def sum(): Double = summaryStatistics().getSum
 
   def average(): OptionalDouble = {

@@ -9,6 +9,7 @@ object Strings {
   def create(): String = ""
   def create(text: String): String = text.toString
   def create(text: java.lang.StringBuilder): String = text.toString
+  def create(text: StringBuffer): String = text.toString
   def create(units: Array[Char]): String = create(units, 0, units.length)
 
   def create(units: Array[Char], from: Int, count: Int): String = {
@@ -23,10 +24,21 @@ object Strings {
     text
   }
 
+  def create(points: Array[Int], from: Int, count: Int): String = {
+    if (from < 0 || count < 0 || from > points.length - count) Routines.defer()
+    val text = new TextBuilder
+    for (at <- from until from + count) text.appendCodePoint(points(at))
+    text.toString
+  }
+
   def create(bytes: Array[Byte]): String = create(bytes, Planned.defaultCharset)
   def create(bytes: Array[Byte], charset: String): String = create(bytes, Planned.charset(charset))
   def create(bytes: Array[Byte], charset: Charset): String = create(bytes, 0, bytes.length, charset)
 
+  def create(bytes: Array[Byte], from: Int, count: Int): String =
+    create(bytes, from, count, Planned.defaultCharset)
+  def create(bytes: Array[Byte], from: Int, count: Int, charset: String): String =
+    create(bytes, from, count, Planned.charset(charset))
   def create(bytes: Array[Byte], high: Int, from: Int, count: Int): String =
     if (high == 0) create(bytes, from, count, StandardCharsets.ISO_8859_1) else Routines.defer()
 
@@ -53,6 +65,7 @@ object Strings {
   def substring(self: String, from: Int): String = Routines.slice(self, from, self.length)
   def substring(self: String, from: Int, to: Int): String = Routines.slice(self, from, to)
   def concat(self: String, more: String): String = Routines.concat(self, more)
+  def intern(self: String): String = self
   def trim(self: String): String = Routines.trim(self)
   def strip(self: String): String = stripTrailing(stripLeading(self))
   def isBlank(self: String): Boolean = stripLeading(self).isEmpty
@@ -77,6 +90,10 @@ object Strings {
   def contentEquals(self: String, other: CharSequence): Boolean = self.equals(other.toString)
   def hashCode(self: String): Int = Routines.hashString(self)
   def compareTo(self: String, other: String): Int = Routines.compareStrings(self, other)
+
+  /** Of `CASE_INSENSITIVE_ORDER`. */
+  def compare(self: AnyRef, a: AnyRef, b: AnyRef): Int =
+    compareToIgnoreCase(a.asInstanceOf[String], b.asInstanceOf[String])
 
   def equalsIgnoreCase(self: String, other: String): Boolean =
     (other ne null) && self.length == other.length && compareToIgnoreCase(self, other) == 0
@@ -187,6 +204,7 @@ object Strings {
   }
 
   def codePointAt(self: String, at: Int): Int = Character.codePointAt(self, at)
+  def codePointBefore(self: String, at: Int): Int = Character.codePointBefore(self, at)
   def codePointCount(self: String, from: Int, to: Int): Int =
     Character.codePointCount(self, from, to)
   def offsetByCodePoints(self: String, at: Int, count: Int): Int =
@@ -203,7 +221,14 @@ object Strings {
 
   def split(self: String, regex: String): Array[String] = split(self, regex, 0)
   def split(self: String, regex: String, limit: Int): Array[String] =
-    Planned.pattern(regex, 0).split(self, limit)
+    if (Routines.isAmongConstants(regex)) Planned.pattern(regex, 0).split(self, limit)
+    else Patterns.splitAtLiteral(self, regex, limit)
+
+  def lines(self: String): ObjectFlow = {
+    val all = split(self, "\\r\\n|[\\r\\n]", -1)
+    val count = if (all(all.length - 1).isEmpty) all.length - 1 else all.length
+    new ObjectFlow(Streams.indexes(0, count).map(all(_)))
+  }
 
   def join(separator: CharSequence, parts: Array[CharSequence]): String =
     join(separator, java.util.Arrays.asList(parts: _*))
@@ -226,29 +251,4 @@ object Strings {
   private def caseless(unit: Char): Int =
     if (Character.isSurrogate(unit)) Routines.defer()
     else Character.toLowerCase(Character.toUpperCase(unit.toInt))
-}
-
-/** java.lang.Character. Its methods for a `char` call these. */
-object Characters {
-  def isDigit(point: Int): Boolean = property("isDigit", point) != 0
-  def isLetter(point: Int): Boolean = property("isLetter", point) != 0
-  def isLetterOrDigit(point: Int): Boolean = property("isLetterOrDigit", point) != 0
-  def isAlphabetic(point: Int): Boolean = property("isAlphabetic", point) != 0
-  def isLowerCase(point: Int): Boolean = property("isLowerCase", point) != 0
-  def isUpperCase(point: Int): Boolean = property("isUpperCase", point) != 0
-  def isWhitespace(point: Int): Boolean = property("isWhitespace", point) != 0
-  def getType(point: Int): Int = property("type", point)
-  def getNumericValue(point: Int): Int = property("numericValue", point)
-  def toLowerCase(point: Int): Int = point + property("lower", point)
-  def toUpperCase(point: Int): Int = point + property("upper", point)
-  def toTitleCase(point: Int): Int = point + property("title", point)
-  def toString(point: Int): String = new String(Character.toChars(point))
-
-  def digit(point: Int, radix: Int): Int = {
-    val value = property("digit", point)
-    if (value < radix && radix >= 2 && radix <= 36) value else -1
-  }
-
-  private def property(name: String, point: Int): Int =
-    Routines.property(Planned.characterTable(name), point)
 }

@@ -18,9 +18,16 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
   def indexOf(part: String): Int = text.indexOf(part)
   def indexOf(part: String, from: Int): Int = text.indexOf(part, from)
   def lastIndexOf(part: String): Int = text.lastIndexOf(part)
+  def lastIndexOf(part: String, from: Int): Int = text.lastIndexOf(part, from)
+  def codePointAt(at: Int): Int = text.codePointAt(at)
+  def getChars(from: Int, to: Int, units: Array[Char], start: Int): Unit =
+    text.getChars(from, to, units, start)
+  def trimToSize(): Unit = ()
   def ensureCapacity(capacity: Int): Unit = ()
 
-  override def append(unit: Char): TextBuilder = becomes(Routines.appendUnit(text, unit))
+  override def append(unit: Char): TextBuilder =
+    if (Routines.isAmongConstants(text)) append(String.valueOf(unit))
+    else becomes(Routines.appendUnit(text, unit))
   override def append(more: CharSequence): TextBuilder = append(more: AnyRef)
   override def append(more: CharSequence, from: Int, to: Int): TextBuilder = {
     val all = String.valueOf(more)
@@ -28,7 +35,7 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
     append(all.substring(from, to))
   }
 
-  def append(more: String): TextBuilder = becomes(Routines.concat(text, Strings.orNullWord(more)))
+  def append(more: String): TextBuilder = becomes(text.concat(Strings.orNullWord(more)))
   def append(more: AnyRef): TextBuilder = append(String.valueOf(more))
   def append(more: StringBuffer): TextBuilder = append(more: AnyRef)
   def append(units: Array[Char]): TextBuilder = append(new String(units))
@@ -46,6 +53,11 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
   def insert(at: Int, unit: Char): TextBuilder = insert(at, String.valueOf(unit))
   def insert(at: Int, value: Int): TextBuilder = insert(at, String.valueOf(value))
   def insert(at: Int, value: Long): TextBuilder = insert(at, String.valueOf(value))
+  def insert(at: Int, more: CharSequence): TextBuilder = insert(at, more: AnyRef)
+  def insert(at: Int, units: Array[Char]): TextBuilder = insert(at, new String(units))
+  def repeat(more: CharSequence, count: Int): TextBuilder =
+    append(Strings.repeat(String.valueOf(more), count))
+  def repeat(point: Int, count: Int): TextBuilder = repeat(Characters.toString(point), count)
   def delete(from: Int, to: Int): TextBuilder = replace(from, to, "")
   def deleteCharAt(at: Int): TextBuilder = becomes(
     text.substring(0, at).concat(text.substring(at + 1)))
@@ -58,7 +70,8 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
   }
 
   def setLength(length: Int): Unit =
-    if (length > text.length) Routines.defer() else becomes(text.substring(0, length))
+    if (length == 0) becomes("")
+    else if (length > text.length) Routines.defer() else becomes(text.substring(0, length))
 
   /** A surrogate pair keeps its order. */
   def reverse(): TextBuilder = {
@@ -83,6 +96,7 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
 
 final class TextBuffer(first: String) extends TextBuilder(first) {
   def this() = this("")
+  def this(first: CharSequence) = this(first.toString)
   def this(capacity: Int) = this(if (capacity < 0) throw new NegativeArraySizeException else "")
 }
 
@@ -123,9 +137,12 @@ final class HadoopText(first: String) {
   def set(changed: String): Unit = text = HadoopText.stored(changed)
   def set(other: org.apache.hadoop.io.Text): Unit = text = other.toString
   def clear(): Unit = text = ""
+  def set(bytes: Array[Byte]): Unit = text = new String(bytes, "UTF-8")
   def getLength: Int = Routines.toUtf8(text).length
   def copyBytes(): Array[Byte] = Routines.toUtf8(text).clone()
   override def toString: String = text
+
+  override def hashCode: Int = java.util.Arrays.hashCode(Routines.toUtf8(text))
 
   override def equals(other: Any): Boolean = other match {
     case same: org.apache.hadoop.io.Text => text.equals(same.toString)

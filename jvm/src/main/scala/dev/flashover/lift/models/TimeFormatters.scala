@@ -87,6 +87,7 @@ object TimeFormatters {
 
   private def parseInstant(text: String): Instant =
     if (!text.startsWith(":", 16) || text.contains(".Z")) Routines.defer()
+    else if (Planned.javaRelease < 12 && !text.endsWith("Z")) Routines.defer()
     else
       try OffsetDateTime.parse(text).toInstant
       catch { case _: DateTimeException => Routines.defer() }

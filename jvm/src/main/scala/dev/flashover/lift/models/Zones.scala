@@ -15,8 +15,8 @@ final class ZoneTable(changes: Array[Long]) {
   def offsetAt(instant: Long): Int = Routines.offsetAt(changes, instant).toInt
   def offsetOfLocal(local: Long): Int = Routines.offsetOfLocal(changes, local).toInt
 
-  def getOffset(instant: Instant): ZoneOffset =
-    ZoneOffset.ofTotalSeconds(offsetAt(instant.getEpochSecond))
+  def getOffset(instant: Instant): ZoneOffset = getOffset(instant.getEpochSecond)
+  def getOffset(instant: Long): ZoneOffset = ZoneOffset.ofTotalSeconds(offsetAt(instant))
   def getOffset(local: LocalDateTime): ZoneOffset =
     ZoneOffset.ofTotalSeconds(offsetOfLocal(local.toEpochSecond(ZoneOffset.UTC)))
   def getValidOffsets(local: LocalDateTime): java.util.List[ZoneOffset] =
