@@ -9,6 +9,8 @@ import argparse
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +25,10 @@ COLUMNS = [f"x{n}" for n in range(16)]
 FILE_ROWS = 1_000_000
 
 
-def write_files(folder: Path, millions: int) -> None:
-    random = np.random.default_rng(1)
-    for number in range(millions):
-        table = pa.table({name: random.random(FILE_ROWS, np.float32) for name in COLUMNS})
-        pq.write_table(table, folder / f"{number:04}.parquet", use_dictionary=False)
+def write_file(folder: Path, number: int) -> None:
+    random = np.random.default_rng(number)
+    table = pa.table({name: random.random(FILE_ROWS, np.float32) for name in COLUMNS})
+    pq.write_table(table, folder / f"{number:04}.parquet", use_dictionary=False)
 
 
 def measure(side: str, folder: Path, options: argparse.Namespace) -> tuple[list[float], int]:
@@ -68,7 +69,8 @@ def main() -> int:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        write_files(Path(folder), options.millions)
+        with ThreadPoolExecutor() as writers:
+            list(writers.map(partial(write_file, Path(folder)), range(options.millions)))
         sides = ("stock", options.device)
         results = [in_new_process(measure, side, Path(folder), options) for side in sides]
     for side, ((first, *warm), _) in zip(sides, results, strict=True):
