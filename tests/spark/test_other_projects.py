@@ -67,6 +67,8 @@ def test_iceberg(pytestconfig, tmp_path):
         "spark.sql.catalog.ice": "org.apache.iceberg.spark.SparkCatalog",
         "spark.sql.catalog.ice.type": "hadoop",
         "spark.sql.catalog.ice.warehouse": tmp_path,
+        # The vectorized reader of older releases writes past its buffers, with no check.
+        "spark.sql.iceberg.vectorization.enabled": str(spark_version() >= "4").lower(),
     }
     run_tests(pytestconfig, "iceberg.py", ICEBERG, conf)
 

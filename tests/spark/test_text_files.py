@@ -267,7 +267,7 @@ def test_a_time_that_only_the_legacy_parser_takes(spark, saved, kind):
         return lambda: spark.read.load(path, kind, "n int, d date")
 
     conf = {"spark.sql.legacy.timeParserPolicy": "EXCEPTION"}
-    frame = assert_same(spark, read("2021-02-28", "2021-03-01", "never"), conf=conf)
+    frame = assert_same(spark, read("2021-02-28", "2021-03-01", "never"), native=None, conf=conf)
     if kind == "csv":
         assert total(frame, "replayedRows") == 1
     condition, _ = assert_same_error(spark, read("2021-02-28", "2021-02-29"), conf=conf)

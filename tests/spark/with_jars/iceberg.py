@@ -29,7 +29,8 @@ def test_an_evolved_table(spark):
         "ADD COLUMN s.added int",
     ):
         spark.sql(f"ALTER TABLE ice.evolved {change}")
-    spark.sql("INSERT INTO ice.evolved (big, id, k) VALUES (1000, 'new', 5)")
+    added = {"big": F.lit(1000), "id": F.lit("new"), "k": F.lit(5)}
+    spark.table("ice.evolved").limit(1).withColumns(added).writeTo("ice.evolved").append()
     assert assert_native(spark, "SELECT *, input_file_name() FROM ice.evolved").count() == 701
     assert_native(spark, "SELECT k, count(s.added) FROM ice.evolved WHERE k > 0 GROUP BY k")
     assert_same(spark, "SELECT big, _file, _pos FROM ice.evolved", native=False)
