@@ -26,7 +26,6 @@ def numbers(table):
 
 
 @pytest.mark.smoke
-@pytest.mark.lines
 def test_a_null_changes_the_dtype_of_sparks_batch(spark, numbers):
     printed = F.pandas_udf(lambda n: n.astype(str), "string")
     # In its batch, the large number is rounded because of another row.
