@@ -18,8 +18,8 @@ Where a note says that *Spark answers*, the kernel hands Spark just those rows, 
 
 - a row that is an error, so that the message is Spark's;
 - a string that is not valid UTF-8, where a function depends on its characters;
-- a change of case beyond ASCII, if `spark.sql.icu.caseMappings.enabled` is off or the JVM's
-  language has rules of its own (Armenian, Azerbaijani, Greek, Lithuanian and Turkish);
+- a change of case beyond ASCII, if the JVM's language has rules of its own (Armenian, Azerbaijani,
+  Greek, Lithuanian and Turkish);
 - an instant after the year 2100, in a time zone whose clocks still change.
 
 Results are Spark's, bit for bit, except that the last bits of transcendental functions come from

@@ -86,7 +86,7 @@ typedef struct fo_folding {
     fo_fold_rule rule;
     const fo_column *inputs;
     int32_t input_count;
-    bool merges, with_nulls, higher_moments;
+    bool merges, skips_empty, with_nulls, higher_moments;
     int64_t greatest; /* that a checked sum may reach */
 } fo_folding;
 
@@ -115,6 +115,18 @@ FO_INLINE void fo_fold_merge(const fo_folding *how, fo_fold *into, const fo_fold
         fo_fold_single(how, into, other->single.value, other->single.fate);
 }
 
+FO_INLINE bool fo_fold_is_empty(const fo_folding *how, const fo_fold *fold) {
+    return how->rule > FO_FOLD_COMOMENTS ? !fold->single.fate : fold->moments.n == 0;
+}
+
+/* Merging with nothing would round the mean, and then a constant would seem to vary. */
+FO_INLINE void fo_fold_join(const fo_folding *how, fo_fold *into, const fo_fold *later) {
+    if (fo_fold_is_empty(how, into))
+        *into = *later;
+    else if (!fo_fold_is_empty(how, later))
+        fo_fold_merge(how, into, later);
+}
+
 FO_INLINE void fo_fold_row(const fo_folding *how, fo_fold *into, int64_t row) {
     const fo_column *first = &how->inputs[0], *last = &how->inputs[how->input_count - 1];
     if (!fo_is_valid(first, row) || !fo_is_valid(last, row)) {
@@ -127,25 +139,16 @@ FO_INLINE void fo_fold_row(const fo_folding *how, fo_fold *into, int64_t row) {
         fo_fold other;
         for (int32_t i = 0; i < FO_FOLD_WORDS; i++)
             other.words[i] = i < how->input_count ? FO_VALUES(uint64_t, first[i])[row] : 0;
-        fo_fold_merge(how, into, &other);
+        if (how->skips_empty)
+            fo_fold_join(how, into, &other);
+        else
+            fo_fold_merge(how, into, &other);
     } else if (how->rule == FO_FOLD_MOMENTS) {
         fo_moments_add(&into->moments, FO_VALUES(double, *first)[row], how->higher_moments);
     } else {
         fo_comoments_add(&into->comoments, FO_VALUES(double, *first)[row],
                          FO_VALUES(double, *last)[row]);
     }
-}
-
-FO_INLINE bool fo_fold_is_empty(const fo_folding *how, const fo_fold *fold) {
-    return how->rule > FO_FOLD_COMOMENTS ? !fold->single.fate : fold->moments.n == 0;
-}
-
-/* Merging with nothing would round the mean, and then a constant would seem to vary. */
-FO_INLINE void fo_fold_join(const fo_folding *how, fo_fold *into, const fo_fold *later) {
-    if (fo_fold_is_empty(how, into))
-        *into = *later;
-    else if (!fo_fold_is_empty(how, later))
-        fo_fold_merge(how, into, later);
 }
 
 #endif

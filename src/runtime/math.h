@@ -78,20 +78,27 @@ FO_INLINE double fo_pow(double x, double y) {
     return y == 2 ? x * x : y == 1 ? x : fo_any_power(x, y);
 }
 
-/* These follow Spark's formulas, which lose more bits than a maths library does. */
+/* Spark's releases have had three formulas. The first two lose more bits than a maths library does,
+ * and the first also overflows. */
+enum { FO_FORMULA_PLAIN, FO_FORMULA_GUARDED, FO_FORMULA_LIBRARY };
+
 #define FO_SQUARE_OVERFLOWS 1.3407807929942596e154
 
 FO_INLINE double fo_log_of_twice(double x) { return FO_LIBM(log)(x) + 0.6931471805599453; }
 
-FO_INLINE double fo_acosh(double x) {
-    if (x >= FO_SQUARE_OVERFLOWS) return fo_log_of_twice(x);
-    return x < 1 ? FO_NAN : FO_LIBM(log)(x + fo_sqrt(x * x - 1));
+FO_INLINE double fo_acosh(double x, int32_t formula) {
+    if (formula == FO_FORMULA_LIBRARY) return FO_LIBM(acosh)(x);
+    if (formula == FO_FORMULA_GUARDED && x >= FO_SQUARE_OVERFLOWS) return fo_log_of_twice(x);
+    if (formula == FO_FORMULA_GUARDED && x < 1) return FO_NAN;
+    return FO_LIBM(log)(x + fo_sqrt(x * x - 1));
 }
 
-FO_INLINE double fo_asinh(double x) {
+FO_INLINE double fo_asinh(double x, int32_t formula) {
+    if (formula == FO_FORMULA_LIBRARY) return FO_LIBM(asinh)(x);
     double size = FO_LIBM(fabs)(x);
-    return size >= FO_SQUARE_OVERFLOWS ? fo_signum(x) * fo_log_of_twice(size)
-                                       : FO_LIBM(log)(x + fo_sqrt(x * x + 1));
+    if (size >= (formula == FO_FORMULA_GUARDED ? FO_SQUARE_OVERFLOWS : FO_INFINITY))
+        return fo_signum(x) * fo_log_of_twice(size);
+    return FO_LIBM(log)(x + fo_sqrt(x * x + 1));
 }
 
 FO_INLINE double fo_atanh(double x) { return 0.5 * (FO_LIBM(log1p)(x) - FO_LIBM(log1p)(-x)); }

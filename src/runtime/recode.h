@@ -50,6 +50,7 @@ FO_ROUTINE fo_text fo_conv(fo_row *row, fo_text text, int32_t from, int32_t to, 
         value = next >> 64 ? UINT64_MAX : (uint64_t)next;
     }
     bool is_large = value >> 63;
+    if (to == -2 && value == 1ULL << 63) return fo_defer_text(row); /* too long for some releases */
     if (to > 0 && negative) value = is_large ? UINT64_MAX : 0 - value;
     if (to < 0 && is_large) value = 0 - value;
     return fo_print_in_base(row, value, base, to < 0 && (negative || is_large));

@@ -76,10 +76,15 @@ FO_INLINE int64_t fo_truncate_timestamp(fo_row *row, int64_t time, int32_t unit,
     if (unit == FO_UNIT_MICROSECOND) return time;
     time = fo_time_in_range(row, time);
     if (unit <= FO_UNIT_SECOND) return time - fo_floor_modulo(time, fo_unit_length(unit));
-    if (unit > FO_UNIT_DAY)
-        return fo_zone_start_of_day(
-            row, fo_truncate_date(row, fo_local_days(row, time, zone), unit), zone);
     int64_t local = fo_zone_to_local(row, time, zone);
+    if (unit > FO_UNIT_DAY) {
+        int64_t days = fo_truncate_date(row, fo_floor_divide(local, FO_DAY), unit);
+        int64_t start = fo_zone_start_of_day(row, days, zone);
+        /* Where midnight comes twice, Spark's releases differ in which they take. */
+        if (start != fo_zone_resolve(row, fo_time_of(row, days, FO_DAY), local - time, zone))
+            fo_row_defer(row);
+        return start;
+    }
     int64_t length = fo_unit_length(unit);
     return fo_zone_resolve(row, local - fo_floor_modulo(local, length), local - time, zone);
 }

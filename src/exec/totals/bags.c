@@ -270,9 +270,10 @@ static void take_percentiles(const bag *self, fo_stream *stream, const fo_batch 
     fo_sql_kind kind = self->item_type.kind;
     fo_rep rep = kind == FO_SQL_YEAR_MONTH ? FO_I32 : kind == FO_SQL_DAY_TIME ? FO_I64 : FO_F64;
     FO_EACH_NODE (percentile, self->percentiles) {
-        args.rule = fo_node_is(percentile, "discrete") ? FO_PERCENTILE_DISCRETE
-                    : fo_node_is(percentile, "lower")  ? FO_PERCENTILE_LOWER
-                                                       : FO_PERCENTILE_CONTINUOUS;
+        args.rule = fo_node_is(percentile, "discrete")   ? FO_PERCENTILE_DISCRETE
+                    : fo_node_is(percentile, "lower")    ? FO_PERCENTILE_LOWER
+                    : fo_node_is(percentile, "stepping") ? FO_PERCENTILE_STEPPING
+                                                         : FO_PERCENTILE_CONTINUOUS;
         args.fraction = fo_f64_of((uint64_t)fo_node_int(fo_node_at(percentile, 1), 0));
         args.out = *out++ = fo_column_alloc(region, rep, args.group_count, true);
         fo_stream_launch_builtin(stream, &fo_take_percentiles, args.group_count, &args);

@@ -92,6 +92,7 @@ FO_KERNEL(fo_place_zeros) {
 
 typedef enum fo_percentile_rule {
     FO_PERCENTILE_CONTINUOUS,
+    FO_PERCENTILE_STEPPING, /* the same, but from the lower value by a part of the gap */
     FO_PERCENTILE_DISCRETE,
     FO_PERCENTILE_LOWER, /* percentile_disc's legacy rule */
 } fo_percentile_rule;
@@ -154,8 +155,10 @@ FO_INLINE double fo_percentile(const fo_take_percentiles_args *args, int64_t gro
     if (args->rule == FO_PERCENTILE_LOWER ||
         fo_cell_compare(&args->values, low, &args->values, high) == 0)
         return fo_entry_real(args, low);
-    return (above - position) * fo_entry_real(args, low) +
-           (position - below) * fo_entry_real(args, high);
+    double from = fo_entry_real(args, low), to = fo_entry_real(args, high);
+    return args->rule == FO_PERCENTILE_STEPPING
+               ? from + (position - below) * (to - from)
+               : (above - position) * from + (position - below) * to;
 }
 
 FO_KERNEL(fo_take_percentiles) {

@@ -10,6 +10,7 @@ enum { SMALLEST_PIECE = 1024 };
 typedef struct fold {
     fo_fold_rule rule;
     fo_rep rep; /* of its columns */
+    bool skips_empty;
 } fold;
 
 static fo_status parse_fold(fo_total *total, const fo_schema *schema, const fo_node *node,
@@ -23,6 +24,7 @@ static fo_status parse_fold(fo_total *total, const fo_schema *schema, const fo_n
     fold *self = total->details;
     while (!fo_node_is(node, names[self->rule])) self->rule++;
     self->rep = schema->reps[total->inputs[0]];
+    self->skips_empty = fo_node_find(node, "skips-empty") != NULL;
     total->state_size = sizeof(fo_fold);
     if (self->rule <= FO_FOLD_COMOMENTS)
         total->column_count = (size_t)fo_node_int(fo_node_value(node, "columns"), 0);
@@ -42,6 +44,7 @@ fo_folding fo_total_folding(const fo_total *total, fo_region *region, const fo_b
         .inputs = fo_total_upload_inputs(total, region, batch),
         .input_count = (int32_t)total->input_count,
         .merges = total->merges,
+        .skips_empty = self->skips_empty,
         .with_nulls = total->with_nulls,
         .higher_moments = total->column_count > 3,
         .greatest = self->rep == FO_I32 ? INT32_MAX : INT64_MAX,

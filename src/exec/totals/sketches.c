@@ -15,11 +15,12 @@ static fo_status parse_bloom(fo_total *total, const fo_schema *schema, const fo_
                              fo_error *err) {
     int64_t probes = fo_node_int(fo_node_value(node, "probes"), 0);
     int64_t words = fo_node_int(fo_node_value(node, "words"), 0);
+    int32_t version = fo_node_int(fo_node_value(node, "version"), 2) == 1 ? 1 : 2;
     fo_rep rep = schema->reps[total->inputs[0]];
     if (probes < 1 || probes > INT32_MAX || words < 1 || words > MOST_BLOOM_WORDS ||
         (rep != FO_TEXT && (total->merges || rep > FO_I64)))
         return fo_fail(err, FO_UNSUPPORTED, "such a Bloom filter is not supported");
-    *(bloom *)total->details = (bloom){{FO_BLOOM_VERSION, (int32_t)probes, 0, (int32_t)words},
+    *(bloom *)total->details = (bloom){{version, (int32_t)probes, 0, (int32_t)words},
                                        fo_node_find(node, "result") != NULL};
     total->state_size = FO_BLOOM_HEADER + 8 * (size_t)words;
     return FO_OK;

@@ -35,21 +35,22 @@ FO_KERNEL(fo_bloom_add) {
         uint64_t *filter = fo_bloom_of(&args, row);
         fo_bloom_probe probe =
             args.column.rep == FO_TEXT
-                ? fo_bloom_probe_text(fo_cell_text(&args.column, row), args.shape.seed)
-                : fo_bloom_probe_i64(fo_cell_integer(&args.column, row), args.shape.seed);
+                ? fo_bloom_probe_text(fo_cell_text(&args.column, row), args.shape)
+                : fo_bloom_probe_i64(fo_cell_integer(&args.column, row), args.shape);
         for (int32_t i = 0; i < args.shape.probes; i++)
-            fo_set_bit(filter + FO_BLOOM_HEADER_WORDS, fo_bloom_next(&probe, args.shape.words));
+            fo_set_bit(filter + FO_BLOOM_HEADER_WORDS, fo_bloom_next(&probe, args.shape));
         if (!filter[0]) filter[0] = true;
     }
 }
 
 /* A word belongs to the same thread in every row. */
 FO_KERNEL(fo_bloom_merge) {
+    int32_t header = fo_bloom_header(args.shape);
     for (int64_t row = 0; row < args.rows; row++) {
         fo_text other = fo_cell_text(&args.column, row);
         uint64_t *filter = fo_bloom_of(&args, row), any = 0;
-        FO_EACH (i, FO_MIN((other.size - FO_BLOOM_HEADER) / 8, args.shape.words)) {
-            uint64_t word = fo_load64(other.data + FO_BLOOM_HEADER + 8 * i);
+        FO_EACH (i, FO_MIN((other.size - header) / 8, args.shape.words)) {
+            uint64_t word = fo_load64(other.data + header + 8 * i);
             filter[FO_BLOOM_HEADER_WORDS + i] |= word;
             any |= word;
         }
@@ -60,14 +61,19 @@ FO_KERNEL(fo_bloom_merge) {
 /* In a column that is nullable, an empty filter is null. */
 FO_KERNEL(fo_bloom_finish) {
     fo_bloom_shape shape = args.shape;
+    int32_t header = fo_bloom_header(shape);
     FO_EACH (group, args.rows) {
         uint64_t *filter = args.state + group * (FO_BLOOM_HEADER_WORDS + shape.words);
         bool valid = filter[0] || !args.column.valid;
-        filter[0] = fo_reverse_bytes((uint64_t)shape.version << 32 | (uint32_t)shape.probes);
-        filter[1] = fo_reverse_bytes((uint64_t)shape.seed << 32 | (uint32_t)shape.words);
+        /* A shorter header starts later, so that it ends where the words begin. */
+        bool has_seed = header == FO_BLOOM_HEADER;
+        uint64_t version = (uint32_t)shape.version, probes = (uint32_t)shape.probes;
+        uint64_t third = has_seed ? (uint32_t)shape.seed : probes;
+        filter[0] = fo_reverse_bytes(has_seed ? version << 32 | probes : version);
+        filter[1] = fo_reverse_bytes(third << 32 | (uint32_t)shape.words);
+        const uint8_t *start = (const uint8_t *)filter + FO_BLOOM_HEADER - header;
         FO_VALUES(fo_text, args.column)
-        [group] = valid ? fo_text_of((const uint8_t *)filter, FO_BLOOM_HEADER + 8 * shape.words)
-                        : fo_text_of(NULL, 0);
+        [group] = valid ? fo_text_of(start, header + 8 * shape.words) : fo_text_of(NULL, 0);
         if (args.column.valid) args.column.valid[group] = valid;
     }
 }

@@ -139,6 +139,10 @@ fo_sql_value fo_sql_lower_call(fo_sql_lowering *sql, const fo_node *expression) 
     find_function(&call, row_name(&call, name));
     const fo_sql_function *function = call.function;
     if (!function) return fo_sql_variable(sql, call.type);
+    const fo_node *unknown = fo_node_value(options, "unknown");
+    if (unknown)
+        fo_sql_refuse(sql, "%s has a parameter, %s, that Flashover does not know", call.sql_name,
+                      fo_node_name(unknown));
     const char *outer_site = sql->ir->site;
     sql->ir->site = call.sql_name;
     fo_sql_value value = function->flags & (FO_STRICT | FO_STRICT_FIRST) ? lower_strictly(&call)

@@ -27,6 +27,12 @@ static fo_sql_value lower_bit_get(const fo_sql_call *call) {
     return fo_sql_apply_routine(call, FO_REGS(bits));
 }
 
+static fo_sql_value by_formula(const fo_sql_call *call) {
+    int64_t number = fo_node_int(fo_node_value(call->options, "formula"), 0);
+    fo_reg formula = fo_ir_const(call->ir, FO_I32, number);
+    return fo_sql_apply_routine(call, FO_REGS(formula));
+}
+
 enum { T_MEASURE = T_DOUBLE | T_INTERVAL };
 
 // clang-format off
@@ -47,8 +53,8 @@ static const fo_sql_function reals[] = {
     FO_CALLS("Sinh",        "sinh",         T_DOUBLE,  (T_DOUBLE),                                  fo_sinh,         0,                  "Hyperbolic sine."),
     FO_CALLS("Cosh",        "cosh",         T_DOUBLE,  (T_DOUBLE),                                  fo_cosh,         0,                  "Hyperbolic cosine."),
     FO_CALLS("Tanh",        "tanh",         T_DOUBLE,  (T_DOUBLE),                                  fo_tanh,         0,                  "Hyperbolic tangent."),
-    FO_CALLS("Asinh",       "asinh",        T_DOUBLE,  (T_DOUBLE),                                  fo_asinh,        0,                  "Inverse hyperbolic sine."),
-    FO_CALLS("Acosh",       "acosh",        T_DOUBLE,  (T_DOUBLE),                                  fo_acosh,        0,                  "Inverse hyperbolic cosine."),
+    FO_ADAPTS("Asinh",      "asinh",        T_DOUBLE,  (T_DOUBLE),                      by_formula, fo_asinh,        0,                  "Inverse hyperbolic sine."),
+    FO_ADAPTS("Acosh",      "acosh",        T_DOUBLE,  (T_DOUBLE),                      by_formula, fo_acosh,        0,                  "Inverse hyperbolic cosine."),
     FO_CALLS("Atanh",       "atanh",        T_DOUBLE,  (T_DOUBLE),                                  fo_atanh,        0,                  "Inverse hyperbolic tangent."),
     FO_CALLS("ToDegrees",   "degrees",      T_DOUBLE,  (T_DOUBLE),                                  fo_degrees,      0,                  "Exact."),
     FO_CALLS("ToRadians",   "radians",      T_DOUBLE,  (T_DOUBLE),                                  fo_radians,      0,                  "Exact."),

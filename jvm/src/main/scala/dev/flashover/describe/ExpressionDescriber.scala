@@ -30,7 +30,7 @@ final class ExpressionDescriber {
       case Literal(value, valueType) => literal(value, valueType)
       // Only while planning: it is a literal by the time that the segment runs.
       case SubqueryValue() => literal(null, expression.dataType)
-      case _: Deferred => list("call", "Deferred", dataType(expression.dataType), list("with"))
+      case _: Deferred => plain("Deferred", expression)
       case Callee(callee) =>
         if (!expression.deterministic && callee.arguments.forall(_.deterministic)) {
           refuse("it calls a UDF that is not deterministic")
@@ -45,15 +45,29 @@ final class ExpressionDescriber {
       case Respelled(plainer) => describe(plainer, depth)
       case InSet(child, values) =>
         describe(In(child, values.toSeq.map(Literal(_, child.dataType))), depth)
+      case own: SelfDescribing =>
+        call(own.describedName, own, own.describedOptions, own.children, depth)
       case _ =>
-        val (called, options) = expression match {
-          case own: SelfDescribing => (own.describedName, own.describedOptions)
-          case _ => (name(expression), Options.describe(expression))
+        for (why <- Differences.refusal(expression)) refuse(s"this release of Spark $why")
+        val (called, arguments) = expression match {
+          case OlderForm(later, arguments) if !looksIntoUserType(expression) => (later, arguments)
+          case _ => (name(expression), expression.children)
         }
-        val arguments = expression.children.map(describe(_, depth + 1))
-        list("call", called, dataType(expression.dataType), options, arguments)
+        val usual = call(called, expression, Options.describe(expression), arguments, depth)
+        Differences.disputed(expression).fold(usual) { test =>
+          plain("If", expression, describe(test, depth + 1), plain("Deferred", expression), usual)
+        }
     }
   }
+
+  private def call(
+      name: String,
+      value: Expression,
+      options: String,
+      arguments: Seq[Expression],
+      depth: Int
+  ): String =
+    list("call", name, dataType(value.dataType), options, arguments.map(describe(_, depth + 1)))
 }
 
 private object ExpressionDescriber {
@@ -61,6 +75,9 @@ private object ExpressionDescriber {
   private val MaxSize = 20000
 
   private def refuse(reason: String): Nothing = throw new Unsupported(reason)
+
+  private def plain(name: String, value: Expression, arguments: String*): String =
+    list("call", name, dataType(value.dataType), list("with"), arguments)
 
   private def name(expression: Expression): String = {
     def function = Options.sqlName(expression)
@@ -75,6 +92,8 @@ private object ExpressionDescriber {
       case _ if looksIntoUserType(expression) =>
         refuse(s"the function $function is not supported for a user-defined type")
       case In(_, values) if values.isEmpty => refuse("IN has an empty list")
+      case ElementAt(parts, _, Some(_), _) if !parts.isInstanceOf[StringSplitSQL] =>
+        refuse("split_part is not supported where its text is computed apart")
       case call: StaticInvoke => s"${sparks(call.staticObject)}.$function"
       case call: Invoke =>
         val owner = sparks(CodeGenerator.javaClass(call.targetObject.dataType))

@@ -33,12 +33,14 @@ private object NestedOptions {
   }
 
   /** The type, and all that lie within it. */
-  def within(dataType: DataType): Seq[DataType] = dataType +: (dataType match {
-    case ArrayType(item, _) => within(item)
-    case MapType(key, value, _) => within(key) ++ within(value)
-    case StructType(fields) => fields.toSeq.flatMap(field => within(field.dataType))
+  def within(dataType: DataType): Seq[DataType] = dataType +: members(dataType).flatMap(within)
+
+  def members(dataType: DataType): Seq[DataType] = dataType match {
+    case ArrayType(item, _) => Seq(item)
+    case MapType(key, value, _) => Seq(key, value)
+    case StructType(fields) => fields.toSeq.map(_.dataType)
     case _ => Nil
-  })
+  }
 
   def isShown(expression: Expression): Boolean =
     expression.getClass.getSimpleName == "ToPrettyString"

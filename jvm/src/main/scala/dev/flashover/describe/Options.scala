@@ -21,7 +21,8 @@ object Options {
     zone(expression),
     Particulars.of(expression),
     NestedOptions.describe(expression),
-    parameters(expression).flatMap(plain)
+    parameters(expression).flatMap(plain),
+    KnownParameters.unknown(expression).map(name => list("unknown", quote(name)))
   )
 
   /** `ansi`, `legacy` or `try`, if the expression has such a choice. */

@@ -15,6 +15,9 @@ private[describe] object Particulars {
     case _: Upper => LetterCases.upper
     case _: Lower => LetterCases.lower
     case _: InitCap => LetterCases.title ++ LetterCases.lower
+    case _: Asinh | _: Acosh => Some(list("formula", hyperbolicFormula))
+    case insert: ArrayInsert if new Parameters(insert).get[Any]("legacyNegativeIndex").isEmpty =>
+      Some(list("legacyNegativeIndex", true))
     case _: StringSplit =>
       Shim.setting("spark.sql.legacy.truncateForEmptyRegexSplit").map(list("truncates", _))
     case _: UTCTimestamp | _: ConvertTimezone | _: MakeTimestamp => namedZones(expression)
@@ -22,6 +25,12 @@ private[describe] object Particulars {
     case json: JsonToStructs => Some(RecordOptions.ofFromJson(json))
     case json: StructsToJson => Some(RecordOptions.ofToJson(json))
     case _ => Nil
+  }
+
+  /** One of `src/runtime/math.h`. Patch releases have changed it, so Spark is asked. */
+  private lazy val hyperbolicFormula: Int = {
+    def asinh(x: Double) = Asinh(Literal(x)).eval().asInstanceOf[Double]
+    if (asinh(1e300).isInfinite) 0 else if (asinh(1e-20) == 0) 1 else 2
   }
 
   /** Nothing if a name is wrong, which Spark then reports. */

@@ -7,7 +7,10 @@ import org.apache.spark.unsafe.types.UTF8String
 
 /** Matches an expression that others spell more plainly, with the same values. */
 object Respelled extends PredicateHelper {
-  def unapply(expression: Expression): Option[Expression] = Some(expression).collect {
+  def unapply(expression: Expression): Option[Expression] =
+    inEveryRelease(expression).orElse(Differences.respelled(expression))
+
+  private def inEveryRelease(expression: Expression) = Some(expression).collect {
     case LikeAll(text, patterns) => buildBalancedPredicate(likes(text, patterns), And)
     case LikeAny(text, patterns) => buildBalancedPredicate(likes(text, patterns), Or)
     case NotLikeAll(text, patterns) => Not(LikeAny(text, patterns))

@@ -19,6 +19,7 @@ final case class FlashoverHashAggregateExec(
     initialInputBufferOffset: Int,
     resultExpressions: Seq[NamedExpression],
     wholeStage: Boolean,
+    buffersInVariables: Boolean,
     child: SparkPlan
 ) extends BaseAggregateExec
     with FusedExec {
@@ -54,7 +55,7 @@ final case class FlashoverHashAggregateExec(
   private def givesBuffers: Boolean =
     aggregateExpressions.exists(call => call.mode == Partial || call.mode == PartialMerge)
 
-  private def holdsLargeSums: Boolean = wholeStage && groupingExpressions.isEmpty ||
+  private def holdsLargeSums: Boolean = buffersInVariables ||
     !aggregateBufferAttributes.forall(part => UnsafeRow.isMutable(part.dataType))
 
   /**

@@ -1,8 +1,9 @@
 package dev.flashover.exec
 
-import org.apache.spark.sql.catalyst.expressions.{Attribute, Expression, NamedExpression, SortOrder}
+import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution._
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 
 /** A filter or projection: all of its work is steps of a segment. */
@@ -36,9 +37,29 @@ final case class FlashoverFilterExec(condition: Expression, wholeStage: Boolean,
     val tests = Segment.bind(
       if (wholeStage) Segment.testsInOrder(condition) else Seq(condition),
       child.output)
-    val ready = if (sharesValues && !wholeStage) segment.evaluateCommon(tests) else segment
-    tests.foldLeft(ready)(_.keep(_))
+    if (!sharesValues) tests.foldLeft(segment)(_.keep(_))
+    else if (wholeStage) keepSharing(segment, tests)
+    else tests.foldLeft(segment.evaluateCommon(tests))(_.keep(_))
   }
+
+  /**
+   * From Spark 4.2, if the tests have anything in common, whole-stage code computes all their columns
+   * first, and each common part before the first test that has it.
+   */
+  private def keepSharing(segment: Segment, tests: Seq[Expression]): Segment = {
+    val shares = Shim.setting("spark.sql.subexpressionElimination.filterExec.enabled").contains(true)
+    val others = tests.filterNot(Segment.isNullCheck)
+    val common = if (shares) Segment.commonParts(others).filterNot(isCheap) else Nil
+    val read = if (common.isEmpty) Nil else others.flatMap(Segment.uses)
+    val ready = segment.evaluate(read.filter(index => Errors.canRaise(segment.outputs(index))))
+    tests.foldLeft(ready) { (before, test) =>
+      val own = common.filter(part => others.find(_.exists(part.semanticEquals)).contains(test))
+      before.evaluateAhead(own).keep(test)
+    }
+  }
+
+  private def isCheap(value: Expression): Boolean = value.children.isEmpty || value.foldable ||
+    value.isInstanceOf[ExtractValue] && value.children.forall(isCheap)
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
     copy(child = newChild)

@@ -55,13 +55,14 @@ final case class Segment(
   }
 
   /** Spark computes first, for every row, what `values` have in common. That shows only if it fails. */
-  def evaluateCommon(values: Seq[Expression]): Segment = {
-    val equivalent = new EquivalentExpressions
-    values.foreach(equivalent.addExprTree(_))
-    val common = equivalent.getCommonSubexpressions.filter(Errors.canRaise)
-    val ready = evaluate(common.flatMap(uses))
-    if (common.isEmpty) ready
-    else ready.copy(steps = ready.steps :+ Let(common.map(ready.inline).toVector))
+  def evaluateCommon(values: Seq[Expression]): Segment = evaluateAhead(commonParts(values))
+
+  /** Computes `values` for their errors alone. */
+  def evaluateAhead(values: Seq[Expression]): Segment = {
+    val risky = values.filter(Errors.canRaise)
+    val ready = evaluate(risky.flatMap(uses))
+    if (risky.isEmpty) ready
+    else ready.copy(steps = ready.steps :+ Let(risky.map(ready.inline).toVector))
   }
 
   /** Replaces the outputs. One that is used once is computed where it is used, if at all. */
@@ -172,10 +173,7 @@ object Segment extends PredicateHelper {
    * test that reads it, and leaves other null checks to the end.
    */
   def testsInOrder(condition: Expression): Seq[Expression] = {
-    val (nullChecks, others) = splitConjunctivePredicates(condition).partition {
-      case IsNotNull(value) => isNullIntolerant(value)
-      case _ => false
-    }
+    val (nullChecks, others) = splitConjunctivePredicates(condition).partition(isNullCheck)
     val required = AttributeSet(nullChecks.flatMap(_.references))
     val checked = mutable.Set.empty[ExprId]
     val tests = others.flatMap { test =>
@@ -186,6 +184,17 @@ object Segment extends PredicateHelper {
       case IsNotNull(read: Attribute) => !checked(read.exprId)
       case _ => true
     }
+  }
+
+  def isNullCheck(test: Expression): Boolean = test match {
+    case IsNotNull(value) => isNullIntolerant(value)
+    case _ => false
+  }
+
+  def commonParts(values: Seq[Expression]): Seq[Expression] = {
+    val equivalent = new EquivalentExpressions
+    values.foreach(equivalent.addExprTree(_))
+    equivalent.getCommonSubexpressions
   }
 
   def uses(expression: Expression): Seq[Int] =

@@ -47,6 +47,9 @@ private object Laziness {
     val risky = plan match {
       case project: ProjectExec => among(project.projectList)
       case aggregate: BaseAggregateExec => among(aggregate.resultExpressions)
+      case union: UnionExec =>
+        val columns = union.children.map(_.output).transpose.zip(union.output)
+        AttributeSet(columns.collect { case (parts, all) if parts.exists(skipped.contains) => all })
       case _ => if (skipped.isEmpty) skipped else skipped.intersect(plan.outputSet)
     }
     if (risky.nonEmpty && isWholeStage(plan)) risky else AttributeSet.empty

@@ -12,6 +12,7 @@ import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
 import dev.flashover.python.ScannedBatches
 import dev.flashover.scan.FlashoverFileNameExec
+import dev.flashover.write.FlashoverWriteFilesExec
 
 /** Where one node of Spark's plan runs. */
 private sealed trait Place
@@ -43,7 +44,7 @@ private final case class Placed(plan: SparkPlan, place: Place, children: Seq[Pla
   }
 
   /** Its command asks it to write, and takes neither rows nor batches. */
-  def isWrite: Boolean = plan.productPrefix.endsWith("WriteFilesExec")
+  def isWrite: Boolean = FlashoverWriteFilesExec.isWrite(plan)
 
   def nodes: Seq[Placed] = {
     val all = Vector.newBuilder[Placed]
@@ -101,7 +102,7 @@ private object Placement {
     case _: AdaptiveSparkPlanExec | _: QueryStageExec => true
     case _: CollectLimitExec | _: CollectTailExec => true
     case _: ExecutedCommandExec | _: LeafV2CommandExec | _: CommandResultExec => true
-    case command: DataWritingCommandExec => command.child.productPrefix.endsWith("WriteFilesExec")
+    case command: DataWritingCommandExec => FlashoverWriteFilesExec.isWrite(command.child)
     case _ => Nodes.isEmptiedByAqe(plan) || Nodes.suppliesRows(plan)
   }
 
@@ -129,13 +130,17 @@ private object Placement {
     else if (!ScannedBatches.matterTo(node.plan, isCompiled = node.place == Place.Ours)) node
     else node.copy(children = node.plan.children.map(allOnSpark(_, ScannedBatches.Reason)))
 
-  /** Takes down to Spark the nodes that are tied to one of Spark's. */
-  private def untie(node: Placed): Placed = {
-    val tied = if (node.place == Place.Ours) Nil else node.tiedChildren
-    node.copy(children = node.children.map { child =>
-      val torn = child.place == Place.Ours && tied.exists(_ eq child)
-      untie(if (torn) child.copy(place = Place.Spark(Tied)) else child)
-    })
+  /** Takes down to Spark the nodes that are tied to one of Spark's. A union only passes a tie on. */
+  private def untie(node: Placed, isTied: Boolean = false): Placed = {
+    val isUnion = node.plan.isInstanceOf[UnionExec]
+    val tied = if (if (isUnion) isTied else node.place != Place.Ours) node.tiedChildren else Nil
+    val children = node.children.map { child =>
+      val isHeld = tied.exists(_ eq child)
+      val torn = isHeld && child.place == Place.Ours
+      untie(if (torn) child.copy(place = Place.Spark(Tied)) else child, isHeld)
+    }
+    if (node.place.isInstanceOf[Place.Passes]) settle(node.plan, children)(None)
+    else node.copy(children = children)
   }
 
   /** Whether each batch would reach `plan` while its file is still the one that is being read. */

@@ -2,11 +2,13 @@ package dev.flashover.plan
 
 import scala.util.control.NonFatal
 
+import org.apache.spark.sql.catalyst.expressions.{Generator, WindowFunction}
+import org.apache.spark.sql.catalyst.expressions.aggregate.{AggregateExpression, AggregateFunction}
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.python.EvalPythonExec
 
 import dev.flashover.bridge.Library
-import dev.flashover.describe.Unsupported
+import dev.flashover.describe.{KnownParameters, Unsupported}
 import dev.flashover.exec.{Ask, FlashoverExec, FusedExec, Rows}
 import dev.flashover.lift.Callee
 import dev.flashover.plan.rules._
@@ -41,6 +43,7 @@ private object Replacements {
       val carried = (plan +: plan.children).flatMap(_.output).map(_.dataType).distinct
       val operators = node.descriptions ++ result :+ Rows.toRowsDescription(carried)
       operators.foreach(Library.requireSupported)
+      requireKnownParameters(plan)
       plan.setTagValue(Place.AskedTag, Ask.causes(operators))
       None
     } catch {
@@ -57,6 +60,18 @@ private object Replacements {
 
   def unsorted(plan: SparkPlan, above: Observed): Set[Int] =
     ask(plan)(_.unsorted(above)).getOrElse(Set.empty)
+
+  /** Of the node, and of those functions that C never sees. */
+  private def requireKnownParameters(plan: SparkPlan): Unit = {
+    val functions = plan.expressions.flatMap(_.collect {
+      case function @ (_: AggregateExpression | _: AggregateFunction | _: WindowFunction |
+          _: Generator) =>
+        function
+    })
+    for (name <- KnownParameters.unknown(plan) ++ functions.flatMap(KnownParameters.unknown(_))) {
+      refuse(s"it has a parameter, $name, that Flashover does not know")
+    }
+  }
 
   private def ask[T](plan: SparkPlan)(question: Rule => PartialFunction[SparkPlan, T]): Option[T] =
     Rules.map(question).find(_.isDefinedAt(plan)).map(_(plan))

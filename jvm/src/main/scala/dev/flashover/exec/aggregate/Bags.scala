@@ -6,10 +6,13 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.aggregate._
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
 import org.apache.spark.sql.catalyst.util.ArrayData
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.{Deferred, Describe, Parameters, SparkClass}
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.exec.Totals
@@ -63,6 +66,8 @@ private object Bags {
   /** The kind of total, and what it keeps of a row: a value, and perhaps its weight. */
   private object Bag {
     def unapply(function: AggregateFunction): Option[(String, Seq[Expression])] = function match {
+      case _: Collect[_] if new Parameters(function).get[Boolean]("ignoreNulls").contains(false) =>
+        refuse(s"${function.prettyName} with RESPECT NULLS is not supported")
       case collect: CollectList => Some(("list", Seq(collect.child)))
       case collect: CollectSet => Some(("set", Seq(member(collect.child))))
       case Joined(joined) => Some(("list", Seq(joined.withKeys)))
@@ -111,13 +116,15 @@ private object Bags {
   private def candidate(mode: Mode): Expression = mode.child.dataType match {
     case _ if reverses(mode).isEmpty =>
       refuse("mode leaves ties to chance, unless it is mode(value, true) or has an ORDER BY")
-    case FloatType | DoubleType => mode.child
+    case FloatType | DoubleType =>
+      if (SparkRelease.since("4.2.0")) NormalizeNaNAndZero(mode.child) else mode.child
     case other if equalsAsInSql(other) => mode.child
     case other => refuse(s"mode of ${other.simpleString} is not supported")
   }
 
   private def weighed(percentile: PercentileBase): Seq[Expression] = {
     val value = percentile.child
+    if (Shim.isTime(value.dataType)) refuse(s"${percentile.prettyName} of TIME is not supported")
     percentile.frequencyExpression match {
       case Literal(1L | 1, _) => Seq(value)
       case frequency =>
@@ -139,7 +146,7 @@ private object Bags {
     val rule = percentile match {
       case SparkClass("PercentileDisc", call) =>
         if (call.get[Boolean]("legacyCalculation").getOrElse(true)) "lower" else "discrete"
-      case _ => "continuous"
+      case _ => if (SparkRelease.since("4.3.0")) "stepping" else "continuous"
     }
     list(rule, doubleToRawLongBits(fraction))
   }

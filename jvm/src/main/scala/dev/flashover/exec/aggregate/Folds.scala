@@ -4,6 +4,7 @@ import org.apache.spark.sql.catalyst.expressions.{Expression, IsNotNull}
 import org.apache.spark.sql.catalyst.expressions.aggregate.{Product => ProductOf, _}
 import org.apache.spark.sql.types.DoubleType
 
+import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe
 import dev.flashover.exec.{Errors, Totals}
 import dev.flashover.exec.aggregate.Family._
@@ -23,7 +24,10 @@ private[exec] final class Folds(totals: Totals) extends Family {
 
   private def moments(name: String, arguments: Seq[Expression], size: Int, source: Source) = {
     val (inputs, merge) = source.inputs(lazily(arguments))
-    totals.columns(name, inputs, merge, Describe.list("columns", size))(Seq.fill(size)(DoubleType))
+    val skips = merge.filter(_ => SparkRelease.since("4.3.0")).map(_ => "skips-empty")
+    totals.columns(name, inputs, merge, skips, Describe.list("columns", size))(
+      Seq.fill(size)(DoubleType)
+    )
   }
 
   /** Spark skips the second argument where the first is null. */
@@ -39,8 +43,8 @@ private[exec] final class Folds(totals: Totals) extends Family {
       case Parts(parts) => (Parts(parts.take(4)), Parts(parts.drop(4)))
       case _ => (source, source)
     }
-    moments("comoments", Seq(x, y), 4, ofBoth) ++
-      moments("moments", Seq(when(IsNotNull(y), x)), 3, ofX)
+    val paired = if (SparkRelease.since("3.5.2")) when(IsNotNull(y), x) else x
+    moments("comoments", Seq(x, y), 4, ofBoth) ++ moments("moments", Seq(paired), 3, ofX)
   }
 
   private def single(name: String, function: AggregateFunction, source: Source) =

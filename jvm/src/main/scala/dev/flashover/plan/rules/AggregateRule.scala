@@ -12,6 +12,7 @@ import dev.flashover.plan.Laziness
 private[plan] object AggregateRule extends Rule {
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
     case plan @ (_: HashAggregateExec | _: ObjectHashAggregateExec | _: SortAggregateExec) =>
+      SetOrder.requireUnseen(plan)
       hashed(plan.asInstanceOf[BaseAggregateExec])
   }
 
@@ -35,6 +36,8 @@ private[plan] object AggregateRule extends Rule {
     plan.initialInputBufferOffset,
     plan.resultExpressions,
     Laziness.isWholeStage(plan),
+    Laziness.isWholeStage(plan) &&
+      (plan.groupingExpressions.isEmpty || plan.isInstanceOf[SortAggregateExec]),
     plan.child
   )
 

@@ -13,7 +13,8 @@ private[plan] object WindowRule extends Rule {
   private val GroupLimit = "WindowGroupLimitExec"
 
   override def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec] = {
-    case WindowExec(calls, partition, order, child) =>
+    case plan @ WindowExec(calls, partition, order, child) =>
+      SetOrder.requireUnseen(plan)
       SortRule.requireSafe(order)
       FlashoverWindowExec(calls, partition, order, child)
     case plan @ SparkClass(GroupLimit, limit) =>
