@@ -5,6 +5,10 @@ A query is SQL text, or a function that builds a new DataFrame each time it is c
 
 import re
 
+from packaging.version import Version
+from pyspark.errors import AnalysisException, ParseException
+
+from flashover.installation import spark_version
 from flashover.testing import assert_same_rows, settings
 
 # Plan nodes that are ours, or that do none of the query's work.
@@ -13,6 +17,24 @@ NEUTRAL = re.compile(
     r"|WholeStageCodegen|InputAdapter|Reused|Subquery|Union|Coalesce|CollectLimit"
     r"|LocalTableScan|Scan OneRowRelation|Scan ExistingRDD"
 )
+
+
+def since(release):
+    return Version(spark_version()) >= Version(release)
+
+
+def known(expressions, build):
+    """Those that this Spark has, of which `build` makes a DataFrame. From 4.1 it must have all."""
+    if since("4.1"):
+        return expressions
+    try:
+        build(expressions)
+    except (AnalysisException, ParseException):
+        if len(expressions) < 2:
+            return []
+        middle = len(expressions) // 2
+        return known(expressions[:middle], build) + known(expressions[middle:], build)
+    return expressions
 
 
 def assert_same(spark, query, *, native=True, ordered=False, tolerance=0.0, conf=None):

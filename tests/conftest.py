@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from packaging.version import Version
 
 import flashover
-from flashover.installation import spark_version
 
 pytest.register_assert_rewrite("compare")
+
+from compare import since  # noqa: E402
 
 EMULATOR = Path(__file__).resolve().parent.parent / "build/release/emulator"
 
@@ -41,7 +41,7 @@ def pytest_configure(config):
 
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("since"):
-        if Version(spark_version()) < Version(*marker.args):
+        if not since(*marker.args):
             pytest.skip(f"needs Spark {marker.args[0]}")
 
 
@@ -71,6 +71,8 @@ def spark(device, tmp_path_factory):
         "spark.flashover.device": device,
         "spark.flashover.minInputBytes": 0,
         "spark.flashover.cacheDir": str(scratch / "kernels"),
+        "spark.sql.ansi.enabled": True,  # as from Spark 4.0
+        "spark.sql.legacy.timeParserPolicy": "CORRECTED",  # likewise
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.shuffle.partitions": 3,
         "spark.sql.warehouse.dir": str(scratch / "warehouse"),

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from pyspark.sql import functions as F
 
-from compare import assert_same, assert_same_error, operators
+from compare import assert_same, assert_same_error, operators, since
 from flashover.testing import settings
 
 NO_ANSI = {"spark.sql.ansi.enabled": False}
@@ -73,20 +73,23 @@ BITS = [
 ]
 SUMS = ["sum(price)", "avg(price)", "avg(n)", "count_if(n > 3)", "try_sum(n)", "try_avg(price)"]
 SKETCHES = ["approx_count_distinct(id)", "approx_count_distinct(s, 0.3)"]
+SET = "collect_set({})" if since("4.0") else "sort_array(collect_set({}))"
 BAGS = [
     *(f"collect_list({of})" for of in ("tinyint(n)", "f", "s", "price * price", "struct(s, n)")),
-    *(f"collect_set({of})" for of in ("id * 7919", "id * -9876543210", "s", "n > 3", "array(s)")),
+    *(SET.format(of) for of in ("id * 7919", "id * -9876543210", "s", "n > 3", "array(s)")),
     *(f"median({of})" for of in ("id", "f", "price", "price * price")),
     "percentile(price, array(0, 0.33, 1), n - 1)",
     "percentile_cont(0.3) WITHIN GROUP (ORDER BY f DESC)",
     "percentile_disc(0.3) WITHIN GROUP (ORDER BY n)",
+]
+NEWER_BAGS = [
     "mode(n, true)",
     "mode() WITHIN GROUP (ORDER BY s DESC)",
     "listagg(s)",
     "listagg(s, ', ') WITHIN GROUP (ORDER BY s DESC)",
     "listagg(binary(s), x'00') WITHIN GROUP (ORDER BY n DESC NULLS FIRST, array(price))",
 ]
-OTHERS = MOMENTS + CHOICES + BITS + SUMS + SKETCHES + BAGS
+OTHERS = MOMENTS + CHOICES + BITS + SUMS + SKETCHES + BAGS + NEWER_BAGS * since("4.0")
 
 
 @pytest.mark.smoke
@@ -99,6 +102,7 @@ def test_every_other_function_of_no_rows(spark, sales):
     assert_same(spark, lambda: aggregate(sales().where("id + 1 = 0"), [], *OTHERS))
 
 
+@pytest.mark.since("4.0")
 @pytest.mark.parametrize(
     ("refused", "expected"),
     [
@@ -139,7 +143,8 @@ def test_special_floats(spark, table):
     groups += [[0.0, -0.0], [-0.0, 0.0, -0.0, 0.0, 1.0], [-inf, inf], [1e308, -1e308], [None]]
     rows = [(k, v) for k, values in enumerate(groups) for v in values]
     calls = ["variance(v)", "kurtosis(v)", "covar_pop(v, -v)", "median(v)", "median(float(v))"]
-    calls += ["percentile_disc(0.5) WITHIN GROUP (ORDER BY v DESC)", "mode(v, true)"]
+    calls += ["percentile_disc(0.5) WITHIN GROUP (ORDER BY v DESC)"]
+    calls += ["mode(v, true)"] * since("4.0")
     calls += ["approx_count_distinct(v)", "max_by(v, v)", "min(v)"]
 
     def query():
@@ -155,6 +160,7 @@ def test_approximate_counts_at_every_scale(spark):
     assert_same(spark, f"SELECT int(log(1.2, id + 1)), {counts} FROM range(200000) GROUP BY 1")
 
 
+@pytest.mark.since("4.0")
 def test_a_bloom_filter_has_the_bytes_of_sparks(spark, sales):
     """Only the optimizer and `stat.bloomFilter` make these."""
 
@@ -203,6 +209,7 @@ def test_spark_may_average_a_sum_of_too_many_digits(spark, keys, other):
     assert assert_same(spark, query, native=None).first()["avg(v)"] > 9 * 10**33
 
 
+@pytest.mark.since("4.0")
 def test_sets_over_windows_have_sparks_order(spark):
     """At 11 and 23 values, Spark's hash set grows if the last row repeats one."""
     sizes = "SELECT explode(array(3, 11, 12, 23)) AS size"

@@ -92,6 +92,7 @@ def test_at_least_250_built_ins_compile(spark, monkeypatch):
     compiled = set()
     with settings(spark, SETTINGS):
         untried = dict(examples(spark))
+        existing = set(untried)
         while untried:
             trials = {}
             for name, left in untried.items():
@@ -106,6 +107,6 @@ def test_at_least_250_built_ins_compile(spark, monkeypatch):
             untried = {name: untried[name] for name in trials if name not in compiled}
 
     print("These compile:", *sorted(compiled))
-    listed = set(LISTED.read_text().split())
+    listed = set(LISTED.read_text().split()) & existing
     assert listed - compiled == set()
     assert len(listed) >= 250

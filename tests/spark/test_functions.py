@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from pyspark.sql.functions import expr, window
 
-from compare import assert_same, assert_same_error, total
+from compare import assert_same, assert_same_error, known, total
 from flashover.testing import settings
 from spark.functions import tables, texts
 
@@ -45,19 +45,25 @@ def cases():
 
 
 def check(spark, table, data, expressions, conf, tolerance):
+    def source(rows):
+        frame = table(f"id int, {data.schema}", [(n, *row) for n, row in enumerate(rows)])
+        return frame.selectExpr("*", *known(data.derived, lambda some: frame.selectExpr(*some)))
+
+    with settings(spark, conf):
+        usual = source(data.usual)
+        expressions = known(expressions, lambda some: usual.selectExpr(*some))
+
     def query(rows):
-        numbered = [(n, *row) for n, row in enumerate(rows)]
-        frame = table(f"id int, {data.schema}", numbered).selectExpr("*", *data.derived)
-        frame = frame.selectExpr("id", *(f"{e} AS c{n}" for n, e in enumerate(expressions)))
+        frame = source(rows).selectExpr("id", *(f"{e} AS c{n}" for n, e in enumerate(expressions)))
         # Python's dates end at the year 9999.
         numbers = {"date": "unix_date({})", "timestamp": "unix_micros({})"}
         return frame.selectExpr(*(numbers.get(kind, "{}").format(c) for c, kind in frame.dtypes))
 
+    if data.odd:
+        assert_same(spark, lambda: query(data.odd), conf=conf, tolerance=tolerance, native=None)
     ours = assert_same(spark, lambda: query(data.usual), conf=conf, tolerance=tolerance)
     # Among thousands of random doubles, a few have two equally short and near spellings.
     assert total(ours, "replayedRows") <= len(data.usual) // 1000
-    if data.odd:
-        assert_same(spark, lambda: query(data.odd), conf=conf, tolerance=tolerance, native=None)
 
 
 @pytest.mark.parametrize(("source", "expressions", "conf", "tolerance"), list(cases()))
@@ -127,8 +133,8 @@ def test_what_spark_adds_around_tables_and_dataframes(spark, table):
     windows = window(expr("timestamp_seconds(x)"), "1 hour")
     assert_same(spark, lambda: table(*data).dropna(thresh=2).select("s", windows))
     with settings(spark, {"spark.flashover.enabled": False}):
-        shown = table(*data)._show_string()
-    assert table(*data)._show_string() == shown
+        shown = table(*data)._jdf.showString(20, 20, False)
+    assert table(*data)._jdf.showString(20, 20, False) == shown
 
 
 def test_json_tuple(spark, table):

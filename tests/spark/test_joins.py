@@ -161,6 +161,7 @@ def test_a_condition_fails_only_where_spark_evaluates_it(spark, table):
     assert assert_same_error(spark, lambda: query([9, 2, 0], "left"))[0] == "DIVIDE_BY_ZERO"
 
 
+@pytest.mark.since("4.0")
 @pytest.mark.parametrize("conf", [{}, STATIC], ids=["adaptive", "static"])
 def test_a_broadcast_serves_either_side(spark, left, right, conf):
     def ours_to_spark():

@@ -69,6 +69,7 @@ def test_a_shuffle_with_many_partitions(spark, numbers):
     )
 
 
+@pytest.mark.since("4.0")
 @with_and_without_aqe
 def test_our_shuffle_meets_sparks_in_a_join(spark, numbers, conf):
     def query():
@@ -118,6 +119,7 @@ def test_only_equal_shuffles_are_reused(spark, numbers, conf):
     assert names(assert_same(spark, query, conf=conf)).count("ReusedExchange") == 1
 
 
+@pytest.mark.since("4.1")
 @with_and_without_aqe
 def test_a_union_keeps_the_partitioning_that_it_promises(spark, numbers, conf):
     def query():
@@ -137,6 +139,7 @@ def test_a_union_of_our_batches_and_sparks(spark, numbers, tmp_path):
     assert_same(spark, query, native=False)
 
 
+@pytest.mark.since("3.5")
 @with_and_without_aqe
 def test_top_k_with_an_offset(spark, numbers, conf):
     def query():

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from compare import assert_same, assert_same_error, operators
+from compare import assert_same, assert_same_error, operators, since
 
 NO_ANSI = {"spark.sql.ansi.enabled": False}
 SCHEMA = "id int, k double, t int, v bigint, x double, price decimal(20,2), s string, at timestamp"
@@ -78,6 +78,7 @@ def test_moments_choices_and_lists(spark):
     assert_same(spark, over(calls, [f"PARTITION BY k {f}" for f in frames]), tolerance=1e-13)
 
 
+@pytest.mark.since("4.0")
 def test_any_aggregate_takes_a_short_frame_or_a_partition(spark):
     calls = ["collect_set(t)", "try_sum(v * 13)", "avg(CAST(price AS decimal(38,9)))"]
     frames = ["9 PRECEDING AND 2 PRECEDING", "UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"]
@@ -106,8 +107,8 @@ def test_ranges_of_time_may_step_back(spark):
         "at RANGE BETWEEN INTERVAL '1' MONTH FOLLOWING AND UNBOUNDED FOLLOWING",
         "at RANGE BETWEEN CURRENT ROW AND INTERVAL '1' MONTH FOLLOWING",
         "at RANGE BETWEEN INTERVAL '2' DAY PRECEDING AND INTERVAL '1' DAY FOLLOWING",
-        "date(at) DESC RANGE INTERVAL '3' DAY PRECEDING",
     ]
+    frames += ["date(at) DESC RANGE INTERVAL '3' DAY PRECEDING"] * since("4.0")
     query = over(["sum(id)"], [f"ORDER BY {frame}" for frame in frames])
     assert_same(spark, query, conf={"spark.sql.session.timeZone": "America/Los_Angeles"})
 
@@ -135,6 +136,7 @@ def test_a_sum_overflows(spark, table, kind, value):
     assert_same(spark, query, conf=NO_ANSI)
 
 
+@pytest.mark.since("3.5")
 @pytest.mark.parametrize(
     ("ranking", "window"),
     [

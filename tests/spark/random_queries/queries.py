@@ -4,8 +4,6 @@ import math
 import re
 from typing import NamedTuple
 
-from pyspark.errors import PySparkException
-
 from compare import error_condition, left_to_spark
 from flashover.testing import settings
 from spark.random_queries.expressions import Expressions
@@ -90,7 +88,7 @@ def _outcome(spark, query, enabled):
         try:
             collected = frame._jdf.collectAsList()
         except Exception as error:
-            return (isinstance(error, PySparkException) and error.getCondition()) or _cause(error)
+            return _cause(error)
         if enabled:
             print(f"left to Spark: {', '.join(left_to_spark(frame)) or 'nothing'}")
     rows = _printed(spark, collected, frame._jdf.schema())

@@ -1,7 +1,5 @@
 package dev.flashover.describe
 
-import scala.util.Properties
-
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke
 import org.apache.spark.sql.flashover.Shim
@@ -24,7 +22,7 @@ private object Differences {
   private val likeSplitsPairs = !since("3.5.8", "4.0.2", "4.1.2")
   private val regexCountsCodePoints = since("3.5.11", "4.0.3", "4.1.3", "4.2.1")
   private val setsNormalize = since("3.5.11", "4.0.3", "4.1.3", "4.2.1")
-  private val isJava8 = !Properties.isJavaAtLeast("9")
+  private val isJava8 = JavaRelease.number == 8
 
   private val Narrow = Set[DataType](ByteType, ShortType, IntegerType)
   private val Trimmed = Narrow ++ Seq(LongType, BooleanType, DateType, TimestampType, TimestampNTZType)
@@ -79,6 +77,17 @@ private object Differences {
     case _: Cast | _: StaticInvoke
         if from4_3 && (expression +: expression.children).map(_.dataType).exists(isOddTime) =>
       "has its own rules for a TIME that is not in microseconds"
+  }
+
+  /** Why this Java's matches cannot be had. */
+  def doubtAboutPatterns(expression: Expression): Option[String] = {
+    val patterns = expression match {
+      case _: RLike | _: RegExpExtractBase | _: RegExpReplace | _: StringSplit =>
+        expression.children.slice(1, 2)
+      case _: StringToMap => expression.children.tail
+      case _ => Nil
+    }
+    patterns.collect { case Literal(text, _) => s"$text" }.flatMap(JavaRelease.doubtAbout).headOption
   }
 
   private object From {

@@ -49,6 +49,7 @@ final class ExpressionDescriber {
         call(own.describedName, own, own.describedOptions, own.children, depth)
       case _ =>
         for (why <- Differences.refusal(expression)) refuse(s"this release of Spark $why")
+        Differences.doubtAboutPatterns(expression).foreach(refuse)
         val (called, arguments) = expression match {
           case OlderForm(later, arguments) if !looksIntoUserType(expression) => (later, arguments)
           case _ => (name(expression), expression.children)
