@@ -1,8 +1,8 @@
 /* array_sets.h: sorts an array, and finds its equal items by sorting: for sets, and the keys of
  * maps. Each routine takes n log n comparisons. `item` is the form of an item's type.
  *
- * Whether Spark tells -0.0 from 0.0 here, or turns it into that, depends on the function, on its
- * release and on whether it generates code, so those rows defer. */
+ * Whether Spark tells -0.0 from 0.0 here depends on the function, on its version and on whether it
+ * generates code, so those rows defer. */
 #ifndef FO_RUNTIME_ARRAY_SETS_H
 #define FO_RUNTIME_ARRAY_SETS_H
 
@@ -94,7 +94,7 @@ FO_INLINE fo_text fo_array_sort(fo_row *row, fo_text self, bool ascending, fo_te
  * or FO_NO_PICK. */
 FO_ROUTINE fo_text fo_partners(fo_row *row, fo_text array, fo_text form, int32_t split, bool last) {
     const fo_form *item = fo_form_in(form);
-    if (fo_array_has_zero(array, item, -0.0)) return fo_defer_text(row);
+    if (fo_array_has_both_zeros(array, item)) return fo_defer_text(row);
     fo_text partners = fo_picks_by_step(row, FO_REPEATED, fo_array_count(array), 0);
     fo_text order = fo_sorted_picks(row, array, item, true);
     for (int32_t i = 0, first = 0; i < order.size; i++) {
@@ -131,9 +131,11 @@ FO_INLINE bool fo_arrays_overlap(fo_row *row, fo_text both, int32_t split, fo_te
     return false;
 }
 
+/* Spark may turn a key of -0.0 into 0.0. */
 FO_INLINE fo_text fo_key_partners(fo_row *row, fo_text keys, fo_text form, int32_t split,
                                   bool last) {
-    if (fo_array_has_null(keys)) return fo_defer_text(row);
+    if (fo_array_has_null(keys) || fo_array_has_zero(keys, fo_form_in(form), -0.0))
+        return fo_defer_text(row);
     return fo_partners(row, keys, form, split, last);
 }
 

@@ -97,10 +97,12 @@ FO_INLINE fo_text fo_split(fo_row *row, fo_text text, int32_t limit, fo_text pro
     return fo_parts_array(row, &parts);
 }
 
-/* Unlike Java's split by an empty pattern, Spark's has no empty part at the end. */
-FO_ROUTINE fo_text fo_split_characters(fo_row *row, fo_text text, int32_t limit) {
+/* Unlike Java's split by an empty pattern, Spark's has no empty part at the end. Before 4.1 it
+ * `truncates`: the last part is one character too. */
+FO_ROUTINE fo_text fo_split_characters(fo_row *row, fo_text text, int32_t limit, bool truncates) {
     fo_parts parts = fo_no_parts();
     text = fo_require_utf8(row, text);
+    if (truncates && limit > 0) text = fo_slice(text, 0, fo_utf8_walk(text, limit).bytes);
     for (int32_t at = 0, end = -1; end < text.size && row->verdict == FO_ROW_KEPT; at = end) {
         bool is_last = parts.draft.size + 1 == limit || text.size == 0;
         end = is_last ? text.size : at + fo_utf8_width(text.data[at]);

@@ -7,6 +7,7 @@ are in functions/*.py. The options are:
     modes       ANSI mode changes the code, so the case runs with it on and off
     inexact     floats may differ in their last bits
     smoke       also runs on the emulated GPU in CI
+    since=X     older releases of Spark fail on some rows
     zone=NAME   the session's time zone; may be repeated
 """
 
@@ -32,6 +33,8 @@ def cases():
             name, words = heading.split(": ")
             source, *options = words.split()
             zones = [option[5:] for option in options if option.startswith("zone=")]
+            marks = [pytest.mark.smoke] * ("smoke" in options)
+            marks += [pytest.mark.since(word[6:]) for word in options if word.startswith("since=")]
             modes = [False] if "raises" in options else [True, False][: 1 + ("modes" in options)]
             for ansi, zone in ((ansi, zone) for ansi in modes for zone in zones or ["UTC"]):
                 yield pytest.param(
@@ -40,7 +43,7 @@ def cases():
                     {ANSI: ansi, TIME: True, "spark.sql.session.timeZone": zone},
                     1e-14 if "inexact" in options else 0,
                     id=f"{path.stem}-{name}-{'ansi' if ansi else 'legacy'}-{zone}",
-                    marks=[pytest.mark.smoke] if "smoke" in options else [],
+                    marks=marks,
                 )
 
 
@@ -57,6 +60,7 @@ def check(spark, table, data, expressions, conf, tolerance):
         frame = source(rows).selectExpr("id", *(f"{e} AS c{n}" for n, e in enumerate(expressions)))
         # Python's dates end at the year 9999.
         numbers = {"date": "unix_date({})", "timestamp": "unix_micros({})"}
+        numbers["map<binary,decimal(20,2)>"] = "map_entries({})"  # PySpark 3 cannot hash its keys
         return frame.selectExpr(*(numbers.get(kind, "{}").format(c) for c, kind in frame.dtypes))
 
     if data.odd:

@@ -15,7 +15,7 @@ to_char(n, 'mi90.')
 to_char(d % 1, '.999s')
 to_varchar(i, '9,999,999,999pr')
 
--- read: pictured
+-- read: pictured since=4.1.2
 try_to_number(s, '9999')
 try_to_number(s, '000')
 try_to_number(s, 'S99,999.99')

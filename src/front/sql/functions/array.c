@@ -206,7 +206,7 @@ static const fo_sql_function functions[] = {
 };
 
 static const fo_sql_function sets[] = {
-    FO_LOWERS("SortArray",      "sort_array",      T_ARRAY,   (T_ARRAY, T_BOOLEAN), lower_sort,    MAKES,       "Null is the least. Spark answers if 0.0 meets -0.0, and in the sets below for any -0.0."),
+    FO_LOWERS("SortArray",      "sort_array",      T_ARRAY,   (T_ARRAY, T_BOOLEAN), lower_sort,    MAKES,       "Null is the least. Spark answers if 0.0 meets -0.0, here and in the sets below."),
     FO_LOWERS("ArrayDistinct",  "array_distinct",  T_ARRAY,   (T_ARRAY),            lower_union,   FO_STRICT,   "Keeps the first of equal items."),
     FO_LOWERS("ArrayUnion",     "array_union",     T_ARRAY,   (T_ARRAY, T_ARRAY),   lower_union,   FO_STRICT,   "The distinct items of either."),
     FO_LOWERS("ArrayIntersect", "array_intersect", T_ARRAY,   (T_ARRAY, T_ARRAY),   lower_shared,  FO_STRICT,   "The distinct items of both."),

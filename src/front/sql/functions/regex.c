@@ -98,11 +98,11 @@ static bool is_empty_pattern(const fo_sql_call *call, size_t index) {
 
 static fo_sql_value lower_split(const fo_sql_call *call) {
     if (!is_empty_pattern(call, 1)) return lower_by_whole_matches(call);
-    if (fo_node_int(fo_node_value(call->options, "truncates"), 1) &&
-        fo_node_int(fo_sql_literal(&call->args[2]), 1) > 0)
-        fo_sql_refuse(call->sql, "split by an empty pattern would drop what is past its limit");
+    bool option = fo_node_int(fo_node_value(call->options, "truncates"), 1);
+    fo_reg truncates = fo_ir_const(call->ir, FO_BOOL, option);
     fo_sql_call rest = fo_sql_without_arg(call, 1);
-    return fo_sql_apply_to_args(&rest, fo_sql_routine(call, "fo_split_characters"), 0, NULL);
+    return fo_sql_apply_to_args(&rest, fo_sql_routine(call, "fo_split_characters"),
+                                FO_REGS(truncates));
 }
 
 static fo_sql_value lower_str_to_map(const fo_sql_call *call) {

@@ -2,6 +2,8 @@ package dev.flashover.describe
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke
+import org.apache.spark.sql.catalyst.optimizer.NormalizeNaNAndZero
+import org.apache.spark.sql.catalyst.util.ArrayData
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 
@@ -21,8 +23,10 @@ private object Differences {
   private val roundsTwice = !since("3.4.2", "3.5.1")
   private val likeSplitsPairs = !since("3.5.8", "4.0.2", "4.1.2")
   private val regexCountsCodePoints = since("3.5.11", "4.0.3", "4.1.3", "4.2.1")
-  private val setsNormalize = since("3.5.11", "4.0.3", "4.1.3", "4.2.1")
   private val isJava8 = JavaRelease.number == 8
+
+  private lazy val setsNormalize =
+    ArrayDistinct(CreateArray(Seq(Literal(-0.0)))).eval().asInstanceOf[ArrayData].getDouble(0).equals(0.0)
 
   private val Narrow = Set[DataType](ByteType, ShortType, IntegerType)
   private val Trimmed = Narrow ++ Seq(LongType, BooleanType, DateType, TimestampType, TimestampNTZType)
@@ -36,6 +40,14 @@ private object Differences {
     case ToDegrees(x) if isJava8 => scaled(x, 180, math.Pi)
     case ToRadians(x) if isJava8 => Multiply(scaled(x, 1, 180), Literal(math.Pi), EvalMode.LEGACY)
     case raise: RaiseError if before4_0 => Deferred(raise, Nil)
+  }
+
+  /** The children, as this release takes them. */
+  def arguments(expression: Expression): Seq[Expression] = expression.dataType match {
+    case ArrayType(item, _) if isReal(item) && makesSet(expression) && setsNormalize =>
+      val value = NamedLambdaVariable("item", item, nullable = true, ExprId(-1))
+      expression.children.map(ArrayTransform(_, LambdaFunction(NormalizeNaNAndZero(value), Seq(value))))
+    case _ => expression.children
   }
 
   /** A test for the rows on which this release differs, which Spark then answers. */
@@ -65,8 +77,7 @@ private object Differences {
       "rounds a wide product twice"
     case _: Divide | _: DecimalDivideWithOverflowCheck if roundsTwice && hasWideQuotient(expression) =>
       "rounds a wide quotient twice"
-    case _: ArrayDistinct | _: ArrayUnion | _: ArrayIntersect | _: ArrayExcept
-        if setsNormalize && within(expression.dataType).drop(2).exists(isReal) =>
+    case _ if makesSet(expression) && within(expression.dataType).drop(2).exists(isReal) && setsNormalize =>
       "normalizes the floats within a set's items"
     case zip: MapZipWith
         if isReal(zip.keyType) &&
@@ -97,6 +108,11 @@ private object Differences {
   private object Digits {
     def unapply(value: Expression): Option[(Int, Int)] =
       Some(value.dataType).collect { case decimal: DecimalType => (decimal.precision, decimal.scale) }
+  }
+
+  private def makesSet(expression: Expression) = expression match {
+    case _: ArrayDistinct | _: ArrayUnion | _: ArrayIntersect | _: ArrayExcept => true
+    case _ => false
   }
 
   private def isLegacy(cast: Cast) = cast.evalMode == EvalMode.LEGACY

@@ -52,7 +52,7 @@ final class ExpressionDescriber {
         Differences.doubtAboutPatterns(expression).foreach(refuse)
         val (called, arguments) = expression match {
           case OlderForm(later, arguments) if !looksIntoUserType(expression) => (later, arguments)
-          case _ => (name(expression), expression.children)
+          case _ => (name(expression), Differences.arguments(expression))
         }
         val usual = call(called, expression, Options.describe(expression), arguments, depth)
         Differences.disputed(expression).fold(usual) { test =>

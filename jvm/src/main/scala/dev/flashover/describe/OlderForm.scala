@@ -2,6 +2,7 @@ package dev.flashover.describe
 
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke
+import org.apache.spark.sql.types.{IntegerType, LongType}
 
 /** Matches a function that later lines of Spark spell otherwise, with their name and arguments. */
 private object OlderForm {
@@ -11,6 +12,8 @@ private object OlderForm {
     def named(name: String, more: Expression*) = (name, expression.children ++ more)
     Some(expression).collect {
       case SparkClass("TimeAdd", _) => named("TimestampAddInterval")
+      case TimestampAdd(_, count, time, _) if count.dataType == IntegerType =>
+        ("TimestampAdd", Seq(Cast(count, LongType), time))
       case _: Base64 => named("Base64.encode", TrueLiteral)
       case _: Encode => named("Encode.encode", FalseLiteral, FalseLiteral)
       case _: StringDecode => named("StringDecode.decode", FalseLiteral, FalseLiteral)
