@@ -50,6 +50,7 @@ object Pipelines {
     plain.setMaximumFractionDigits(1)
     Seq(Money.format(x), new DecimalFormat("#.##").format(x / 1000), cut.format(x), plain.format(n))
   }
+  def tinyTies = udf((n: Int) => new DecimalFormat("0.000").format(n % 12 / 10000.0))
   def otherFormats = udf((x: Double, n: Int, s: String) => "%.2e %12e %o %S".format(x, x, n, s))
   def accents = udf((s: String) =>
     Normalizer.normalize(s, Normalizer.Form.NFD).replaceAll("[^\\p{ASCII}]", ""))

@@ -11,7 +11,9 @@ ROOT = Path(__file__).resolve().parents[2]
     ("script", "name"),
     [
         ("scripts/function_reference.py", "docs/functions.md"),
-        ("scripts/jvm_reference.py", "docs/jvm-library.md"),
+        pytest.param(
+            "scripts/jvm_reference.py", "docs/jvm-library.md", marks=pytest.mark.since("4.0")
+        ),
     ],
 )
 def test_a_generated_page_is_current(script, name):

@@ -27,7 +27,7 @@ private[lift] object Library {
    */
   val Models: Seq[(String, AnyRef)] = Seq(
     "java.lang.String" -> Strings,
-    "java.lang.String$CaseInsensitiveComparator" -> Strings,
+    "java.lang.String$CaseInsensitiveComparator" -> CaselessOrder,
     "java.lang.Character" -> Characters,
     "java.lang.Integer" -> Integers,
     "java.lang.Long" -> Longs,
@@ -36,8 +36,8 @@ private[lift] object Library {
     "java.lang.Math" -> Maths,
     "java.lang.StrictMath" -> Maths,
     "java.lang.Enum" -> Enums,
-    "java.util.EnumMap" -> Enums,
-    "java.util.EnumSet" -> Enums,
+    "java.util.EnumMap" -> EnumTables,
+    "java.util.EnumSet" -> EnumTables,
     "java.math.BigDecimal" -> Decimals,
     "java.math.BigInteger" -> WholeNumbers,
     "java.security.MessageDigest" -> Digests,
@@ -123,6 +123,7 @@ private[lift] object Library {
   private val Followed: Set[String] = Seq(
     "java.lang.String" -> "valueOf copyValueOf toString compareTo subSequence",
     "java.lang.String" -> "matches replaceAll replaceFirst",
+    "java.lang.String$CaseInsensitiveComparator" -> "compare",
     "java.math.BigDecimal" -> "compareTo max min plus",
     "java.util.regex.Pattern" -> "matches quote asPredicate asMatchPredicate"
   ).flatMap { case (owner, names) => names.split(' ').map(name => s"$owner.$name") }.toSet

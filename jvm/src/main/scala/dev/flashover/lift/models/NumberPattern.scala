@@ -51,7 +51,7 @@ final class NumberPattern(layout: NumberLayout) {
   /** Where the digits of a double end in a tie, the JDK asks how it came by them. */
   def format(value: Double): String = {
     if (!java.lang.Double.isFinite(value)) Routines.defer()
-    val magnitude = BigDecimal.valueOf(Math.abs(value * layout.multiplier))
+    val magnitude = BigDecimal.valueOf(Math.abs(value * layout.multiplier)).stripTrailingZeros
     val isTie = magnitude.scale == mostPlaces + 1 && magnitude.unscaledValue.longValue % 10 == 5
     if (isTie && (mode ne RoundingMode.DOWN)) Routines.defer()
     printed(java.lang.Double.compare(value, 0.0) < 0, magnitude)

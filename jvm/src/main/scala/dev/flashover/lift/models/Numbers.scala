@@ -104,12 +104,15 @@ object Maths {
   @native def tanh(x: Double): Double
 }
 
-/** java.lang.Enum, and where EnumSet and EnumMap find its constants. */
-object Enums {
-  def hashCode(self: Enum[_]): Int = Planned.hashCodesOf(self.getDeclaringClass)(self.ordinal)
-
+/** Where EnumSet and EnumMap find an enum's constants. */
+object EnumTables {
   def getUniverse(enumClass: Class[_]): Array[AnyRef] = Planned.constantsOf(enumClass)
   def getKeyUniverse(enumClass: Class[_]): Array[AnyRef] = getUniverse(enumClass)
+}
+
+/** java.lang.Enum. */
+object Enums {
+  def hashCode(self: Enum[_]): Int = Planned.hashCodesOf(self.getDeclaringClass)(self.ordinal)
 
   def valueOf(enumClass: Class[_], name: String): AnyRef = {
     val all = Planned.constantsOf(enumClass)

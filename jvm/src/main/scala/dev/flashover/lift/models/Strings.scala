@@ -91,10 +91,6 @@ object Strings {
   def hashCode(self: String): Int = Routines.hashString(self)
   def compareTo(self: String, other: String): Int = Routines.compareStrings(self, other)
 
-  /** Of `CASE_INSENSITIVE_ORDER`. */
-  def compare(self: AnyRef, a: AnyRef, b: AnyRef): Int =
-    compareToIgnoreCase(a.asInstanceOf[String], b.asInstanceOf[String])
-
   def equalsIgnoreCase(self: String, other: String): Boolean =
     (other ne null) && self.length == other.length && compareToIgnoreCase(self, other) == 0
 
@@ -251,4 +247,9 @@ object Strings {
   private def caseless(unit: Char): Int =
     if (Character.isSurrogate(unit)) Routines.defer()
     else Character.toLowerCase(Character.toUpperCase(unit.toInt))
+}
+
+/** `String.CASE_INSENSITIVE_ORDER`. */
+object CaselessOrder {
+  def compare(self: AnyRef, a: String, b: String): Int = a.compareToIgnoreCase(b)
 }
