@@ -53,8 +53,12 @@ final class ArrowCalls(
     val rows = feed.rows.map(InternalRow(_))
     val runner = new MappingRunner(this, function, schema) with Fed {
       override protected def writeNextBatchToArrowStream(
-          root: VectorSchemaRoot, writer: ArrowStreamWriter, out: DataOutputStream, all: Iterator[Iterator[InternalRow]]
-      ): Boolean = wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
+          root: VectorSchemaRoot,
+          writer: ArrowStreamWriter,
+          out: DataOutputStream,
+          all: Iterator[Iterator[InternalRow]]
+      ): Boolean =
+        wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
     }
     val toUnsafe = UnsafeProjection.create(output, output)
     call(runner, rows).flatMap { batch =>
@@ -87,8 +91,12 @@ final class ArrowCalls(
     ): Iterator[InternalRow] = {
       val runner = new ScalarRunner(ArrowCalls.this, functions, arguments, schema) with Fed {
         override protected def writeNextBatchToArrowStream(
-            root: VectorSchemaRoot, writer: ArrowStreamWriter, out: DataOutputStream, all: Iterator[Iterator[InternalRow]]
-        ): Boolean = wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
+            root: VectorSchemaRoot,
+            writer: ArrowStreamWriter,
+            out: DataOutputStream,
+            all: Iterator[Iterator[InternalRow]]
+        ): Boolean =
+          wrote(feed, rows, out) || super.writeNextBatchToArrowStream(root, writer, out, all)
       }
       call(runner, rows).flatMap { batch =>
         val found = Seq.tabulate(batch.numCols)(batch.column(_).dataType)
@@ -126,7 +134,10 @@ private trait Fed extends BatchedPythonArrowInput {
   self: BasePythonRunner[Iterator[InternalRow], _] =>
 
   /** False if the next batch is for Spark to write. */
-  protected def wrote(feed: ArrowFeed, rows: Iterator[InternalRow], out: DataOutputStream): Boolean = {
+  protected def wrote(
+      feed: ArrowFeed,
+      rows: Iterator[InternalRow],
+      out: DataOutputStream): Boolean = {
     val before = out.size
     val hasWritten = feed.writeNext(rows, out, allocator)
     pythonMetrics("pythonDataSent") += out.size - before

@@ -13,5 +13,6 @@ private abstract class MapWriter extends ShuffleWriteProcessor {
       mapId: Long,
       mapIndex: Int,
       task: TaskContext
-  ): MapStatus = finish(shuffle.shuffleId, mapId)(super.write(inputs, shuffle, mapId, mapIndex, task))
+  ): MapStatus =
+    finish(shuffle.shuffleId, mapId)(super.write(inputs, shuffle, mapId, mapIndex, task))
 }

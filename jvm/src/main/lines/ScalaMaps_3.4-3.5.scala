@@ -4,7 +4,8 @@ import scala.collection.{immutable, mutable, GenSet, GenTraversableOnce}
 import scala.collection.generic.{CanBuildFrom, GenericCompanion}
 
 /** Scala 2.12's immutable Map and HashMap. */
-final class RankedMap[K, +V] private[models] (entries: Ranking) extends immutable.AbstractMap[K, V] {
+final class RankedMap[K, +V] private[models] (entries: Ranking)
+    extends immutable.AbstractMap[K, V] {
   def this() = this(new Ranking(isHashed = true))
 
   override def empty: RankedMap[K, V] = new RankedMap(new Ranking(entries.isHashed))
@@ -58,7 +59,8 @@ final class RankedSet[A] private[models] (entries: Ranking)
 
   override def size: Int = entries.size
   override def contains(item: A): Boolean = entries.find(item) >= 0
-  override def iterator: Iterator[A] = Iterator.tabulate(size)(at => entries.key[A](entries.inOrder(at)))
+  override def iterator: Iterator[A] =
+    Iterator.tabulate(size)(at => entries.key[A](entries.inOrder(at)))
   override def toSet[B >: A]: Set[B] = asInstanceOf[Set[B]]
   override def tail: RankedSet[A] = if (isEmpty) Routines.defer() else this - head
   override def diff(others: GenSet[A]): Set[A] = filterNot(others.contains)

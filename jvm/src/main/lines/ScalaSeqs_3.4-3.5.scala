@@ -29,7 +29,8 @@ final class FlatVectorBuilder[A]
 /** What else differs with Scala's version. */
 object ScalaLibrary {
   private[lift] val Models: Seq[(String, AnyRef)] =
-    Seq("immutable.StringLike", "TraversableLike", "Iterator").map("scala.collection." + _ -> this) :+
+    Seq("immutable.StringLike", "TraversableLike", "Iterator").map(
+      "scala.collection." + _ -> this) :+
       "scala.math.BigInt$" -> this
 
   private[lift] val StandIns: Seq[(String, Class[_])] =

@@ -34,7 +34,8 @@ final class DrawnSeq[+A] private[models] (drawing: Drawing, from: Int)
   override def apply(at: Int): A =
     if (at < 0 || !drawing.has(from + at)) Routines.defer() else drawing(from + at).asInstanceOf[A]
 
-  override def tail: DrawnSeq[A] = if (isEmpty) Routines.defer() else new DrawnSeq(drawing, from + 1)
+  override def tail: DrawnSeq[A] =
+    if (isEmpty) Routines.defer() else new DrawnSeq(drawing, from + 1)
   override def take(count: Int): DrawnSeq[A] = of(iterator.take(count))
   override def takeWhile(test: A => Boolean): DrawnSeq[A] = of(iterator.takeWhile(test))
   override def filter(test: A => Boolean): DrawnSeq[A] = of(iterator.filter(test))
@@ -50,14 +51,16 @@ final class DrawnSeq[+A] private[models] (drawing: Drawing, from: Int)
 
   private def of[B](items: Iterator[B]): DrawnSeq[B] = new DrawnSeq(new Drawing(items), 0)
 
-  private def built[B, To](items: Iterator[B])(implicit as: CanBuildFrom[immutable.Seq[A], B, To]): To =
+  private def built[B, To](items: Iterator[B])(implicit
+      as: CanBuildFrom[immutable.Seq[A], B, To]): To =
     as(this) match {
       case _: DrawnSeqBuilder[_] => of(items).asInstanceOf[To]
       case other => (other ++= items).result()
     }
 }
 
-private final class DrawnIterator[A](drawing: Drawing, private var at: Int) extends AbstractIterator[A] {
+private final class DrawnIterator[A](drawing: Drawing, private var at: Int)
+    extends AbstractIterator[A] {
   override def hasNext: Boolean = drawing.has(at)
 
   override def next(): A = {

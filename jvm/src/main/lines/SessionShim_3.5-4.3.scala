@@ -12,5 +12,9 @@ private object SessionShim {
   def ownFolder: Option[String] = JobArtifactSet.getCurrentJobArtifactState.map(_.uuid)
 
   def toArrow(schema: StructType, zone: String): Schema =
-    ArrowUtils.toArrowSchema(schema, zone, errorOnDuplicatedFieldNames = true, largeVarTypes = false)
+    ArrowUtils.toArrowSchema(
+      schema,
+      zone,
+      errorOnDuplicatedFieldNames = true,
+      largeVarTypes = false)
 }

@@ -19,22 +19,29 @@ private final class Linkage(loader: ClassLoader) {
 
   private val shapes = mutable.Map.empty[String, Option[Shape]]
 
-  def gaps(ours: Iterator[ClassReader]): Seq[String] = ours.flatMap { file =>
-    references(file).filter(use => isSparks(use._1) && !resolves(use._1, use._2)).map {
-      case (owner, member) => s"$owner.${member.takeWhile(_ != ' ')}"
-    } ++ unimplemented(file)
-  }.toList.distinct.map(_.replace('/', '.'))
+  def gaps(ours: Iterator[ClassReader]): Seq[String] = ours
+    .flatMap { file =>
+      references(file).filter(use => isSparks(use._1) && !resolves(use._1, use._2)).map {
+        case (owner, member) => s"$owner.${member.takeWhile(_ != ' ')}"
+      } ++ unimplemented(file)
+    }
+    .toList
+    .distinct
+    .map(_.replace('/', '.'))
 
   private def resolves(owner: String, member: String): Boolean =
-    (if (member.startsWith("<init>")) shape(owner).toList else lineage(owner)).exists(_.members(member))
+    (if (member.startsWith("<init>")) shape(owner).toList else lineage(owner))
+      .exists(_.members(member))
 
   private def unimplemented(file: ClassReader): Seq[String] =
-    if ((file.getAccess & Opcodes.ACC_ABSTRACT) != 0 || !(file.getSuperName +: file.getInterfaces).exists(mayBeSparks)) Nil
+    if ((file.getAccess & Opcodes.ACC_ABSTRACT) != 0 || !(file.getSuperName +: file.getInterfaces)
+        .exists(mayBeSparks)) Nil
     else {
       val all = lineage(file.getClassName)
       for {
         parent <- all if isSparks(parent.name)
-        method <- parent.abstracts if !all.exists(other => other.members(method) && !other.abstracts(method))
+        method <- parent.abstracts
+        if !all.exists(other => other.members(method) && !other.abstracts(method))
       } yield s"${parent.name}.${method.takeWhile(_ != ' ')}"
     }
 
@@ -47,7 +54,8 @@ private final class Linkage(loader: ClassLoader) {
       }
       shapes(name) = found
       found
-    })
+    }
+  )
 
   private def read(name: String, file: ClassReader): Shape = {
     val node = new ClassNode
@@ -66,14 +74,19 @@ object Linkage {
   private val MemberTags = 9 to 11 // a constant that names a field or a method
   private val MostNamed = 3
 
-  private final class Shape(val name: String, val members: Set[String], val abstracts: Set[String], above: List[Shape]) {
+  private final class Shape(
+      val name: String,
+      val members: Set[String],
+      val abstracts: Set[String],
+      above: List[Shape]) {
     val lineage: List[Shape] = this :: above.distinct
   }
 
   /** Empty if nothing is missing. */
   private[flashover] def misfit(): String = gaps() match {
     case Seq() => ""
-    case all => s"this build of Spark differs from Apache's in ${all.take(MostNamed).mkString(", ")}"
+    case all =>
+      s"this build of Spark differs from Apache's in ${all.take(MostNamed).mkString(", ")}"
   }
 
   /** Lists every gap, with this jar and a Spark on the class path. */
@@ -82,8 +95,10 @@ object Linkage {
   private def gaps(): Seq[String] = {
     val path = Paths.get(getClass.getProtectionDomain.getCodeSource.getLocation.toURI)
     Using.resource(new JarFile(path.toFile)) { jar =>
-      val files = jar.entries.asScala.filter(entry => isOurs(entry.getName) && entry.getName.endsWith(".class"))
-      new Linkage(getClass.getClassLoader).gaps(files.map(entry => new ClassReader(jar.getInputStream(entry))))
+      val files = jar.entries.asScala.filter(entry =>
+        isOurs(entry.getName) && entry.getName.endsWith(".class"))
+      new Linkage(getClass.getClassLoader).gaps(files.map(entry =>
+        new ClassReader(jar.getInputStream(entry))))
     }
   }
 
@@ -99,7 +114,8 @@ object Linkage {
     (1 until file.getItemCount).map(file.getItem).collect {
       case at if at > 0 && MemberTags.contains(file.readByte(at - 1)) =>
         val member = file.getItem(file.readUnsignedShort(at + 2))
-        file.readClass(at, text) -> s"${file.readUTF8(member, text)} ${file.readUTF8(member + 2, text)}"
+        file
+          .readClass(at, text) -> s"${file.readUTF8(member, text)} ${file.readUTF8(member + 2, text)}"
     }
   }
 

@@ -22,14 +22,20 @@ private object PackedCompilers {
       val cache = s"${Shim.localFolders(conf).head}/zig"
       "compiler" -> s"env\nZIG_GLOBAL_CACHE_DIR=$cache\nZIG_LOCAL_CACHE_DIR=$cache\n$program\ncc"
     }
-    zig ++ children(new File(packed, "nvrtc")).find(_.getName.startsWith("libnvrtc.so")).map("nvrtc" -> _.getPath)
+    zig ++ children(new File(packed, "nvrtc"))
+      .find(_.getName.startsWith("libnvrtc.so"))
+      .map("nvrtc" -> _.getPath)
   }
 
   /** An archive is a folder of any name, among Spark's files or, on YARN, in the working folder. */
   private def find: Option[File] = {
     val places = SparkFiles.getRootDirectory() +: sys.env.get("CONTAINER_ID").map(_ => ".").toSeq
-    places.flatMap(place => children(new File(place).getAbsoluteFile)).map(new File(_, Folder)).find(_.isDirectory)
+    places
+      .flatMap(place => children(new File(place).getAbsoluteFile))
+      .map(new File(_, Folder))
+      .find(_.isDirectory)
   }
 
-  private def children(folder: File): Seq[File] = Option(folder.listFiles).fold(Seq.empty[File])(_.toSeq)
+  private def children(folder: File): Seq[File] =
+    Option(folder.listFiles).fold(Seq.empty[File])(_.toSeq)
 }

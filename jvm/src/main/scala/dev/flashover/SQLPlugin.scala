@@ -15,12 +15,15 @@ import dev.flashover.shuffle.{Directory, Request, Store}
 
 /** The class that `spark.plugins` names. */
 final class SQLPlugin extends SparkPlugin {
-  override def driverPlugin(): DriverPlugin = if (SQLPlugin.obstacle.isEmpty) new OnDriver else new Aside
-  override def executorPlugin(): ExecutorPlugin = if (SQLPlugin.obstacle.isEmpty) new OnExecutor else null
+  override def driverPlugin(): DriverPlugin =
+    if (SQLPlugin.obstacle.isEmpty) new OnDriver else new Aside
+  override def executorPlugin(): ExecutorPlugin =
+    if (SQLPlugin.obstacle.isEmpty) new OnExecutor else null
 }
 
 private object SQLPlugin {
   final val UsesUcx = "ucx"
+
   /** Why Flashover cannot run in this JVM. Ask before touching a class that builds on Spark SQL. */
   lazy val obstacle: Option[String] = {
     val misfit = Fit.misfit()
@@ -47,7 +50,9 @@ private final class OnDriver extends DriverPlugin {
     context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))
     ConnectExplain.noteRuns(spark)
     Auditor.listen(spark)
-    Collections.singletonMap(SQLPlugin.UsesUcx, Directory.open(context.conf, spark.isLocal).toString)
+    Collections.singletonMap(
+      SQLPlugin.UsesUcx,
+      Directory.open(context.conf, spark.isLocal).toString)
   }
 
   override def shutdown(): Unit = Worker.stopIdle()
@@ -60,7 +65,9 @@ private final class OnExecutor extends ExecutorPlugin {
   override def init(context: PluginContext, fromDriver: JavaMap[String, String]): Unit = {
     val settings = Settings(context.conf)
     val all = settings.forLibrary ++ ExecutorResources.forLibrary(context, settings)
-    PackedCompilers.fillIn(all.toMap, context.conf).foreach { case (name, value) => Library.configure(name, value) }
+    PackedCompilers.fillIn(all.toMap, context.conf).foreach { case (name, value) =>
+      Library.configure(name, value)
+    }
     Devices.forget()
     Store.current = new Store(context, fromDriver.get(SQLPlugin.UsesUcx) == "true")
     if (settings.enabled && !settings.explainOnly) inBackground {

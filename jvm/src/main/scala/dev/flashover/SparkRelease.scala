@@ -16,5 +16,6 @@ object SparkRelease {
     running.zip(first).find(pair => pair._1 != pair._2).forall(pair => pair._1 > pair._2)
   }
 
-  private def numbers(version: String): Seq[Int] = "\\d+".r.findAllIn(version).take(3).map(_.toInt).toList
+  private def numbers(version: String): Seq[Int] =
+    "\\d+".r.findAllIn(version).take(3).map(_.toInt).toList
 }

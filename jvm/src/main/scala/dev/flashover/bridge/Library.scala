@@ -44,7 +44,11 @@ object Library {
   def dropStored(number: Long): Unit = native.dropStored(number)
 
   /** Gives what is missing, or the address at which peers find the store. */
-  def serveStored(device: String, host: String, secret: Array[Byte], timeoutSeconds: Int): Either[String, Array[Byte]] =
+  def serveStored(
+      device: String,
+      host: String,
+      secret: Array[Byte],
+      timeoutSeconds: Int): Either[String, Array[Byte]] =
     try Right(native.serveStored(encode(device), encode(host), secret, timeoutSeconds))
     catch { case failure: NativeException => Left(failure.getMessage) }
 

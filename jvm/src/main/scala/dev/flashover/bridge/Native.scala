@@ -14,7 +14,11 @@ private[bridge] final class Native {
   @native def warmUp(device: Array[Byte], tasks: Int): Unit
   @native def measure(device: Array[Byte]): Array[Byte]
   @native def dropStored(number: Long): Unit
-  @native def serveStored(device: Array[Byte], host: Array[Byte], secret: Array[Byte], timeoutSeconds: Int): Array[Byte]
+  @native def serveStored(
+      device: Array[Byte],
+      host: Array[Byte],
+      secret: Array[Byte],
+      timeoutSeconds: Int): Array[Byte]
   @native def closeStore(): Unit
   @native def withdrawBatches(owner: Long): Unit
   @native def exportBatch(ticket: Array[Byte], address: Long): Unit

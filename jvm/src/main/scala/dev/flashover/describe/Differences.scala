@@ -26,10 +26,15 @@ private object Differences {
   private val isJava8 = JavaRelease.number == 8
 
   private lazy val setsNormalize =
-    ArrayDistinct(CreateArray(Seq(Literal(-0.0)))).eval().asInstanceOf[ArrayData].getDouble(0).equals(0.0)
+    ArrayDistinct(CreateArray(Seq(Literal(-0.0))))
+      .eval()
+      .asInstanceOf[ArrayData]
+      .getDouble(0)
+      .equals(0.0)
 
   private val Narrow = Set[DataType](ByteType, ShortType, IntegerType)
-  private val Trimmed = Narrow ++ Seq(LongType, BooleanType, DateType, TimestampType, TimestampNTZType)
+  private val Trimmed =
+    Narrow ++ Seq(LongType, BooleanType, DateType, TimestampType, TimestampNTZType)
 
   /** An expression for which C gives this release's values. */
   def respelled(expression: Expression): Option[Expression] = Some(expression).collect {
@@ -46,7 +51,8 @@ private object Differences {
   def arguments(expression: Expression): Seq[Expression] = expression.dataType match {
     case ArrayType(item, _) if isReal(item) && makesSet(expression) && setsNormalize =>
       val value = NamedLambdaVariable("item", item, nullable = true, ExprId(-1))
-      expression.children.map(ArrayTransform(_, LambdaFunction(NormalizeNaNAndZero(value), Seq(value))))
+      expression.children.map(
+        ArrayTransform(_, LambdaFunction(NormalizeNaNAndZero(value), Seq(value))))
     case _ => expression.children
   }
 
@@ -75,15 +81,20 @@ private object Differences {
       "casts these members in its own way"
     case Multiply(Digits(left, _), Digits(right, _), _) if roundsTwice && left + right > 38 =>
       "rounds a wide product twice"
-    case _: Divide | _: DecimalDivideWithOverflowCheck if roundsTwice && hasWideQuotient(expression) =>
+    case _: Divide | _: DecimalDivideWithOverflowCheck
+        if roundsTwice && hasWideQuotient(expression) =>
       "rounds a wide quotient twice"
-    case _ if makesSet(expression) && within(expression.dataType).drop(2).exists(isReal) && setsNormalize =>
+    case _
+        if makesSet(expression) && within(expression.dataType)
+          .drop(2)
+          .exists(isReal) && setsNormalize =>
       "normalizes the floats within a set's items"
     case zip: MapZipWith
         if isReal(zip.keyType) &&
           !Shim.setting("spark.sql.mapZipWithUsesJavaCollections").contains(true) =>
       "takes no two keys of NaN for equal"
-    case GetJsonObject(_, path) if before4_0 && !isConstantWithout(path, _ == '?') && path.foldable =>
+    case GetJsonObject(_, path)
+        if before4_0 && !isConstantWithout(path, _ == '?') && path.foldable =>
       "may not take a question mark in a path"
     case _: Cast | _: StaticInvoke
         if from4_3 && (expression +: expression.children).map(_.dataType).exists(isOddTime) =>
@@ -98,16 +109,22 @@ private object Differences {
       case _: StringToMap => expression.children.tail
       case _ => Nil
     }
-    patterns.collect { case Literal(text, _) => s"$text" }.flatMap(JavaRelease.doubtAbout).headOption
+    patterns
+      .collect { case Literal(text, _) => s"$text" }
+      .flatMap(JavaRelease.doubtAbout)
+      .headOption
   }
 
   private object From {
-    def unapply(cast: Cast): Option[(DataType, Expression)] = Some((cast.child.dataType, cast.child))
+    def unapply(cast: Cast): Option[(DataType, Expression)] = Some(
+      (cast.child.dataType, cast.child))
   }
 
   private object Digits {
     def unapply(value: Expression): Option[(Int, Int)] =
-      Some(value.dataType).collect { case decimal: DecimalType => (decimal.precision, decimal.scale) }
+      Some(value.dataType).collect { case decimal: DecimalType =>
+        (decimal.precision, decimal.scale)
+      }
   }
 
   private def makesSet(expression: Expression) = expression match {
@@ -119,7 +136,8 @@ private object Differences {
 
   private def isReal(dataType: DataType) = dataType == FloatType || dataType == DoubleType
 
-  private def isOddTime(dataType: DataType) = Shim.isTime(dataType) && dataType.typeName != "time(6)"
+  private def isOddTime(dataType: DataType) =
+    Shim.isTime(dataType) && dataType.typeName != "time(6)"
 
   /** C casts the members itself, so they are neither respelled nor disputed. */
   private def membersDiffer(cast: Cast): Boolean = {

@@ -8,7 +8,10 @@ private[flashover] object JavaRelease {
   private val ChangedSyntax = Seq(
     ("a class inside a negated class", """\[\^\]?(?:\\.|[^\[\]\\&]|&(?!&))*+[\[&]""", 9),
     ("\\R", """\\R""", 9),
-    ("a class of one case under (?i)", """^(?=.*\(\?[a-zA-Z]*i).*\\[pP]\{(?:Lower|Upper|Ll|Lu)""", 15),
+    (
+      "a class of one case under (?i)",
+      """^(?=.*\(\?[a-zA-Z]*i).*\\[pP]\{(?:Lower|Upper|Ll|Lu)""",
+      15),
     ("a character beyond U+FFFF by its number", """\\x\{\p{XDigit}{4}|\\[u][dD][89a-fA-F]""", 16)
   ).collect { case (what, finder, since) if number < since => what -> s"(?s)$finder".r }
 

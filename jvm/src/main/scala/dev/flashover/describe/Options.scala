@@ -36,7 +36,8 @@ object Options {
     case _ => expression.prettyName
   }
 
-  private def parameters(expression: Expression): Seq[(String, Any)] = new Parameters(expression).all
+  private def parameters(expression: Expression): Seq[(String, Any)] = new Parameters(
+    expression).all
 
   private def asMode(parameter: (String, Any)): Option[String] = parameter match {
     case ("failOnError" | "ansiEnabled", fails: Boolean) => Some(if (fails) "ansi" else "legacy")

@@ -8,7 +8,8 @@ final class Parameters(owner: Product) {
     all.collectFirst { case (`name`, value) => value.asInstanceOf[T] }
 
   def apply[T](name: String): T =
-    get[T](name).getOrElse(throw new Unsupported(s"this Spark's ${owner.productPrefix} has no $name"))
+    get[T](name).getOrElse(
+      throw new Unsupported(s"this Spark's ${owner.productPrefix} has no $name"))
 
   /** For one that is an `Option` in some releases, and plain or missing in others. */
   def optional[T](name: String): Option[T] = get[Any](name).flatMap {

@@ -76,7 +76,10 @@ final case class FlashoverEvalPandasExec(
         val withArguments = input.runner(this)
         Shim.mapPartitions(scanned.child.executeColumnar()) { sparks =>
           ScannedBatches.stretches(sparks).flatMap { case (scannedRows, stretch) =>
-            series.run(context, scannedRows, withArguments(Vectors.toBatches(reading, columns, stretch)))
+            series.run(
+              context,
+              scannedRows,
+              withArguments(Vectors.toBatches(reading, columns, stretch)))
           }
         }
       case _ => Shim.mapPartitions(input.run(this))(series.run(context, rows, _))
@@ -92,9 +95,13 @@ final case class FlashoverEvalPandasExec(
 /** A `series` operator, but for the number of rows in each of Spark's batches. */
 private final class SeriesOperator(options: Seq[String], calls: Seq[UdfCall], argumentCount: Int)
     extends Serializable {
-  def description(rows: Int, more: String*): String = list("series", options, list("rows", rows), more)
+  def description(rows: Int, more: String*): String =
+    list("series", options, list("rows", rows), more)
 
-  def run(context: OperatorContext, rows: Int, batches: Iterator[ColumnarBatch]): Iterator[ColumnarBatch] = {
+  def run(
+      context: OperatorContext,
+      rows: Int,
+      batches: Iterator[ColumnarBatch]): Iterator[ColumnarBatch] = {
     val described =
       if (calls.forall(_.holdsHere)) description(rows) else description(rows, "without-kernel")
     new Replaying(context.open(described), rows, batches)

@@ -47,7 +47,8 @@ final case class FlashoverFilterExec(condition: Expression, wholeStage: Boolean,
    * first, and each common part before the first test that has it.
    */
   private def keepSharing(segment: Segment, tests: Seq[Expression]): Segment = {
-    val shares = Shim.setting("spark.sql.subexpressionElimination.filterExec.enabled").contains(true)
+    val shares =
+      Shim.setting("spark.sql.subexpressionElimination.filterExec.enabled").contains(true)
     val others = tests.filterNot(Segment.isNullCheck)
     val common = if (shares) Segment.commonParts(others).filterNot(isCheap) else Nil
     val read = if (common.isEmpty) Nil else others.flatMap(Segment.uses)

@@ -34,11 +34,12 @@ private[lift] final class Bootstraps(machine: Machine) {
     }
 
   def typeSwitch(from: Class[_], in: InvokeDynamicInsnNode, arguments: Seq[Value]): Value = {
-    val labels = machine.frame.memo(in)(Array.tabulate[AnyRef](in.bsmArgs.length)(in.bsmArgs(_) match {
-      case cls: Type if cls.getSort >= Type.ARRAY => Classes.load(cls, from)
-      case text: String => text
-      case _ => Gap("it has a switch with a label that is not supported")
-    }))
+    val labels =
+      machine.frame.memo(in)(Array.tabulate[AnyRef](in.bsmArgs.length)(in.bsmArgs(_) match {
+        case cls: Type if cls.getSort >= Type.ARRAY => Classes.load(cls, from)
+        case text: String => text
+        case _ => Gap("it has a switch with a label that is not supported")
+      }))
     calls.model(Generated, "caseOf", arguments(0), arguments(1), Const(labels))
   }
 }

@@ -60,10 +60,12 @@ private[lift] final class Calls(machine: Machine) {
       case (Some(primitive), _) if constructor.parameters == Seq(primitive) =>
         heap.box(arguments.head, primitive)
       case (_, modelled) =>
-        folding.made(constructor, arguments).getOrElse(modelled match {
-          case Some((module, model)) => direct(model, Const(module) +: arguments)
-          case None => initialize(Library.constructorFor(constructor), arguments)
-        })
+        folding
+          .made(constructor, arguments)
+          .getOrElse(modelled match {
+            case Some((module, model)) => direct(model, Const(module) +: arguments)
+            case None => initialize(Library.constructorFor(constructor), arguments)
+          })
     }
   }
 

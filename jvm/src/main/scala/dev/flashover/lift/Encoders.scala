@@ -154,7 +154,8 @@ private[lift] final class Encoders(crossing: Crossing) {
             case Some(wrapper) =>
               val item = items.lambdaFunction
               val itemClass =
-                if (item.nullable) boxedClass(item.dataType) else CodeGenerator.javaClass(item.dataType)
+                if (item.nullable) boxedClass(item.dataType)
+                else CodeGenerator.javaClass(item.dataType)
               ask(cls, wrapper, crossing.javaArray(input, of, itemClass)(each))
             case None => build(cls, input)(index => each(crossing.item(input, of, index)))
           }
@@ -209,7 +210,11 @@ private[lift] final class Encoders(crossing: Crossing) {
   /** Calls a method of a collection's companion. */
   private def ask(cls: Class[_], name: String, arguments: Value*): Value = {
     val companion = companionOf(cls)
-    send(snapshot.static(Classes.of(companion).static("MODULE$").get), companion, name, arguments: _*)
+    send(
+      snapshot.static(Classes.of(companion).static("MODULE$").get),
+      companion,
+      name,
+      arguments: _*)
   }
 
   /** For a collection that only wraps an array, the method of its companion that does so. */

@@ -56,7 +56,9 @@ private[lift] final class Heap(machine: Machine) {
     case _ if Value.Boxes.contains(field.owner) => unbox(subject, field.sort)
     case _ if Value.isPlain(field.owner) => Gap(s"it uses $field, which is not supported")
     case Const(target) =>
-      shapes.twinOf(target).fold(machine.snapshot.field(target, field))(twin => get(twin.ref(0), field))
+      shapes
+        .twinOf(target)
+        .fold(machine.snapshot.field(target, field))(twin => get(twin.ref(0), field))
     case _ =>
       byStorage(subject, field) { (part, origins) =>
         for (origin <- origins if machine.unassigned.maybe(origin -> field))
@@ -234,7 +236,9 @@ private[lift] final class Heap(machine: Machine) {
   private def byStorage(subject: Value, field: Field)(write: (Value, Seq[Origin]) => Value): Value =
     split(subject) { origin =>
       val hasIt = origin.lambda.nonEmpty || field.owner.isAssignableFrom(origin.cls)
-      (hasIt && origin.kind != Origin.Plain, Option.when(origin.isInRegisters || origin.isReusable)(origin))
+      (
+        hasIt && origin.kind != Origin.Plain,
+        Option.when(origin.isInRegisters || origin.isReusable)(origin))
     } { case (part, (hasIt, _)) =>
       if (!hasIt) Gap(s"it uses $field, which is not supported")
       def written = write(part, shapes.asRef(part).origins.toList.sortBy(_.tag))

@@ -93,25 +93,27 @@ private final class HiveCallee(udf: Expression) extends Callee {
       case _ => false
     }
 
-    private def toHive(value: Value, dataType: DataType, wanted: ReflectedType): Value = (dataType, wanted) match {
-      case (ArrayType(of, _), ListOf(item)) =>
-        unlessNull(value) { array =>
-          crossing.convert("toList", crossing.javaArray(array, of, classOf[Object])(toHive(_, of, item)))
-        }
-      case (_, cls: Class[_]) =>
-        val forms = Simple.getOrElse(
-          dataType,
-          Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF"))
-        val plain: Class[_] = forms._1
-        val box = if (plain.isPrimitive) Value.boxOf(Type.getType(plain)) else plain
-        if (cls == classOf[Object] || cls == plain || cls == box) value
-        else if (forms._2.isAssignableFrom(cls)) {
-          unlessNull(value)(
-            crossing
+    private def toHive(value: Value, dataType: DataType, wanted: ReflectedType): Value =
+      (dataType, wanted) match {
+        case (ArrayType(of, _), ListOf(item)) =>
+          unlessNull(value) { array =>
+            crossing.convert(
+              "toList",
+              crossing.javaArray(array, of, classOf[Object])(toHive(_, of, item)))
+          }
+        case (_, cls: Class[_]) =>
+          val forms = Simple.getOrElse(
+            dataType,
+            Gap(s"the type ${dataType.simpleString} is not supported in a Hive UDF"))
+          val plain: Class[_] = forms._1
+          val box = if (plain.isPrimitive) Value.boxOf(Type.getType(plain)) else plain
+          if (cls == classOf[Object] || cls == plain || cls == box) value
+          else if (forms._2.isAssignableFrom(cls)) {
+            unlessNull(value)(crossing
               .call(crossing.method(cls, "<init>", 1, _.parameters == Seq(Type.getType(plain))), _))
-        } else Gap(s"Hive converts its ${dataType.simpleString} to ${cls.getSimpleName}")
-      case _ => Gap(s"Hive converts its ${dataType.simpleString} to ${wanted.getTypeName}")
-    }
+          } else Gap(s"Hive converts its ${dataType.simpleString} to ${cls.getSimpleName}")
+        case _ => Gap(s"Hive converts its ${dataType.simpleString} to ${wanted.getTypeName}")
+      }
 
     private def fromHive(result: Value, dataType: DataType, isWritable: Boolean): Value =
       unlessNull(result) { value =>
@@ -137,7 +139,8 @@ private object HiveCallee {
 
   private val Inspector = "(Java|Writable)(String|Boolean|Int|Long|Float|Double)ObjectInspector".r
 
-  private val Lists = Set[ReflectedType](classOf[java.util.List[_]], classOf[java.util.ArrayList[_]])
+  private val Lists =
+    Set[ReflectedType](classOf[java.util.List[_]], classOf[java.util.ArrayList[_]])
 
   /** For each type that compiles, its class in Java and as a Writable. */
   private val Simple: Map[DataType, (Class[_], Class[_])] = Map(
@@ -152,7 +155,8 @@ private object HiveCallee {
   /** What Hive puts in a list that it passes as this type. */
   private object ListOf {
     def unapply(declared: ReflectedType): Option[ReflectedType] = declared match {
-      case list: ParameterizedType if Lists(list.getRawType) => list.getActualTypeArguments.headOption
+      case list: ParameterizedType if Lists(list.getRawType) =>
+        list.getActualTypeArguments.headOption
       case _ => Option.when(declared == classOf[Object])(declared)
     }
   }

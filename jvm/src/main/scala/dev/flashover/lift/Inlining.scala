@@ -49,9 +49,9 @@ private[lift] final class Inlining(machine: Machine) {
     }
     val isOnOneConstant = method.fullName.startsWith("java.") && !method.isStatic &&
       arguments.head.isInstanceOf[Const] && within.forall(_.arguments.head == arguments.head)
-    within.size >= (if (method.isLibrary && !isOnOneConstant) MostNested else 2) && !isStaged || within.exists {
-      outer =>
-        outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments)
+    within.size >= (if (method.isLibrary && !isOnOneConstant) MostNested
+                    else 2) && !isStaged || within.exists { outer =>
+      outer.recursion.nonEmpty || objects(outer.arguments) == objects(arguments)
     }
   }
 

@@ -193,7 +193,8 @@ private[lift] object Library {
     case None => Classes.of(cls).resolve(named.name, named.descriptor)
     case Some(real) =>
       val own = Classes.of(cls).resolveAlike(named).filter(_.owner != classOf[Object])
-      if (isHidden(real)) own else own.orElse(Classes.of(real).resolve(named.name, named.descriptor))
+      if (isHidden(real)) own
+      else own.orElse(Classes.of(real).resolve(named.name, named.descriptor))
   }
 
   def modelOf(method: Method): Option[(AnyRef, Method)] =
@@ -223,7 +224,8 @@ private[lift] object Library {
   def isRare(method: Method): Boolean = method.isLibrary && Rare(method.fullName)
 
   /** Scala 2.12's mutable HashSet grows by adding its entries again, which cannot make it grow. */
-  def isEnteredTwice(method: Method): Boolean = method.isLibrary && method.name.startsWith("addEntry")
+  def isEnteredTwice(method: Method): Boolean =
+    method.isLibrary && method.name.startsWith("addEntry")
 
   def isUnsupported(method: Method): Boolean = method.isLibrary &&
     Unsupported.exists(method.owner.getName.startsWith) && !Followed(method.fullName)

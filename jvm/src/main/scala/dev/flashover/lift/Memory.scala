@@ -17,7 +17,7 @@ private[lift] object Memory {
   def get(target: AnyRef, field: Field): Any =
     try {
       val declared = field.owner.getDeclaredField(field.name)
-      def ask(operation: String) = 
+      def ask(operation: String) =
         unsafeClass.getMethod(operation, declared.getClass).invoke(unsafe, declared)
       val getter = getters(if (field.sort == 'L') "object" else field.valueType.getClassName)
       try

@@ -84,7 +84,8 @@ private[lift] final class Shapes(val snapshot: Snapshot) {
     else if (a.sort != 'L') Num(a.sort, 0)
     else {
       val (first, second) = (asRef(a), asRef(b))
-      val texts = first.texts.flatMap(x => second.texts.map(x | _)).filter(_.size <= Shapes.MostTexts)
+      val texts =
+        first.texts.flatMap(x => second.texts.map(x | _)).filter(_.size <= Shapes.MostTexts)
       Ref(first.origins | second.origins, first.nullable || second.nullable, 0, texts)
     }
 

@@ -63,7 +63,9 @@ private final class Chain(val top: Placed, volumes: Volumes) {
     Estimate(
       cost.spark / cores / 1e9 + compiling(Seq.fill(neverRun)(Costs.SparkCompileSeconds)),
       missing.map { case (device, sizes) =>
-        val running = if (device == Devices.Gpu) cost.host / cores + cost.onCard(Devices.cardSpeeds) else cost.cpu / cores
+        val running =
+          if (device == Devices.Gpu) cost.host / cores + cost.onCard(Devices.cardSpeeds)
+          else cost.cpu / cores
         device -> (running / 1e9 + compiling(sizes.map(Costs.compileSeconds(device, _))))
       }
     )

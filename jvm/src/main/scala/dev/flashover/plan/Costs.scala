@@ -21,11 +21,24 @@ import dev.flashover.scan.text.{CsvFormat, JsonFormat, LineFormat, TextFormat}
  * Nanoseconds: of one core for Spark, for our CPU code and beside a card, and of the whole card. What
  * cards differ most in is counted apart: bytes on the bus, and operations on doubles.
  */
-private final case class Cost(spark: Double, cpu: Double, host: Double, card: Double, bus: Double = 0, doubles: Double = 0) {
+private final case class Cost(
+    spark: Double,
+    cpu: Double,
+    host: Double,
+    card: Double,
+    bus: Double = 0,
+    doubles: Double = 0) {
   def +(other: Cost): Cost =
-    Cost(spark + other.spark, cpu + other.cpu, host + other.host, card + other.card, bus + other.bus, doubles + other.doubles)
+    Cost(
+      spark + other.spark,
+      cpu + other.cpu,
+      host + other.host,
+      card + other.card,
+      bus + other.bus,
+      doubles + other.doubles)
 
-  def *(times: Double): Cost = Cost(spark * times, cpu * times, host * times, card * times, bus * times, doubles * times)
+  def *(times: Double): Cost =
+    Cost(spark * times, cpu * times, host * times, card * times, bus * times, doubles * times)
 
   def onCard(speeds: Speeds): Double = card + bus / speeds.busBytes + doubles / speeds.doubles
 }
@@ -93,7 +106,9 @@ private object Costs {
       case _: WriteFilesExec => Write
       case _ => Other
     }
-    val calls = if (plan.children.isEmpty) Nil else plan.expressions.flatMap(_.map(call => ofCall(call).copy(doubles = doublesIn(call))))
+    val calls =
+      if (plan.children.isEmpty) Nil
+      else plan.expressions.flatMap(_.map(call => ofCall(call).copy(doubles = doublesIn(call))))
     val shaped = if (rate eq Write) plan.children.head else plan
     val asked = plan.getTagValue(Place.AskedTag).fold(0)(_.size)
     calls.foldLeft(rate.of(Volumes.width(shaped)) + LeftToSpark * asked)(_ + _)
@@ -124,7 +139,8 @@ private object Costs {
     case _ => 1
   }
 
-  private def isDouble(value: Expression): Boolean = Try(value.dataType).toOption.contains(DoubleType)
+  private def isDouble(value: Expression): Boolean =
+    Try(value.dataType).toOption.contains(DoubleType)
 
   /** Spark makes an object of each decimal, and a BigDecimal of a wide one. */
   private def precision(value: Expression): Int =

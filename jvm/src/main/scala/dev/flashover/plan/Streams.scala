@@ -13,10 +13,12 @@ private object Streams {
     if (!plan.exists(_.logicalLink.exists(_.isStreaming))) None
     else if (plan.exists(node => Unending(node.getClass.getSimpleName))) {
       Some("rows of a continuous stream cannot wait for a batch to fill")
-    } else Option.unless(takesRowsSingly(plan))("in a stream, only work on single rows is supported")
+    } else
+      Option.unless(takesRowsSingly(plan))("in a stream, only work on single rows is supported")
 
   private def takesRowsSingly(plan: SparkPlan): Boolean = plan match {
-    case _: FilterExec | _: ProjectExec | _: EvalPythonExec | _: GenerateExec | _: ExpandExec => true
+    case _: FilterExec | _: ProjectExec | _: EvalPythonExec | _: GenerateExec | _: ExpandExec =>
+      true
     case _ => false
   }
 }

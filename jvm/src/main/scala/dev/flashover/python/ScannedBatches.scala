@@ -18,7 +18,8 @@ import dev.flashover.exec.FlashoverEvalPandasExec
 private[flashover] object ScannedBatches {
   private val Setting = "spark.sql.execution.arrow.pythonUDF.columnarInput.enabled"
 
-  val Reason = s"a UDF can tell which rows share a batch of Spark's reader, unless $Setting is false"
+  val Reason =
+    s"a UDF can tell which rows share a batch of Spark's reader, unless $Setting is false"
 
   val Failure = s"Spark fails on a user-defined type beside a UDF here, unless $Setting is false"
 

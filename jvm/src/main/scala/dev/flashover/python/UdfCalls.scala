@@ -55,7 +55,14 @@ private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, nod
     }
     val pickled = new PickledChain(chain, node.conf)
     val shared = values.indices.filter(at => passed.count(_.semanticEquals(values(at))) > 1)
-    new UdfCall(python, kind, pickled, udf.dataType, placesOf(udf), shared, Lifter.lift(pickled, request))
+    new UdfCall(
+      python,
+      kind,
+      pickled,
+      udf.dataType,
+      placesOf(udf),
+      shared,
+      Lifter.lift(pickled, request))
   }
 }
 

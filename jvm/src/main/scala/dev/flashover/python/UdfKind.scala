@@ -25,7 +25,7 @@ private[flashover] final case class UdfKind(evalType: Int) {
 
   /** Why UDFs of this kind cannot be compiled. */
   def obstacle(conf: SQLConf, takesBinary: Boolean): Option[String] = {
-    def isSet(key: String, value: String) = 
+    def isSet(key: String, value: String) =
       Option(conf.getConfString(key, null)).exists(_.trim.equalsIgnoreCase(value))
     def because(key: String) = s"is not compiled, because of $key"
     val takesBytes = takesBinary && !usesPandas

@@ -59,7 +59,9 @@ private[flashover] final class Directory private (isLocal: Boolean, startsWithUc
       case Find(id, maps, query) =>
         val shuffle = shuffles.getOrElse(id, new Shuffle)
         shuffle.queries ++= query
-        maps.flatMap(map => shuffle.outputs.get(map).orElse(halves.get((id, map))).map(map -> _)).toMap
+        maps
+          .flatMap(map => shuffle.outputs.get(map).orElse(halves.get((id, map))).map(map -> _))
+          .toMap
     }
   }
 

@@ -38,7 +38,11 @@ private[flashover] final class ShuffleReader(
     else {
       val sources = ShuffleShim.sources(shuffle.shuffleId, maps, partitions)
       val stored = Store.current.find(shuffle.shuffleId, sources.map(_.mapId))
-      val byExecutor = sources.filter(source => stored.contains(source.mapId)).groupBy(source => stored(source.mapId).executor).toVector.sortBy(_._1)
+      val byExecutor = sources
+        .filter(source => stored.contains(source.mapId))
+        .groupBy(source => stored(source.mapId).executor)
+        .toVector
+        .sortBy(_._1)
       // Tasks start at different executors, so that they do not all ask one.
       val (later, sooner) = byExecutor.splitAt(split.index % byExecutor.size.max(1))
       // Where an output has been dropped, Spark's reader fails to fetch it and Spark recovers.
@@ -55,14 +59,20 @@ private[flashover] final class ShuffleReader(
     maps.iterator.flatMap(ShuffleShim.readFiles(shuffle, _, partitions, metrics))
   )
 
-  private def fromStore(executor: String, numbers: Seq[Long], partitions: Range, first: ShuffleShim.Source) =
+  private def fromStore(
+      executor: String,
+      numbers: Seq[Long],
+      partitions: Range,
+      first: ShuffleShim.Source) =
     new Iterator[ColumnarBatch] {
       private val store = Store.current
-      private val wanted = Seq(types, list("partitions", partitions.start, partitions.end), list("outputs", numbers))
+      private val wanted =
+        Seq(types, list("partitions", partitions.start, partitions.end), list("outputs", numbers))
       private val description =
         if (executor == store.executor) list("fetch", wanted)
         else list("pull", wanted, list("peer", quote(store.addressOf(executor))))
-      private val batches = new BatchIterator(orRecover(operators.open(description)), Iterator.empty)
+      private val batches =
+        new BatchIterator(orRecover(operators.open(description)), Iterator.empty)
 
       override def hasNext: Boolean = orRecover(batches.hasNext)
       override def next(): ColumnarBatch = batches.next()

@@ -21,12 +21,16 @@ private[flashover] final class Store(context: PluginContext, wantsUcx: Boolean) 
 
   /** By shuffle, map task, and the stage and attempt that asked. */
   private val found =
-    CacheBuilder.newBuilder().maximumSize(Store.MostRemembered).build[(Int, Long, Int, Int), Option[Output]]()
+    CacheBuilder
+      .newBuilder()
+      .maximumSize(Store.MostRemembered)
+      .build[(Int, Long, Int, Int), Option[Output]]()
 
   /** Starts UCX at first use. */
   lazy val isReachable: Boolean = isLocal || wantsUcx && {
     val served = Ucx.serve(context, ask(Secret))
-    ask(served.fold[Request[Unit]](why => StopUsingUcx(s"on executor $executor, $why"), Join(executor, _)))
+    ask(served
+      .fold[Request[Unit]](why => StopUsingUcx(s"on executor $executor, $why"), Join(executor, _)))
     served.isRight
   }
 
@@ -44,18 +48,26 @@ private[flashover] final class Store(context: PluginContext, wantsUcx: Boolean) 
   def find(shuffle: Int, maps: Seq[Long]): Map[Long, Output] = {
     val task = TaskContext.get()
     def key(map: Long) = (shuffle, map, task.stageId(), task.stageAttemptNumber())
-    val known = if (isLocal) Map.empty[Long, Option[Output]] else {
-      found.getAllPresent(maps.map(key).asJava).asScala.map { case (key, output) => key._2 -> output }.toMap
-    }
+    val known =
+      if (isLocal) Map.empty[Long, Option[Output]]
+      else {
+        found
+          .getAllPresent(maps.map(key).asJava)
+          .asScala
+          .map { case (key, output) => key._2 -> output }
+          .toMap
+      }
     val unknown = maps.filterNot(known.contains).toVector
-    val answer = if (unknown.isEmpty) Map.empty[Long, Output] else ask(Find(shuffle, unknown, query))
+    val answer =
+      if (unknown.isEmpty) Map.empty[Long, Output] else ask(Find(shuffle, unknown, query))
     if (!isLocal) unknown.foreach(map => found.put(key(map), answer.get(map)))
     answer ++ known.collect { case (map, Some(output)) => map -> output }
   }
 
   /** Empty if UCX cannot be used. */
   def addressOf(peer: String): Array[Byte] = {
-    val address = if (isReachable) addresses.computeIfAbsent(peer, _ => ask(AddressOf(peer))) else None
+    val address =
+      if (isReachable) addresses.computeIfAbsent(peer, _ => ask(AddressOf(peer))) else None
     address.getOrElse(Array.emptyByteArray)
   }
 

@@ -13,9 +13,15 @@ import dev.flashover.bridge.{Devices, Library}
 private object Ucx {
   private val Obstacles = {
     def all(why: String, settings: String*) = settings.map(_ -> why)
-    all("UCX does not encrypt", "spark.io.encryption.enabled", "spark.network.crypto.enabled",
-      "spark.authenticate.enableSaslEncryption", "spark.ssl.rpc.enabled") ++
-      all("a store does not outlive its executor", "spark.shuffle.service.enabled",
+    all(
+      "UCX does not encrypt",
+      "spark.io.encryption.enabled",
+      "spark.network.crypto.enabled",
+      "spark.authenticate.enableSaslEncryption",
+      "spark.ssl.rpc.enabled") ++
+      all(
+        "a store does not outlive its executor",
+        "spark.shuffle.service.enabled",
         "spark.storage.decommission.enabled") ++
       all("attempts of a map task could not be told apart", "spark.shuffle.useOldFetchProtocol")
   }
@@ -26,7 +32,8 @@ private object Ucx {
 
   /** Gives what is missing, or the address at which peers find this executor. */
   def serve(executor: PluginContext, secret: Array[Byte]): Either[String, Array[Byte]] = {
-    val hasCard = Settings(executor.conf).device != Devices.Cpu && Library.probe(Devices.Gpu).isRight
+    val hasCard =
+      Settings(executor.conf).device != Devices.Cpu && Library.probe(Devices.Gpu).isRight
     Library.serveStored(
       if (hasCard) Devices.Gpu else Devices.Cpu,
       InetAddress.getByName(ShuffleShim.host).getHostAddress,

@@ -122,6 +122,12 @@ object FlashoverWriteFilesExec {
 
   private def like(write: WriteFilesExec): FlashoverWriteFilesExec = {
     import write._
-    new FlashoverWriteFilesExec(child, fileFormat, partitionColumns, bucketSpec, options, staticPartitions)
+    new FlashoverWriteFilesExec(
+      child,
+      fileFormat,
+      partitionColumns,
+      bucketSpec,
+      options,
+      staticPartitions)
   }
 }

@@ -34,7 +34,8 @@ private[exec] final class Sketches(totals: Totals) extends Family {
     val bits = capped(function.third, conf.getConf(SQLConf.RUNTIME_BLOOM_FILTER_MAX_NUM_BITS))
     val probes = math.round(bits.toDouble / items * math.log(2)).max(1)
     val version = if (SparkRelease.since("4.1.0")) 2 else 1
-    val shape = Seq(list("probes", probes), list("words", (bits + 63) / 64), list("version", version))
+    val shape =
+      Seq(list("probes", probes), list("words", (bits + 63) / 64), list("version", version))
     val (inputs, merge) = source.inputs(Seq(function.child))
     totals.column("bloom", inputs, merge, shape, result)(BinaryType)
   }

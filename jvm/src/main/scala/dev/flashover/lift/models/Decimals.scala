@@ -85,7 +85,10 @@ object Decimals {
   def remainder(self: BigDecimal, other: BigDecimal): BigDecimal =
     subtract(self, multiply(divideToIntegralValue(self, other), other))
 
-  def divideToIntegralValue(self: BigDecimal, other: BigDecimal, context: MathContext): BigDecimal = {
+  def divideToIntegralValue(
+      self: BigDecimal,
+      other: BigDecimal,
+      context: MathContext): BigDecimal = {
     val whole = divideToIntegralValue(self, other)
     val isLong = context.getPrecision > 0 && whole.precision >= context.getPrecision
     if (isLong) Routines.defer() else whole
@@ -97,7 +100,10 @@ object Decimals {
   def divideAndRemainder(self: BigDecimal, other: BigDecimal): Array[BigDecimal] =
     divideAndRemainder(self, other, MathContext.UNLIMITED)
 
-  def divideAndRemainder(self: BigDecimal, other: BigDecimal, context: MathContext): Array[BigDecimal] = {
+  def divideAndRemainder(
+      self: BigDecimal,
+      other: BigDecimal,
+      context: MathContext): Array[BigDecimal] = {
     val whole = divideToIntegralValue(self, other, context)
     Array(whole, subtract(self, multiply(whole, other)))
   }

@@ -149,7 +149,8 @@ private object FormatStep {
           val lower = conversion.toLowerCase(Locale.ROOT)
           val (_, sample) = Conversions
             .get(lower)
-            .filter(known => flags.forall(known._1.contains(_)) && (lower != "b" || precision == null))
+            .filter(known =>
+              flags.forall(known._1.contains(_)) && (lower != "b" || precision == null))
             .getOrElse(Gap(s"the format ${found.matched} is not supported"))
           val position = Option(index).fold(ordinal)(_.toInt - 1)
           found.matched.format(Seq.fill(position + 1)(sample): _*)

@@ -42,7 +42,8 @@ final class LegacyCalendar(zone: LegacyZone) {
     moveTo(LocalDate.of(year, month + 1, day).atTime(local.toLocalTime))
 
   def set(field: Int, value: Int): Unit = moveTo(field match {
-    case Calendar.YEAR => LocalDate.of(value, local.getMonth, local.getDayOfMonth).atTime(local.toLocalTime)
+    case Calendar.YEAR =>
+      LocalDate.of(value, local.getMonth, local.getDayOfMonth).atTime(local.toLocalTime)
     case Calendar.MONTH =>
       LocalDate.of(local.getYear, value + 1, local.getDayOfMonth).atTime(local.toLocalTime)
     case Calendar.DAY_OF_MONTH => local.withDayOfMonth(value)

@@ -34,7 +34,8 @@ final class NumberPattern(layout: NumberLayout) {
   def this(pattern: String) = this(pattern, DecimalFormatSymbols.getInstance)
 
   def setGroupingUsed(isUsed: Boolean): Unit = isGrouped = isUsed
-  def setRoundingMode(changed: RoundingMode): Unit = mode = java.util.Objects.requireNonNull(changed)
+  def setRoundingMode(changed: RoundingMode): Unit = mode =
+    java.util.Objects.requireNonNull(changed)
 
   def setMinimumFractionDigits(count: Int): Unit = {
     leastPlaces = Math.max(count, 0)
@@ -80,7 +81,8 @@ final class NumberPattern(layout: NumberLayout) {
     while (places > leastPlaces && all.charAt(point + places - 1) == '0') places -= 1
     val whole = if (point + places == 0) "0" else all.substring(0, point)
     val before =
-      if (isGrouped && layout.groupSize > 0) Digits.grouped(whole, layout.groupSize, layout.separator)
+      if (isGrouped && layout.groupSize > 0)
+        Digits.grouped(whole, layout.groupSize, layout.separator)
       else whole
     val after = if (places == 0) "" else layout.point.concat(all.substring(point, point + places))
     (if (isNegative) layout.negativePrefix else layout.positivePrefix)

@@ -26,7 +26,11 @@ object Patterns {
     else {
       val text = input.toString
       splitAtMatches(text, limit) { (from, spans) =>
-        Routines.find(Planned.expression(self, Planned.First, withGroups = false), text, from, spans)
+        Routines.find(
+          Planned.expression(self, Planned.First, withGroups = false),
+          text,
+          from,
+          spans)
       }
     }
   }
@@ -90,7 +94,8 @@ object Patterns {
   }
 
   /** An empty match at the very start separates nothing. */
-  private def splitAtMatches(text: String, limit: Int)(find: (Int, Array[Int]) => Boolean): Array[String] = {
+  private def splitAtMatches(text: String, limit: Int)(
+      find: (Int, Array[Int]) => Boolean): Array[String] = {
     val spans = new Array[Int](2)
     var parts = new Array[String](8)
     var count = 0
@@ -167,7 +172,8 @@ final class Search(val pattern: Pattern, input: CharSequence) {
   def replaceAll(replacer: JavaFunction[MatchResult, String]): String =
     replace(all = true, search => replacer(search.asInstanceOf[MatchResult]))
 
-  def results(): ObjectFlow = new ObjectFlow(new Pipe(sink => while (find() && sink(toMatchResult)) ()))
+  def results(): ObjectFlow = new ObjectFlow(new Pipe(sink =>
+    while (find() && sink(toMatchResult)) ()))
 
   def toMatchResult: Search = {
     val copy = new Search(pattern, text)

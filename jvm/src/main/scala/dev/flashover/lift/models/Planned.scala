@@ -101,7 +101,8 @@ object Planned {
 
   /** As `src/runtime/digest.h` knows it. */
   def digestWords(algorithm: String): Int =
-    if (Algorithms.pattern.matcher(algorithm).matches) MessageDigest.getInstance(algorithm).getDigestLength / 4
+    if (Algorithms.pattern.matcher(algorithm).matches)
+      MessageDigest.getInstance(algorithm).getDigestLength / 4
     else Gap(s"the algorithm $algorithm is not supported")
 
   def javaRelease: Int = JavaRelease.number
@@ -126,7 +127,8 @@ object Planned {
   def format(locale: Locale, format: String): FormatStep = FormatStep.parse(locale, format)
   def numberLayout(pattern: String, symbols: DecimalFormatSymbols): NumberLayout =
     new NumberLayout(new DecimalFormat(pattern, symbols))
-  def standardLayout(kind: Char, locale: Locale): NumberLayout = NumberPattern.standard(kind, locale)
+  def standardLayout(kind: Char, locale: Locale): NumberLayout =
+    NumberPattern.standard(kind, locale)
   def formatter(pattern: String, locale: Locale): DateTimeFormatter =
     DateTimeFormatter.ofPattern(pattern, locale)
   def layout(formatter: DateTimeFormatter): TimeLayout = TimeLayouts.of(formatter)

@@ -101,7 +101,8 @@ private[lift] object Ranking {
     new RankedSet(of(set.toList.map((_, null)), isHashed(set)))
 
   private def isHashed(collection: AnyRef): Boolean =
-    collection.isInstanceOf[immutable.HashMap[_, _]] || collection.isInstanceOf[immutable.HashSet[_]]
+    collection.isInstanceOf[immutable.HashMap[_, _]] || collection
+      .isInstanceOf[immutable.HashSet[_]]
 
   private def of(entries: Seq[(Any, Any)], isHashed: Boolean): Ranking = {
     val ranked = entries.map { case (key, value) =>

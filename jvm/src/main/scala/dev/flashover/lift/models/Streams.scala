@@ -159,9 +159,15 @@ final class ObjectFlow(source: Pipe[AnyRef]) extends Flow(source) {
   def findAny(): Optional[AnyRef] = findFirst()
   def reduce(start: AnyRef, operator: BinaryOperator[AnyRef]): AnyRef =
     items.foldLeft(start)(operator.apply)
-  def reduce(start: AnyRef, add: BiFunction[AnyRef, AnyRef, AnyRef], merge: BinaryOperator[AnyRef]): AnyRef =
+  def reduce(
+      start: AnyRef,
+      add: BiFunction[AnyRef, AnyRef, AnyRef],
+      merge: BinaryOperator[AnyRef]): AnyRef =
     items.foldLeft(start)(add.apply)
-  def collect(start: Supplier[AnyRef], add: BiConsumer[AnyRef, AnyRef], merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
+  def collect(
+      start: Supplier[AnyRef],
+      add: BiConsumer[AnyRef, AnyRef],
+      merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
     into(start.get)(add.accept)
   def reduce(operator: BinaryOperator[AnyRef]): Optional[AnyRef] = optional(reduced(operator.apply))
   def min(order: Comparator[AnyRef]): Optional[AnyRef] = reduce(BinaryOperator.minBy(order))
@@ -212,7 +218,10 @@ final class IntFlow(source: Pipe[Int]) extends Flow(source) {
   def max(): OptionalInt = reduce(Math.max(_, _))
   def average(): OptionalDouble = asLongStream().average()
   def summaryStatistics(): IntSummaryStatistics = into(new IntSummaryStatistics)(_.accept(_))
-  def collect(start: Supplier[AnyRef], add: ObjIntConsumer[AnyRef], merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
+  def collect(
+      start: Supplier[AnyRef],
+      add: ObjIntConsumer[AnyRef],
+      merge: BiConsumer[AnyRef, AnyRef]): AnyRef =
     into(start.get)(add.accept)
 
   def toArray(): Array[Int] = {

@@ -71,7 +71,8 @@ class TextBuilder(first: String) extends CharSequence with Appendable {
 
   def setLength(length: Int): Unit =
     if (length == 0) becomes("")
-    else if (length > text.length) Routines.defer() else becomes(text.substring(0, length))
+    else if (length > text.length) Routines.defer()
+    else becomes(text.substring(0, length))
 
   /** A surrogate pair keeps its order. */
   def reverse(): TextBuilder = {

@@ -42,7 +42,8 @@ private object SetOrder {
   /** Spark's own comparator, as the optimizer leaves it, only compares its two variables. */
   private def isDefault(comparator: Expression): Boolean = !comparator.exists {
     case order: BinaryComparison => !order.children.forall(_.isInstanceOf[NamedLambdaVariable])
-    case _: LambdaFunction | _: If | _: And | _: IsNull | _: NamedLambdaVariable | _: Literal => false
+    case _: LambdaFunction | _: If | _: And | _: IsNull | _: NamedLambdaVariable | _: Literal =>
+      false
     case _ => true
   }
 }

@@ -24,7 +24,12 @@ private[plan] object WindowRule extends Rule {
         .unapply(limit[Expression]("rankLikeFunction"))
         .getOrElse(refuse("its ranking is not supported"))
       SortRule.requireSafe(order)
-      FlashoverWindowGroupLimitExec(partition, order, ranking, limit[Int]("limit"), plan.children.head)
+      FlashoverWindowGroupLimitExec(
+        partition,
+        order,
+        ranking,
+        limit[Int]("limit"),
+        plan.children.head)
   }
 
   override def observes(above: Observed): PartialFunction[SparkPlan, Seq[Observed]] = {

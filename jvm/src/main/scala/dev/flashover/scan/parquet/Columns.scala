@@ -81,7 +81,8 @@ private final class Columns(request: ScanRequest, file: FileMetaData, conf: Conf
 
   /** To Spark, so is a column all of whose parts are. From 4.1 on it adds a witness by default. */
   private def isMissing(column: ParquetColumn): Boolean =
-    if (isInFile(column)) request.likeSpark && !column.isPrimitive && column.children.forall(isMissing)
+    if (isInFile(column))
+      request.likeSpark && !column.isPrimitive && column.children.forall(isMissing)
     else !column.required || refuse(column, "is missing")
 
   private def isInFile(column: ParquetColumn): Boolean =

@@ -106,7 +106,10 @@ private[scan] object NativeFileReader {
       )
       val remote = Option.when(local.isEmpty) {
         val whole = Extent(0, input.getLength)
-        new RemoteBytes(stream, options, groups.map(_.chunks.flatMap(_.extents).filter(whole.holds)))
+        new RemoteBytes(
+          stream,
+          options,
+          groups.map(_.chunks.flatMap(_.extents).filter(whole.holds)))
       }
       new NativeFileReader(context.open(description), groups, stream, remote)
     } catch {

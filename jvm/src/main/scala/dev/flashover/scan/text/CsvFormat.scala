@@ -47,7 +47,8 @@ object CsvFormat extends LineFormat("csv") {
   }
 
   /** Spark 3 keeps the name as it was typed. */
-  private[text] def charsetOf(options: CSVOptions): Charset = valid(Charset.forName(options.charset))
+  private[text] def charsetOf(options: CSVOptions): Charset = valid(
+    Charset.forName(options.charset))
 
   private def mayPrune(options: CSVOptions): Boolean =
     if (!SparkRelease.since("3.4.3", "3.5.1")) options.columnPruning

@@ -23,7 +23,8 @@ final class PickledChain(udfs: Seq[PythonUDF], conf: SQLConf) extends Serializab
   private def variables = udfs.flatMap(_.func.broadcastVars.asScala).distinctBy(_.id)
 
   val executable: String =
-    Option(conf.getConfString("spark.sql.execution.pyspark.python", null)).getOrElse(first.pythonExec)
+    Option(conf.getConfString("spark.sql.execution.pyspark.python", null))
+      .getOrElse(first.pythonExec)
 
   def name: String = udfs.last.name
   def pythonVersion: String = first.pythonVer
@@ -37,7 +38,8 @@ final class PickledChain(udfs: Seq[PythonUDF], conf: SQLConf) extends Serializab
   }
 
   /** Where the files are that the program has added. */
-  def files: String = new File(SparkFiles.getRootDirectory(), ownFolder.getOrElse("")).getAbsolutePath
+  def files: String =
+    new File(SparkFiles.getRootDirectory(), ownFolder.getOrElse("")).getAbsolutePath
 
   def workingFolder: String = if (ownFolder.isEmpty) new File("").getAbsolutePath else files
 

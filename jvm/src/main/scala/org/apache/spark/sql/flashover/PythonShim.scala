@@ -25,7 +25,8 @@ final class PythonShim(
 ) extends Serializable {
 
   // The runners' constructors change with each line, so a node of Spark's is left to call them.
-  private val evaluator = owner.session.withActive(PythonShim.evaluator(chains.map(_.last), evalType))
+  private val evaluator =
+    owner.session.withActive(PythonShim.evaluator(chains.map(_.last), evalType))
 
   /** A row of results for each row of arguments. Another thread may read `rows`. */
   def evaluate(rows: Iterator[InternalRow]): Iterator[InternalRow] = {

@@ -80,7 +80,9 @@ object ShuffleShim {
     SparkEnv.get.mapOutputTracker
       .getMapSizesByExecutorId(shuffleId, maps.start, maps.end, partitions.start, partitions.end)
       .flatMap { case (place, blocks) =>
-        blocks.collect { case (block: ShuffleBlockId, _, index) => Source(place, shuffleId, block.mapId, index) }
+        blocks.collect { case (block: ShuffleBlockId, _, index) =>
+          Source(place, shuffleId, block.mapId, index)
+        }
       }
       .distinct
       .toVector

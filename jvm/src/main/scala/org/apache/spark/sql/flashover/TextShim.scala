@@ -15,7 +15,8 @@ object TextShim {
   type JsonFileOptions = JSONOptionsInRead
 
   def openJson(encoding: Option[String])(factory: JsonFactory, line: Text): JsonParser =
-    encoding.fold(CreateJacksonParser.text(factory, line))(CreateJacksonParser.text(_, factory, line))
+    encoding.fold(CreateJacksonParser.text(factory, line))(
+      CreateJacksonParser.text(_, factory, line))
 
   /** Takes the header from `lines`, and leaves the rest unread. */
   def checkHeader(
