@@ -15,6 +15,7 @@
     <spark.version>4.1.2</spark.version>
     <scala.version>2.13.17</scala.version>
     <scala.line>2.13</scala.line>
+    <scala.unused>-Wunused</scala.unused>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flashover.target>${project.basedir}/target</flashover.target>
@@ -46,6 +47,7 @@
     <profile>
       <id>scala-2.12</id>
       <activation><property><name>scala.line</name><value>2.12</value></property></activation>
+      <properties><scala.unused>-Ywarn-unused</scala.unused></properties>
       <dependencies>
         <dependency>
           <groupId>org.scala-lang.modules</groupId>
@@ -83,7 +85,7 @@
             <arg>-feature</arg>
             <!-- A forwarder would tie us to each default method of one patch release. -->
             <arg>-Xmixin-force-forwarders:false</arg>
-            <arg>-Wunused:imports,privates,locals</arg>
+            <arg>${scala.unused}:imports,privates,locals</arg>
           </args>
         </configuration>
         <executions>
