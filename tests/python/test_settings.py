@@ -83,6 +83,7 @@ def test_zig_is_the_compiler_only_where_there_is_no_cc(tmp_path, monkeypatch):
     (tmp_path / "ziglang/__init__.py").touch()
     (tmp_path / "ziglang/zig").touch()
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv("FLASHOVER_COMPILER", raising=False)
     assert "compiler" not in installation.compilers()
     monkeypatch.setenv("PATH", "")
     assert installation.compilers()["compiler"] == f"{tmp_path}/ziglang/zig\ncc"
