@@ -167,6 +167,8 @@ class Source:
                 if not _is_pure(space.get(name.id, getattr(builtins, name.id, None))):
                     why = f"it uses the value of line {node.lineno}, which only the job can make"
                     raise UnknownError(why)
+        exec(compile(ast.Module([node], []), self._path, "exec"), space)
+        return space.get(getattr(node, "name", ""))
 
 
 def _bare(function: ast.FunctionDef) -> ast.FunctionDef:
