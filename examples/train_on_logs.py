@@ -14,6 +14,7 @@ import torch
 import xgboost
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
+from pyspark.sql.types import IntegerType, StructField, StructType
 
 from flashover import ml
 from flashover.testing import settings
@@ -22,7 +23,7 @@ FEATURES = ["depth", "length", "digits", "has_query", "is_robot"]
 REQUEST = re.compile(r'"\w+ (\S+)[^"]*" (\d{3}) \S+ (.*)')
 
 
-@F.udf(returnType=", ".join(f"{name} int" for name in [*FEATURES, "failed"]))
+@F.udf(returnType=StructType([StructField(name, IntegerType()) for name in [*FEATURES, "failed"]]))
 def describe(line: str) -> tuple[int, ...] | None:
     match = REQUEST.search(line)
     if match is None:
