@@ -12,6 +12,11 @@
 
 static fo_buf address;
 
+/* UCX 1.13 keeps some bytes of each endpoint whose peer has gone. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libuct.so";
+}
+
 static void start(fo_stream *stream, const char *secret, int64_t patience_millis) {
     fo_switchboard_options options = {stream->device, "127.0.0.1", .answerer = fo_serve,
                                       .patience_nanos = patience_millis * 1000000};

@@ -89,6 +89,7 @@ def test_submit_runs_a_jar_with_the_users_own_plugin(tmp_path, numbers):
     assert "Flashover" in done.stdout
 
 
+@pytest.mark.slow
 def test_configure_works_in_a_jvm_that_started_without_the_jar(tmp_path, numbers):
     (tmp_path / "job.py").write_text(CONFIGURED_JOB)
     command = [spark_home() / "bin/spark-submit", *OPTIONS, tmp_path / "job.py", numbers]

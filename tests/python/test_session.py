@@ -1,6 +1,5 @@
 """flashover.configure and flashover.explain."""
 
-import pytest
 from pyspark.sql import SparkSession
 
 import flashover
@@ -13,7 +12,6 @@ def test_configure_keeps_the_builders_lists_and_can_be_repeated(spark):
     assert builder._options["spark.jars"] == f"a.jar,{flashover.jar_path()}"
 
 
-@pytest.mark.smoke
 def test_explain_prints_places_or_code(table, capsys):
     frame = table("n long", [(1,), (2,)]).filter("n < 2")
     flashover.explain(frame)

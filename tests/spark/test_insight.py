@@ -161,6 +161,7 @@ def test_sparks_own_codecs_are_read(profiled):
     assert not any(".log:" in w for a in report["applications"] for w in a["warnings"])
 
 
+@pytest.mark.slow
 def test_compare_stops_every_kind_of_write(tmp_path):
     (tmp_path / "kept").mkdir()
     (tmp_path / "kept/lines").write_text("a\nb\n")

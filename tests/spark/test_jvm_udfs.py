@@ -11,6 +11,8 @@ from flashover.session import explanation
 from jvm_jars import main_jar
 
 ITEMS = ["tea", " green tea ", "a b c", "café", None]
+# After ADD JAR, stock Spark 3.4 loads an encoder's class twice, and fails to cast one to the other.
+OWN_CLASSES = pytest.mark.since("3.5")
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +37,12 @@ def query(spark, table, jobs):
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param("caseClasses", marks=[pytest.mark.smoke, pytest.mark.lines]),
+        pytest.param("caseClasses", marks=[pytest.mark.smoke, OWN_CLASSES]),
         pytest.param("broadcast", marks=pytest.mark.lines),
+        pytest.param("tuplesAndPrimitives", marks=pytest.mark.slow),
         *(
-            pytest.param(name, marks=pytest.mark.slow)
-            for name in ("tuplesAndPrimitives", "filtered", "beans")
+            pytest.param(name, marks=[pytest.mark.slow, OWN_CLASSES])
+            for name in ("filtered", "beans")
         ),
     ],
 )

@@ -119,7 +119,6 @@ ROWS = [
 ]
 
 
-@pytest.mark.smoke
 def test_arrays():
     expressions = """
         np.array(xs) * 2 - ns
