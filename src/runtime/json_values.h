@@ -78,7 +78,7 @@ FO_ROUTINE fo_text fo_json_quote(fo_row *row, fo_text text) {
 }
 
 /* NaN and the infinities are strings. */
-FO_INLINE fo_text fo_json_of_real(fo_row *row, double x, int32_t bits) {
+FO_ROUTINE fo_text fo_json_of_real(fo_row *row, double x, int32_t bits) {
     fo_text text = fo_print_real(row, x, bits);
     return FO_LIBM(fabs)(x) < FO_INFINITY ? text : fo_json_quote(row, text);
 }
@@ -91,7 +91,7 @@ FO_INLINE fo_text fo_json_of_date(fo_row *row, int32_t days, fo_text pattern, fo
     return fo_format_time(row, fo_time_of(row, days, FO_DAY), pattern, utc);
 }
 
-FO_INLINE fo_text fo_json_member(fo_row *row, fo_text name, fo_text value) {
+FO_ROUTINE fo_text fo_json_member(fo_row *row, fo_text name, fo_text value) {
     fo_text out = fo_text_reserve(row, name.size + 1LL + value.size);
     if (!out.data) return out;
     out = fo_text_append(out, name);

@@ -12,7 +12,7 @@ FO_INLINE fo_text fo_print_boolean(fo_row *row, bool x) {
     return out;
 }
 
-FO_INLINE fo_text fo_print_integer(fo_row *row, int64_t x) {
+FO_ROUTINE fo_text fo_print_integer(fo_row *row, int64_t x) {
     fo_text out = fo_text_reserve(row, 24);
     if (!out.data) return out;
     if (x < 0) fo_text_put(&out, '-');
