@@ -11,23 +11,28 @@ set_property(GLOBAL APPEND PROPERTY JOB_POOLS maven=1) # two would damage each o
 find_program(FO_PYTHON NAMES ${Python_EXECUTABLE} python3)
 set(added ${PROJECT_BINARY_DIR}/jvm/added)
 set(native ${added}/dev/flashover/linux-${CMAKE_SYSTEM_PROCESSOR})
-# The lifter and its worker, under a name that no installed Flashover hides.
-set(worker ${added}/python/flashover_lifter)
-file(GLOB_RECURSE lifter_sources CONFIGURE_DEPENDS
-  python/flashover/lift/*.py python/flashover/worker.py)
+# What the plugin runs in Python, under a name that no installed Flashover hides.
+set(worker ${added}/python/flashover_jar)
+set(top_modules worker.py columnar.py pipes.py fingerprint.py library.py installation.py)
+set(ml_modules batch.py shared.py)
+list(TRANSFORM top_modules PREPEND python/flashover/)
+list(TRANSFORM ml_modules PREPEND python/flashover/ml/)
+file(GLOB_RECURSE lifter_sources CONFIGURE_DEPENDS python/flashover/lift/*.py)
 add_custom_command(OUTPUT ${added}.done
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${added}/python
   COMMAND ${CMAKE_COMMAND} -E copy_directory python/flashover/lift ${worker}/lift
   COMMAND find ${worker} -name __pycache__ -prune -exec rm -r {} +
-  COMMAND ${CMAKE_COMMAND} -E copy python/flashover/worker.py ${worker}
-  COMMAND ${CMAKE_COMMAND} -E touch ${worker}/__init__.py
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${worker}/ml
+  COMMAND ${CMAKE_COMMAND} -E copy ${top_modules} ${worker}
+  COMMAND ${CMAKE_COMMAND} -E copy ${ml_modules} ${worker}/ml
+  COMMAND ${CMAKE_COMMAND} -E touch ${worker}/__init__.py ${worker}/ml/__init__.py
   COMMAND ${FO_PYTHON} -m compileall -q -b -s ${added}/python --invalidation-mode unchecked-hash
     ${worker} || true
   COMMAND ${CMAKE_COMMAND} -E make_directory ${native} ${added}/META-INF
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:flashover> ${native}
   COMMAND ${CMAKE_COMMAND} -E copy LICENSE NOTICE ${added}/META-INF
   COMMAND ${CMAKE_COMMAND} -E touch ${added}.done
-  DEPENDS flashover ${lifter_sources} LICENSE NOTICE
+  DEPENDS flashover ${lifter_sources} ${top_modules} ${ml_modules} LICENSE NOTICE
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 add_custom_target(jar_contents DEPENDS ${added}.done)

@@ -6,22 +6,26 @@ import tempfile
 import zipfile
 from typing import NamedTuple
 
-from flashover.installation import compilers, jar_path
+from .installation import compilers, jar_path
 
 
 class Report(ctypes.Structure):
-    _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t))
+    _fields_ = (("text", ctypes.c_void_p), ("size", ctypes.c_size_t))
 
     def take(self, library: ctypes.CDLL) -> str:
-        text = (self.text or b"").decode(errors="replace")
+        return self.take_bytes(library).decode(errors="replace")
+
+    def take_bytes(self, library: ctypes.CDLL) -> bytes:
+        taken = ctypes.string_at(self.text, self.size) if self.size else b""
         library.fo_report_release(ctypes.byref(self))
-        return text
+        return taken
 
 
 def load() -> ctypes.CDLL:
-    """The copy in the jar."""
+    """The copy in the jar, which on an executor is where this module itself comes from."""
+    path = getattr(__spec__.loader, "archive", None) if __package__ == "flashover_jar" else None
     name = f"dev/flashover/linux-{platform.machine()}/libflashover.so"
-    with zipfile.ZipFile(jar_path()) as jar, tempfile.TemporaryDirectory() as folder:
+    with zipfile.ZipFile(path or jar_path()) as jar, tempfile.TemporaryDirectory() as folder:
         if name not in jar.namelist():
             raise FileNotFoundError(f"{jar.filename} has no library for {platform.machine()}")
         return ctypes.CDLL(jar.extract(name, folder))

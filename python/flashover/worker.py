@@ -1,7 +1,6 @@
 """Lifts UDFs for the plugin, which starts it and writes requests to its standard input.
 
-The jar holds this file and the lifter as the package flashover_lifter. Both sides write lists of
-bytes. A request is five of them, as in `Request`, and these are its words:
+A request is five lists, as in `Request`, and these are its words:
 
     lift [zone] [vectors]    the unit of the chained commands, "", and then each fact that it
                              assumes and its value
@@ -9,6 +8,9 @@ bytes. A request is five of them, as in `Request`, and these are its words:
                              the same for UDFs whose values cross through pandas, with types in
                              JSON. The second string is "batches POSITION..." if they need Spark's
                              batches
+    rewrite SOURCE [zone] [vectors]
+                             the same for the function `rewrite` of that source
+    fingerprint              what the one command is known as, and its digests
     check FACT...            each fact and its value on this machine
 
 The answer is one list, whose first string says what went wrong or is empty.
@@ -24,6 +26,8 @@ import signal
 import sys
 from typing import IO, Any, NamedTuple
 
+from . import pipes
+from .fingerprint import Reach
 from .lift import Unit, fingerprint, lift, registry
 from .lift.zone import local_zone, reads_zone, with_zone
 
@@ -34,7 +38,6 @@ VERSION = "version of "
 ZONE = "time zone"
 
 _ANSWERED = 42  # an exit status that no user's module is likely to choose
-_PYSPARK_ZIP = "/pyspark/python/lib/pyspark.zip"
 
 
 class Request(NamedTuple):
@@ -47,33 +50,14 @@ class Request(NamedTuple):
 
 def main() -> None:
     """Answers each request in a process of its own, so no user's module outlives one."""
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # a module may read or print as it is imported
-    os.dup2(2, 1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # in a shell, that is for the user's own program
-    _import_pyspark()
+    requests, answers = pipes.open_pipes()
+    importlib.import_module("pyspark.sql")
     registry.entries()
-    while (request := Request(*(_read(requests) for _ in Request._fields))).words:
+    while (request := Request(*(pipes.read(requests) for _ in Request._fields))).words:
         if (child := os.fork()) == 0:
             _serve(request, answers)
         if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != _ANSWERED:
             return
-
-
-def _import_pyspark() -> None:
-    """Python compiles a zip's files anew each time, and pip may have installed the same ones."""
-    folders = {os.path.realpath(entry) for entry in sys.path}
-    for entry in [entry for entry in sys.path if entry.endswith(_PYSPARK_ZIP)]:
-        if os.path.realpath(entry.removesuffix(_PYSPARK_ZIP)) in folders:
-            sys.path.remove(entry)
-    importlib.import_module("pyspark.sql")
-
-
-def _read(stream: IO[bytes]) -> list[bytes]:
-    def size() -> int:
-        return int.from_bytes(stream.read(4), "big")
-
-    return [stream.read(size()) for _ in range(size())]
 
 
 def _serve(request: Request, stream: IO[bytes]) -> None:
@@ -82,27 +66,8 @@ def _serve(request: Request, stream: IO[bytes]) -> None:
         answer = ["", *_answer(request)]
     except BaseException as error:  # an import may even call sys.exit
         answer = [f"{type(error).__name__}: {error}"]
-    stream.write(len(answer).to_bytes(4, "big"))
-    for text in (text.encode(errors="replace") for text in answer):
-        stream.write(len(text).to_bytes(4, "big") + text)
-    stream.flush()
+    pipes.write(stream, [text.encode(errors="replace") for text in answer])
     os._exit(_ANSWERED)
-
-
-def _settle_in(version: str, working_folder: str, files: str, *archives: str) -> None:
-    """Gives the user's code the surroundings that it has in Spark's own worker."""
-    from pyspark import SparkFiles
-
-    if version != f"{sys.version_info.major}.{sys.version_info.minor}":
-        raise RuntimeError(f"it was pickled by Python {version}, and the workers run another")
-    if os.path.isdir(working_folder) and sys.path[0] == os.getcwd():
-        os.chdir(working_folder)
-        sys.path[0] = working_folder
-    SparkFiles._root_directory, SparkFiles._is_running_on_worker = files, True
-    for path in (files, *(os.path.join(files, name) for name in archives)):
-        if path not in sys.path:
-            sys.path.insert(1, path)
-    importlib.invalidate_caches()
 
 
 def _load(request: Request) -> list[Any]:
@@ -117,13 +82,16 @@ def _load(request: Request) -> list[Any]:
 
 
 def _answer(request: Request) -> list[str]:
-    _settle_in(*map(bytes.decode, request.places))
+    pipes.settle_in(*map(bytes.decode, request.places))
     verb, *words = map(bytes.decode, request.words)
     if verb == "check":
         return [text for name in words for text in (name, _fact(name))]
 
-    chain = _load(request)
-    if verb == "lift":
+    chain = [pipes.rewrite_in(words.pop(0))] if verb == "rewrite" else _load(request)
+    if verb == "fingerprint":
+        reach = Reach(chain[0])
+        return [reach.known_as, *reach.fingerprints]
+    if verb in ("lift", "rewrite"):
         unit, batches = lift(*chain, has_vectors="vectors" in words), ""
         needs_zone = "zone" in words or reads_zone(unit.text)
         text = with_zone(unit.text, _fact(ZONE)) if needs_zone else unit.text

@@ -124,6 +124,13 @@ METHOD(void, exportBatch, jbyteArray ticket, jlong address) {
     finish(env, status, &report);
 }
 
+METHOD(void, releaseArray, jlong address) { fo_array_release(from_handle(address)); }
+
+METHOD(jbyteArray, offerArray, jlong address, jint bits, jlong rows, jlong owner) {
+    fo_report report = {0};
+    return finish(env, fo_array_offer(from_handle(address), bits, rows, owner, &report), &report);
+}
+
 METHOD(jbyteArray, trim) {
     fo_report report = {0};
     fo_trim(&report);

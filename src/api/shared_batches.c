@@ -1,7 +1,7 @@
 #include "api/shared_batches.h"
 
 #include "api/report.h"
-#include "share/shared.h"
+#include "share/answer.h"
 
 #include <stdlib.h>
 
@@ -44,14 +44,33 @@ fo_column_facts fo_batch_describe_column(const fo_shared *batch, int64_t column)
 
 int fo_batch_to_arrow(fo_shared *batch, void *out, fo_report *report) {
     fo_error err;
-    fo_status status = fo_shared_export(batch, out)
+    fo_status status = fo_shared_export(batch, -1, out)
                            ? FO_OK
                            : fo_fail(&err, FO_NO_MEMORY, "no memory to export a batch");
     return fo_report_status(report, status, &err, NULL);
 }
 
+void fo_array_release(void *array) {
+    fo_arrow_array *held = array;
+    if (held->release) held->release(held);
+}
+
+int fo_array_offer(const void *array, int bits, int64_t rows, int64_t owner, fo_report *report) {
+    fo_error err;
+    fo_buf ticket = {0};
+    fo_status status = fo_answer_offer(array, bits, rows, owner, &ticket, &err);
+    return fo_report_status(report, status, &err, &ticket);
+}
+
+int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows, fo_report *report) {
+    fo_error err;
+    fo_buf ticket = {0};
+    fo_status status = fo_answer_offer_tensor(tensor, type_code, bits, rows, &ticket, &err);
+    return fo_report_status(report, status, &err, &ticket);
+}
+
 static void free_arrow(fo_arrow_device_array *exported) {
-    if (exported && exported->array.release) exported->array.release(&exported->array);
+    if (exported) fo_array_release(exported);
     free(exported);
 }
 
@@ -59,9 +78,9 @@ static void end_arrow_capsule(void *capsule) {
     free_arrow(PyCapsule_GetPointer(capsule, arrow_name));
 }
 
-void *fo_batch_arrow_capsule(fo_shared *batch) {
+void *fo_batch_arrow_capsule(fo_shared *batch, int64_t column) {
     fo_arrow_device_array *exported = calloc(1, sizeof *exported);
-    void *capsule = exported && fo_shared_export(batch, exported)
+    void *capsule = exported && fo_shared_export(batch, column, exported)
                         ? PyCapsule_New(exported, arrow_name, end_arrow_capsule)
                         : PyErr_NoMemory();
     if (!capsule) free_arrow(exported);

@@ -31,9 +31,19 @@ FO_API fo_column_facts fo_batch_describe_column(const fo_shared *batch, int64_t 
 /* Fills in an ArrowDeviceArray. */
 FO_API int fo_batch_to_arrow(fo_shared *batch, void *out, fo_report *report);
 
+/* Calls the `release` of an ArrowDeviceArray, unless it has been moved or released. */
+FO_API void fo_array_release(void *array);
+
+/* Each reports the ticket by which a `columnar` operator takes a copy of an ArrowDeviceArray or a
+ * DLManagedTensor; see share/answer.h. A tensor's owner is 0. */
+FO_API int fo_array_offer(const void *array, int bits, int64_t rows, int64_t owner,
+                          fo_report *report);
+FO_API int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows,
+                           fo_report *report);
+
 /* For ctypes.PyDLL: these give a new PyCapsule of an ArrowDeviceArray or a DLManagedTensor, or NULL
  * with Python's error set. */
-FO_API void *fo_batch_arrow_capsule(fo_shared *batch);
+FO_API void *fo_batch_arrow_capsule(fo_shared *batch, int64_t column); /* -1 for all */
 FO_API void *fo_batch_tensor_capsule(fo_shared *batch, int64_t column, int type_code, int bits);
 
 #endif

@@ -129,11 +129,29 @@ fo_status fo_mapping_open(int file, bool on_card, size_t size, fo_mapping *out, 
     return status;
 }
 
-fo_status fo_mapping_download(const fo_mapping *on_card, uint8_t *to, fo_error *err) {
-    FO_TRY(enter_card(on_card->card, err));
-    fo_status status = CALL(cuMemcpyDtoH, to, on_card->address, on_card->size);
+static fo_status copy(int card, bool to_host, void *to, const void *from, size_t size,
+                      fo_error *err) {
+    if (card == FO_ON_HOST) {
+        memcpy(to, from, size);
+        return FO_OK;
+    }
+    FO_TRY(need_driver(err));
+    FO_TRY(enter_card(card, err));
+    fo_status status = check(cu.cuCtxSynchronize(), "waiting for the card", err);
+    if (status == FO_OK)
+        status = to_host ? CALL(cuMemcpyDtoH, to, from, size)
+                         : CALL(cuMemcpyDtoDAsync, to, from, size, NULL);
+    if (status == FO_OK) status = check(cu.cuCtxSynchronize(), "copying on the card", err);
     leave_card();
     return status;
+}
+
+fo_status fo_card_download(int card, void *to, const void *from, size_t size, fo_error *err) {
+    return copy(card, true, to, from, size, err);
+}
+
+fo_status fo_card_copy(int card, void *to, const void *from, size_t size, fo_error *err) {
+    return copy(card, false, to, from, size, err);
 }
 
 void fo_mapping_close(fo_mapping *mapping, bool may_be_in_use) {

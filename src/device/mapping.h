@@ -23,8 +23,12 @@ typedef struct fo_mapping {
 fo_status fo_mapping_new(int card, size_t size, fo_mapping *out, int *file, fo_error *err);
 /* Borrows `file`. `size` is that of the first mapping. */
 fo_status fo_mapping_open(int file, bool on_card, size_t size, fo_mapping *out, fo_error *err);
-fo_status fo_mapping_download(const fo_mapping *on_card, uint8_t *to, fo_error *err);
 /* With `may_be_in_use`, first waits for all that the process has given the card to do. */
 void fo_mapping_close(fo_mapping *mapping, bool may_be_in_use);
+
+/* Copy from a card, or from FO_ON_HOST, to the host or within that device. They wait for all that
+ * the process has given the card to do, on whatever stream. */
+fo_status fo_card_download(int card, void *to, const void *from, size_t size, fo_error *err);
+fo_status fo_card_copy(int card, void *to, const void *from, size_t size, fo_error *err);
 
 #endif

@@ -192,3 +192,35 @@ fo_status fo_emit_segment(const fo_ir *ir, fo_buf *out, fo_error *err) {
     return out->failed || !planned ? fo_fail(err, FO_NO_MEMORY, "no memory for a kernel's source")
                                    : FO_OK;
 }
+
+void fo_emit_rewrite(fo_str source, fo_buf *out) {
+    fo_buf_printf(out, "#include \"runtime/rewrite.h\"\n#line 1 \"rewrite\"\n");
+    fo_buf_append(out, source.data, source.len);
+    fo_buf_printf(out, "\n\n");
+}
+
+void fo_emit_rewrite_loop(const fo_rep *arguments, size_t count, fo_rep result, fo_buf *out) {
+    fo_buf_printf(out,
+                  "#line 1 \"the call of rewrite\"\n"
+                  "FO_KERNEL(" FO_SEGMENT_KERNEL ") {\n"
+                  "    fo_tally tally = {0, 0, 0, 0, 0};\n"
+                  "    FO_EACH (turn, args.count) {\n"
+                  "        const int64_t i = args.rows ? args.rows[turn] : turn;\n"
+                  "        fo_row row = fo_row_start(&args, &tally, NULL);\n"
+                  "        fo_call call = {&row, !fo_call_has_arguments(args.inputs, %zu, i)};\n"
+                  "        %s value = call.is_null ? %s : rewrite(&call",
+                  count, c_type(result), zero_of(result));
+    for (size_t a = 0; a < count; a++)
+        fo_buf_printf(out, ", FO_VALUES(%s, args.inputs[%zu])[i]", c_type(arguments[a]), a);
+    fo_buf_printf(
+        out,
+        ");\n%s"
+        "        args.outputs[0].valid[i] = fo_call_has_value(&call);\n"
+        "        FO_VALUES(%s, args.outputs[0])[i] = fo_call_has_value(&call) ? value : %s;\n"
+        "        fo_row_finish(&args, i, &row, 0, &tally);\n"
+        "    }\n"
+        "    fo_tally_report(&args, &tally);\n"
+        "}\n",
+        result == FO_TEXT ? "        value = fo_call_keep_text(&args, &call, value);\n" : "",
+        c_type(result), zero_of(result));
+}

@@ -7,7 +7,7 @@
 // clang-format off
 #define KINDS(K) \
     K(parquet) K(lines) K(constants) K(from_rows) K(to_rows) \
-    K(segment) K(ask) K(series) \
+    K(segment) K(ask) K(series) K(kernel) K(columnar) \
     K(range) K(number) K(limit) K(draw) K(row_keys) \
     K(aggregate) \
     K(sort) \
@@ -119,6 +119,7 @@ void fo_operator_close(fo_operator *op) {
     drop_input(op);
     fo_batch_release(op->out.batch);
     fo_buf_release(&op->inbox);
+    fo_buf_release(&op->reasons);
     fo_arena_release(&op->arena);
     free(op);
 }

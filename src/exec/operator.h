@@ -69,7 +69,7 @@ struct fo_operator {
     int64_t metrics[FO_METRIC_COUNT];
     int64_t spilled;  /* the bytes that it has written to spill files */
     fo_error warning; /* for the log, if its status is not FO_OK */
-    fo_buf reasons;   /* a segment's, for fo_take_reasons */
+    fo_buf reasons;   /* for fo_take_reasons */
 };
 
 bool fo_operator_exists(const char *name);

@@ -1,6 +1,7 @@
 /* segment.c: the operator for filters and projections. The kernel answers the rows that it can,
  * Spark answers the deferred ones, and only then do the kept rows move on, in their order. */
 #include "column/gather.h"
+#include "column/pile.h"
 #include "column/prefix.h"
 #include "device/module.h"
 #include "exec/evaluate.h"
@@ -9,6 +10,8 @@
 
 enum {
     REPLAY_BYTES = 1 << 20,
+    GATHERED_ROWS = 1 << 20,
+    GATHERED_REPLAY_BYTES = 8 << 20,
     FAIR_TRIAL_ROWS = 1 << 16, /* before a kernel that defers nearly all of them is given up */
 };
 
@@ -19,6 +22,7 @@ typedef struct segment {
     fo_evaluator evaluator;
     fo_rep *answer_reps; /* the outputs', and a boolean: whether the row is dropped */
 
+    fo_pile gathered;
     fo_batch *waiting; /* input that is not yet evaluated */
     fo_evaluation current;
     const uint32_t *deferred_rows;
@@ -149,16 +153,31 @@ static fo_status pick_columns(segment *self, fo_event *event, fo_error *err) {
     return fo_operator_emit(op, picked, event, err);
 }
 
+static void take_input(segment *self) {
+    fo_operator *op = &self->op;
+    const fo_device *device = op->stream->device;
+    fo_batch *batch = op->in.batch ? fo_batch_retain(op->in.batch) : NULL;
+    if (!self->program->plan.gathers || !op->metrics[FO_METRIC_REPLAYED_ROWS]) {
+        self->waiting = batch;
+        return;
+    }
+    fo_pile_add(&self->gathered, op->stream, batch);
+    if (!batch || self->gathered.rows >= GATHERED_ROWS ||
+        device->memory_used > device->memory_limit / 8)
+        self->waiting = fo_pile_take(&self->gathered, op->stream);
+}
+
 static fo_status step_segment(fo_operator *op, fo_event *event, fo_error *err) {
     segment *self = (segment *)op;
     if (op->last_event == FO_EVENT_REPLAY) FO_TRY(take_answers(self, err));
     if (op->in.batch && !self->program->plan.computes) return pick_columns(self, event, err);
-    if (op->in.batch) self->waiting = fo_batch_retain(op->in.batch);
+    if (op->in.batch || (op->input_ended && self->gathered.rows)) take_input(self);
+    size_t replay_bytes = self->program->plan.gathers ? GATHERED_REPLAY_BYTES : REPLAY_BYTES;
 
     while (op->stream->error.status == FO_OK) {
         if (self->current.outputs) {
             if (self->answered < self->current.deferred)
-                return fo_replay_next(op, &self->questions, REPLAY_BYTES, &self->asked, event);
+                return fo_replay_next(op, &self->questions, replay_bytes, &self->asked, event);
             fo_batch *kept = take_kept(self);
             if (kept) return fo_operator_emit(op, kept, event, err);
         } else if (self->must_raise) {
@@ -177,9 +196,9 @@ static void close_segment(fo_operator *op) {
     segment *self = (segment *)op;
     fo_row_writer_release(&self->questions);
     fo_buf_release(&self->asked);
-    fo_buf_release(&op->reasons);
     fo_batch_release(self->current.outputs);
     fo_batch_release(self->waiting);
+    fo_pile_release(&self->gathered);
     fo_evaluator_close(&self->evaluator);
     fo_module_release(self->module);
     fo_program_release(self->program);

@@ -130,6 +130,8 @@ static void add_node(fo_history *history, fo_query *query, const fo_value *info,
         .reason = fo_history_keep(history, arena, fo_value_text(info, "reason")),
         .answered = fo_history_pairs(history, arena, fo_value_get(info, "answered"), false),
         .replays = fo_history_pairs(history, arena, fo_value_get(info, "replays"), false),
+        .signatures = fo_history_pairs(history, arena, fo_value_get(info, "signatures"), false),
+        .rewrites = fo_history_pairs(history, arena, fo_value_get(info, "rewrites"), false),
     };
     nodes[at].is_repeat = note_gauges(history, &nodes[at], fo_value_get(info, "metrics"), seen);
     FO_EACH_VALUE (child, nodes[at].is_repeat ? NULL : fo_value_get(info, "children"))

@@ -66,8 +66,8 @@ typedef struct fo_plan_node {
     size_t size;                    /* the nodes from this one to its last descendant */
     int64_t gauges[FO_GAUGE_COUNT]; /* each one's accumulator, or -1 */
     bool is_repeat;                 /* reused from elsewhere in the plan, where its children are */
-    fo_str reason;                  /* these three are from the plugin's record */
-    fo_pairs answered, replays;
+    fo_str reason;                  /* this and the rest are from the plugin's record */
+    fo_pairs answered, replays, signatures, rewrites;
 } fo_plan_node;
 
 typedef struct fo_query {

@@ -141,6 +141,8 @@ static void put_operators(const summary *self, size_t position, size_t at, int d
         fo_put_number(json, "spilled_bytes", gauges[FO_GAUGE_SPILLED_BYTES]);
         if (node->schema.len) fo_put_text(json, "schema", node->schema);
         put_odd_calls(json, verdict);
+        if (node->signatures.count) put_pairs(json, "signatures", node->signatures, false);
+        if (node->rewrites.count) put_pairs(json, "rewrites", node->rewrites, false);
         if (verdict->place == FO_PLACE_FLASHOVER) {
             fo_put_number(json, "input_rows", gauges[FO_GAUGE_ROWS_IN]);
             fo_put_number(json, "gpu_batches", gauges[FO_GAUGE_GPU_BATCHES]);

@@ -4,6 +4,8 @@
 #include "column/prefix.h"
 #include "share/arrow_kernels.h"
 
+#include <unistd.h>
+
 enum { ALIGNMENT = 256 }; /* as DLPack asks */
 
 /* Device memory that is to be copied to `offset`. */
@@ -180,6 +182,37 @@ void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
     const fo_piece *pieces = (const void *)layout->pieces.data;
     for (size_t p = 0; p < layout->pieces.len / sizeof *pieces; p++)
         copy(stream_of(layout), to + pieces[p].offset, pieces[p].from, (size_t)pieces[p].size);
+}
+
+/* The host's memory serves where the card has no room, or cannot share, as under WSL2. */
+static fo_status new_mapping(const fo_device *device, bool to_host, int64_t size, fo_mapping *out,
+                             int *file, fo_error *err) {
+    bool suits_card =
+        device->is_gpu && !to_host && device->memory_claimed + size <= device->memory_limit / 2;
+    if (suits_card && fo_mapping_new(device->card, (size_t)size, out, file, err) == FO_OK)
+        return FO_OK;
+    return fo_mapping_new(FO_ON_HOST, (size_t)size, out, file, err);
+}
+
+fo_status fo_arrow_offer(const fo_arrow_layout *layout, fo_ticket head, int64_t owner, bool to_host,
+                         fo_buf *ticket, fo_error *err) {
+    fo_stream *stream = stream_of(layout);
+    fo_mapping mapping;
+    int file;
+    FO_TRY(new_mapping(stream->device, to_host, layout->size, &mapping, &file, err));
+    bool is_on_card = mapping.card != FO_ON_HOST;
+    fo_arrow_copy(layout, mapping.address, is_on_card ? fo_stream_copy : fo_stream_download);
+    fo_stream_finish(stream);
+    fo_mapping_close(&mapping, stream->error.status != FO_OK);
+    if (stream->error.status != FO_OK) {
+        close(file);
+        return fo_stream_check(stream, err);
+    }
+    fo_claim claim = {0};
+    if (is_on_card) fo_claim_set(&claim, stream->device, (int64_t)mapping.size);
+    ticket->len = 0;
+    return fo_ticket_issue(head, &mapping, file, owner, claim, fo_buf_bytes(&layout->nodes), ticket,
+                           err);
 }
 
 void fo_arrow_layout_release(fo_arrow_layout *layout) {

@@ -25,6 +25,9 @@ void fo_arrow_add(fo_arrow_layout *layout, const fo_node *type, fo_column column
 /* `copy` is fo_stream_copy or fo_stream_download. */
 void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
                    void (*copy)(fo_stream *, void *, const void *, size_t));
+/* Copies it into memory that another process can map, and replaces `ticket` by one for that. */
+fo_status fo_arrow_offer(const fo_arrow_layout *layout, fo_ticket head, int64_t owner, bool to_host,
+                         fo_buf *ticket, fo_error *err);
 void fo_arrow_layout_release(fo_arrow_layout *layout);
 
 #endif

@@ -51,4 +51,36 @@ FO_KERNEL(fo_read_field) {
     }
 }
 
+typedef struct fo_read_array_args {
+    fo_column to;
+    int64_t first, rows;
+    const uint8_t *validity, *values, *text;
+    int32_t text_size;
+    bool is_packed; /* booleans as bits */
+} fo_read_array_args;
+
+FO_INLINE bool fo_bit_at(const uint8_t *bits, int64_t at) { return bits[at >> 3] >> (at & 7) & 1; }
+
+/* Another library wrote the offsets, so they are not trusted. */
+FO_KERNEL(fo_read_array) {
+    fo_column from = {args.to.rep, (void *)args.values, NULL};
+    FO_EACH (row, args.rows) {
+        int64_t at = args.first + row;
+        bool is_null = args.validity && !fo_bit_at(args.validity, at);
+        if (is_null && args.to.valid) {
+            fo_cell_set_null(&args.to, row);
+        } else if (args.to.rep == FO_BOOL) {
+            bool value = is_null || (args.is_packed ? fo_bit_at(args.values, at) : args.values[at]);
+            fo_cell_set_bits(&args.to, row, value);
+        } else if (args.to.rep == FO_TEXT) {
+            const int32_t *offsets = (const int32_t *)args.values + at;
+            int32_t end = FO_MIN(offsets[1], args.text_size), start = FO_MAX(offsets[0], 0);
+            FO_VALUES(fo_text, args.to)
+            [row] = start < end ? fo_text_of(args.text + start, end - start) : fo_text_of(NULL, 0);
+        } else {
+            fo_cell_set_bits(&args.to, row, fo_cell_bits(&from, at));
+        }
+    }
+}
+
 #endif

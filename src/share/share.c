@@ -2,11 +2,8 @@
  * can map, and gives a ticket for it; see docs/ml.md. */
 #include "column/gather.h"
 #include "column/pile.h"
-#include "device/mapping.h"
 #include "share/arrow.h"
 #include "share/matrix.h"
-
-#include <unistd.h>
 
 typedef struct field {
     size_t column;
@@ -60,47 +57,14 @@ static uint64_t lay_out(share *self, const fo_batch *batch, fo_arrow_layout *lay
     return widths;
 }
 
-/* The host's memory serves where the card has no room, or cannot share, as under WSL2. */
-static fo_status new_mapping(const share *self, int64_t size, fo_mapping *out, int *file,
-                             fo_error *err) {
-    const fo_device *device = self->op.stream->device;
-    bool suits_card = device->is_gpu && !self->to_host &&
-                      device->memory_claimed + size <= device->memory_limit / 2;
-    if (suits_card && fo_mapping_new(device->card, (size_t)size, out, file, err) == FO_OK)
-        return FO_OK;
-    return fo_mapping_new(FO_ON_HOST, (size_t)size, out, file, err);
-}
-
-static fo_status offer(share *self, const fo_arrow_layout *layout, uint64_t widths, fo_error *err) {
-    fo_stream *stream = self->op.stream;
-    fo_mapping mapping;
-    int file;
-    FO_TRY(new_mapping(self, layout->size, &mapping, &file, err));
-    fo_arrow_copy(layout, mapping.address,
-                  mapping.card == FO_ON_HOST ? fo_stream_download : fo_stream_copy);
-    fo_stream_finish(stream);
-    fo_mapping_close(&mapping, stream->error.status != FO_OK);
-    if (stream->error.status != FO_OK) {
-        close(file);
-        return fo_stream_check(stream, err);
-    }
-    fo_ticket ticket = {(int64_t)(sizeof ticket + layout->nodes.len), (int64_t)mapping.size, widths,
-                        .is_on_card = mapping.card != FO_ON_HOST};
-    fo_claim claim = {0};
-    if (ticket.is_on_card) fo_claim_set(&claim, stream->device, ticket.memory_size);
-    FO_TRY(fo_offer(file, self->owner, claim, &ticket.voucher, err));
-    self->ticket.len = 0;
-    fo_buf_append(&self->ticket, &ticket, sizeof ticket);
-    fo_buf_append(&self->ticket, layout->nodes.data, layout->nodes.len);
-    return self->ticket.failed ? fo_fail(err, FO_NO_MEMORY, "no memory for a ticket") : FO_OK;
-}
-
 static fo_status give_ticket(share *self, fo_batch *batch, fo_event *event, fo_error *err) {
     fo_stream *stream = self->op.stream;
     fo_arrow_layout layout = {.region = fo_region_new(stream)};
     uint64_t widths = batch && layout.region ? lay_out(self, batch, &layout) : 0;
     fo_status status = fo_stream_check(stream, err);
-    if (status == FO_OK) status = offer(self, &layout, widths, err);
+    if (status == FO_OK)
+        status = fo_arrow_offer(&layout, (fo_ticket){.widths = widths}, self->owner, self->to_host,
+                                &self->ticket, err);
     self->op.out =
         (fo_parcel){.bytes = fo_buf_bytes(&self->ticket), .count = batch ? batch->rows : 0};
     *event = FO_EVENT_OUTPUT;

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEVICE_CPU = 1, DEVICE_CUDA = 2 }; /* in both interfaces */
-
 static fo_status new_shared(fo_bytes ticket, fo_shared **out, fo_error *err) {
     fo_shared *shared = calloc(1, sizeof *shared + ticket.len);
     if (!shared) return fo_fail(err, FO_NO_MEMORY, "no memory for a shared batch");
@@ -42,7 +40,8 @@ fo_status fo_shared_download(const fo_shared *on_card, fo_shared **out, fo_error
         fo_mapping_new(FO_ON_HOST, on_card->mapping.size, &(*out)->mapping, &file, err);
     if (status == FO_OK) {
         close(file);
-        status = fo_mapping_download(&on_card->mapping, (*out)->mapping.address, err);
+        status = fo_card_download(on_card->mapping.card, (*out)->mapping.address,
+                                  on_card->mapping.address, on_card->mapping.size, err);
     }
     if (status != FO_OK) fo_shared_close(*out);
     return status;
@@ -108,11 +107,12 @@ static bool export_node(fo_shared *shared, const fo_array_node *node, fo_arrow_a
     return is_whole;
 }
 
-bool fo_shared_export(fo_shared *shared, fo_arrow_device_array *out) {
+bool fo_shared_export(fo_shared *shared, int64_t column, fo_arrow_device_array *out) {
     int card = shared->mapping.card;
-    *out = (fo_arrow_device_array){.device_id = card,
-                                   .device_type = card == FO_ON_HOST ? DEVICE_CPU : DEVICE_CUDA};
-    return export_node(shared, shared->ticket->nodes, &out->array);
+    *out = (fo_arrow_device_array){
+        .device_id = card, .device_type = card == FO_ON_HOST ? FO_DEVICE_CPU : FO_DEVICE_CUDA};
+    return export_node(
+        shared, column < 0 ? shared->ticket->nodes : fo_shared_column(shared, column), &out->array);
 }
 
 static void release_tensor(fo_tensor *tensor) {
@@ -126,7 +126,7 @@ fo_tensor *fo_shared_tensor(fo_shared *shared, int64_t column, int type_code, in
     if (!tensor) return NULL;
     int card = shared->mapping.card;
     *tensor = (fo_tensor){.data = shared->mapping.address + numbers->buffers[1],
-                          .device_type = card == FO_ON_HOST ? DEVICE_CPU : DEVICE_CUDA,
+                          .device_type = card == FO_ON_HOST ? FO_DEVICE_CPU : FO_DEVICE_CUDA,
                           .device_id = FO_MAX(card, 0),
                           .dimensions = numbers == node ? 1 : 2,
                           .type_code = (uint8_t)type_code,

@@ -6,6 +6,9 @@
 #include "device/mapping.h"
 #include "share/ticket.h"
 
+/* In both interfaces. */
+enum { FO_DEVICE_CPU = 1, FO_DEVICE_CUDA = 2, FO_DEVICE_PINNED = 3, FO_DEVICE_MANAGED = 13 };
+
 typedef struct fo_arrow_array { /* ArrowArray */
     int64_t length, null_count, offset, buffer_count, child_count;
     const void **buffers;
@@ -47,8 +50,8 @@ const fo_array_node *fo_shared_column(const fo_shared *shared, int64_t column);
 /* Of a column of numbers, or of a matrix. */
 const fo_array_node *fo_numbers_of(const fo_array_node *column);
 
-/* These give false or NULL if memory runs out. */
-bool fo_shared_export(fo_shared *shared, fo_arrow_device_array *out);
+/* These give false or NULL if memory runs out. An export's `column` is -1 for the whole batch. */
+bool fo_shared_export(fo_shared *shared, int64_t column, fo_arrow_device_array *out);
 fo_tensor *fo_shared_tensor(fo_shared *shared, int64_t column, int type_code, int bits);
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef FO_SHARE_TICKET_H
 #define FO_SHARE_TICKET_H
 
+#include "base/str.h"
+#include "device/mapping.h"
 #include "share/offers.h"
 
 enum { FO_NO_BUFFER = -1 };
@@ -15,10 +17,16 @@ typedef struct fo_array_node {
 
 typedef struct fo_ticket {
     int64_t ticket_size, memory_size;
-    uint64_t widths; /* a hash of how many values each column gave to a matrix */
+    /* A hash of how many values each column gave to a matrix. For an answer, its size in bytes,
+     * and in the low byte the bits of a value. */
+    uint64_t widths;
     int64_t is_on_card;
     fo_voucher voucher;
     fo_array_node nodes[]; /* the first is a struct of the columns */
 } fo_ticket;
+
+/* Offers the `file` of a mapping, as fo_offer does, and appends its ticket: `head`, filled in. */
+fo_status fo_ticket_issue(fo_ticket head, const fo_mapping *mapping, int file, int64_t owner,
+                          fo_claim claim, fo_bytes nodes, fo_buf *out, fo_error *err);
 
 #endif

@@ -255,6 +255,18 @@ def test_replayed_rows_keep_their_place(spark, numbers, arrow):
     assert "20 of 140 rows were replayed" in explanation(frame)
 
 
+def test_batches_that_share_a_replay_keep_their_order_and_a_later_error_waits(spark):
+    wide = F.udf(lambda n: n if n % 5000 else (n << 70) >> 70, "bigint")
+    rows = spark.range(150_000, numPartitions=1)
+    frame = rows.select(wide("id").alias("r"))
+    assert [row.r for row in frame.collect()] == list(range(150_000))
+    assert total(frame, "replayedRows") == 30
+    failing = rows.selectExpr("explode(array(id + 0 div (id - 149999))) n")
+    assert len(failing.select(wide("n").alias("r")).where("r >= 0").take(40_000)) == 40_000
+    with pytest.raises(Exception, match="DIVIDE_BY_ZERO"):
+        failing.select(wide("n")).collect()
+
+
 def test_an_exception_is_pythons_own_and_waits_its_turn(spark, numbers):
     @F.udf("long")
     def fragile(n, id):

@@ -16,6 +16,7 @@ import os
 import struct
 from pathlib import Path
 
+from flashover.library import Report
 from flashover.lift import lift
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -52,10 +53,6 @@ class Deferred:
 DEFERRED = Deferred()
 
 
-class Report(ctypes.Structure):
-    _fields_ = (("text", ctypes.c_char_p), ("size", ctypes.c_size_t))
-
-
 class Outcome(ctypes.Structure):
     _fields_ = (
         ("event", ctypes.c_int),
@@ -88,8 +85,7 @@ def call(name, *arguments, failure=RuntimeError):
     """Calls an entry point that takes a report last, and gives the report's text."""
     report = Report()
     status = getattr(library(), name)(*arguments, ctypes.byref(report))
-    text = (report.text or b"").decode(errors="replace")
-    library().fo_report_release(ctypes.byref(report))
+    text = report.take(library())
     if status:
         raise failure(text)
     return text

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from flashover.ml.shared import Shared
+from .shared import Shared
 
 # DLPack's numbers.
 _CPU, _CUDA = 1, 2
@@ -82,7 +82,23 @@ class Column:
     def null_count(self) -> int:
         if on_card := self._batch._on_card:
             return int(on_card.column(self._index).null_count)
-        return int(self._batch.to_pyarrow()[self._index].null_count)
+        return int(self.to_pyarrow().null_count)
+
+    @property
+    def device(self) -> str:
+        return self._batch.device
+
+    def to_pyarrow(self) -> pa.Array:
+        """From a card, a copy."""
+        return self._batch.to_pyarrow()[self._index]
+
+    def __arrow_c_array__(self, requested_schema: object = None) -> Any:
+        return self.to_pyarrow().__arrow_c_array__(requested_schema)
+
+    def __arrow_c_device_array__(self, requested_schema: object = None, **options: object) -> Any:
+        if on_card := self._batch._on_card:
+            return self.type.__arrow_c_schema__(), on_card.arrow_capsule(self._index)
+        return self.to_pyarrow().__arrow_c_device_array__(requested_schema, **options)
 
     def _layout(self) -> tuple[np.dtype[Any], tuple[int, ...]]:
         is_matrix = pa.types.is_fixed_size_list(self.type)
@@ -100,7 +116,7 @@ class Column:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         """From a card, a copy."""
         _, shape = self._layout()
-        values = self._batch.to_pyarrow()[self._index]
+        values = self.to_pyarrow()
         numbers = (values.flatten() if len(shape) == 2 else values).to_numpy(zero_copy_only=False)
         # Nothing else reads this memory, and PyTorch takes no array that is read-only.
         interface = numbers.__array_interface__ | {"data": (numbers.ctypes.data, False)}

@@ -9,7 +9,7 @@ from ctypes import c_int, c_int64, c_size_t, c_uint64, c_void_p
 from functools import cache
 from typing import Any
 
-from flashover.library import Report, load
+from ..library import Report, load
 
 _ARROW_DEVICE_ARRAY_WORDS = 16
 
@@ -30,11 +30,31 @@ def _library() -> ctypes.CDLL:
     return library
 
 
-def _call(function: str, *arguments: object) -> None:
+def _call(function: str, *arguments: object) -> bytes:
     report = Report()
-    status = _library()[function](*arguments, ctypes.byref(report))
-    if text := report.take(_library()) if status else "":
-        raise RuntimeError(text)
+    if _library()[function](*arguments, ctypes.byref(report)):
+        raise RuntimeError(report.take(_library()))
+    return report.take_bytes(_library())
+
+
+def _pointer_in(capsule: object, name: bytes) -> c_void_p:
+    prototype = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p)
+    return c_void_p(prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, name))
+
+
+def offer_array(capsule: object, bits: int, rows: int) -> bytes:
+    """The ticket for a copy of an ArrowDeviceArray."""
+    array = _pointer_in(capsule, b"arrow_device_array")
+    return _call("fo_array_offer", array, c_int(bits), c_int64(rows), c_int64(0))
+
+
+def offer_tensor(capsule: object, type_code: int, bits: int, rows: int) -> bytes:
+    tensor = _pointer_in(capsule, b"dltensor")
+    return _call("fo_tensor_offer", tensor, c_int(type_code), c_int(bits), c_int64(rows))
+
+
+def withdraw_offers() -> None:
+    _library().fo_batches_withdraw(c_int64(0))
 
 
 def _capsule(function: str, *arguments: Any) -> object:
@@ -74,8 +94,9 @@ class Shared:
         _call("fo_batch_to_arrow", self._handle, exported)
         return pa.RecordBatch._import_from_c(ctypes.addressof(exported), schema)
 
-    def arrow_capsule(self) -> object:
-        return _capsule("fo_batch_arrow_capsule", self._handle)
+    def arrow_capsule(self, column: int = -1) -> object:
+        """Of the whole batch, or of one column."""
+        return _capsule("fo_batch_arrow_capsule", self._handle, c_int64(column))
 
     def tensor_capsule(self, index: int, type_code: int, bits: int) -> object:
         arguments = (self._handle, c_int64(index), c_int(type_code), c_int(bits))

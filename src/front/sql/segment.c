@@ -34,7 +34,8 @@ fo_status fo_sql_lower_segment(const fo_node *description, fo_arena *arena, fo_s
     const fo_node *read = fo_node_find(description, "read");
     size_t most_outputs = fo_node_arity(read ? fo_node_at(read, 2) : outputs);
     *out = (fo_segment_plan){.ir = {.arena = arena},
-                             .outputs = FO_NEW(arena, fo_segment_output, most_outputs)};
+                             .outputs = FO_NEW(arena, fo_segment_output, most_outputs),
+                             .gathers = fo_node_find(description, "gathers")};
     fo_ir *ir = &out->ir;
     fo_sql_lowering sql = {
         .ir = ir,

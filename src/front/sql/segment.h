@@ -15,6 +15,7 @@ typedef struct fo_segment_plan {
     fo_segment_output *outputs;
     size_t output_count;
     bool computes; /* false if it only picks columns, and so needs no kernel */
+    bool gathers;  /* a replay takes long to start, so after the first, many batches share one */
 } fo_segment_plan;
 
 /* `out` lives in `arena`, and borrows from `description`. */

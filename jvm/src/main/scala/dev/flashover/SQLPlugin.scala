@@ -10,7 +10,7 @@ import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.audit.Auditor
 import dev.flashover.bridge.{Devices, Library}
-import dev.flashover.python.Worker
+import dev.flashover.python.Workers
 import dev.flashover.shuffle.{Directory, Request, Store}
 
 /** The class that `spark.plugins` names. */
@@ -55,7 +55,7 @@ private final class OnDriver extends DriverPlugin {
       Directory.open(context.conf, spark.isLocal).toString)
   }
 
-  override def shutdown(): Unit = Worker.stopIdle()
+  override def shutdown(): Unit = Workers.stopIdle()
 
   override def receive(message: AnyRef): AnyRef =
     Request.toBytes(Directory.current.answer(Request.fromBytes[Request[_]](message)))
@@ -79,7 +79,7 @@ private final class OnExecutor extends ExecutorPlugin {
   }
 
   override def shutdown(): Unit = {
-    Worker.stopIdle()
+    Workers.stopIdle()
     Library.closeStore()
     Log.info(s"Flashover's peak memory: ${Library.trim()}")
   }

@@ -99,6 +99,7 @@ object Settings {
     "explainOnly",
     "requireNative",
     "allowFallback",
+    "rewrites",
     "concurrentGpuTasks",
     "gpuMemory",
     "hostMemory",
@@ -111,6 +112,10 @@ object Settings {
 
   def apply(conf: SQLConf): Settings = new Settings(conf.getAllConfs)
   def apply(conf: SparkConf): Settings = new Settings(conf.getAll.toSeq)
+
+  /** The folder of rewrites. Planning asks for each UDF, so this reads no other setting. */
+  def rewrites(conf: SQLConf): Option[String] =
+    Some(conf.getConfString(s"${Prefix}rewrites", "").trim).filter(_.nonEmpty)
 
   private def lower(text: String): String = text.toLowerCase(Locale.ROOT)
 

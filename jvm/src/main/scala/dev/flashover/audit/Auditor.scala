@@ -9,6 +9,7 @@ import scala.util.control.NonFatal
 
 import org.apache.spark.{SparkContext, SPARK_VERSION}
 import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationStart, SparkListenerEvent}
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression
 import org.apache.spark.sql.execution.{ReusedSubqueryExec, SparkPlan}
 import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStageExec}
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
@@ -20,6 +21,7 @@ import dev.flashover.Log
 import dev.flashover.bridge.{Devices, Library}
 import dev.flashover.exec.{FlashoverExec, FusedExec}
 import dev.flashover.plan.Decisions
+import dev.flashover.rewrite.Rewrite
 import dev.flashover.scan.FlashoverCachedScanExec
 
 /** Writes the audit records, where the event log is on. */
@@ -95,9 +97,17 @@ private[flashover] object Auditor {
       Decisions.reason(node).getOrElse(""),
       Decisions.answered(node),
       replays.map { case (why, rows) => why -> rows.toString },
+      signatures(node),
+      if (node.isInstanceOf[FlashoverExec]) Decisions.rewrites(node) else Map.empty,
       below(node).map(ofNode)
     )
   }
+
+  private def signatures(node: SparkPlan): Map[String, String] = node.expressions
+    .flatMap(_.collect { case udf: UserDefinedExpression =>
+      udf.name -> Rewrite.signature(udf.children.map(_.dataType), udf.dataType)
+    })
+    .toMap
 
   private def descriptions(node: SparkPlan): Seq[String] = node match {
     case ours: FlashoverExec => ours.descriptions

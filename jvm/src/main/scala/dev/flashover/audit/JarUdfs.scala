@@ -12,26 +12,39 @@ import org.apache.xbean.asm9.tree._
 
 import dev.flashover.describe.Unsupported
 
-/**
- * A function that a jar gives to `udf` or `register`.
- *
- * @param names those by which a plan may show it
- * @param make  gives it, and the JVM's type of its method; this initializes its class
- */
-private final case class JarUdf(names: Seq[String], place: String, make: () => (AnyRef, Type))
-
 /** Finds a jar's UDFs in its bytecode, so that none of the job runs. */
-private final class JarUdfs(loader: ClassLoader) {
+private[flashover] final class JarUdfs(loader: ClassLoader) {
   private val Unnamed = "UDF"
 
-  def in(path: String): Seq[JarUdf] = Using.resource(new JarFile(path)) { jar =>
-    for {
-      entry <- jar.entries.asScala.toList
-      if entry.getName.matches("(?!org/apache/spark/|scala/|META-INF/).*[.]class")
-      owner = Using.resource(jar.getInputStream(entry))(read)
-      method <- owner.methods.asScala
-      udf <- in(owner, method)
-    } yield udf
+  private val Interface = "org/apache/spark/sql/api/java/UDF[0-9]+|scala/Function[0-9]+"
+  private val Hive = "org/apache/hadoop/hive/ql/(exec/UDF|udf/generic/GenericUDF)"
+
+  /** The functions that the jar gives to `udf` or `register`. */
+  def in(path: String): Seq[JarUdf] =
+    eachClass(path)(owner => owner.methods.asScala.toList.flatMap(in(owner, _)))
+
+  /** With the classes that a job elsewhere may register. */
+  def all(path: String): Seq[JarUdf] =
+    (in(path) ++ eachClass(path)(asClass(_).toList)).distinctBy(_.id)
+
+  private def eachClass(path: String)(find: ClassNode => Seq[JarUdf]): Seq[JarUdf] =
+    Using.resource(new JarFile(path)) { jar =>
+      jar.entries.asScala.toList
+        .filter(_.getName.matches("(?!org/apache/spark/|scala/|META-INF/).*[.]class"))
+        .flatMap(entry => find(Using.resource(jar.getInputStream(entry))(read)))
+    }
+
+  private def asClass(owner: ClassNode): Option[JarUdf] = {
+    val name = owner.name.replace('/', '.')
+    val isConcrete = (owner.access & Opcodes.ACC_ABSTRACT) == 0 && !name.contains("$anon")
+    def found(make: => (AnyRef, Type)) = Some(JarUdf(name.stripSuffix("$"), Nil, name, () => make))
+    if (!isConcrete) None
+    else if (owner.interfaces.asScala.exists(_.matches(Interface))) found(instance(owner.name))
+    else if (!Option(owner.superName).exists(_.matches(Hive))) None
+    else {
+      val method = owner.methods.asScala.find(_.name == "evaluate").fold("()V")(_.desc)
+      found((load(owner.name), Type.getType(method)))
+    }
   }
 
   private def read(bytes: InputStream): ClassNode = {
@@ -43,22 +56,31 @@ private final class JarUdfs(loader: ClassLoader) {
   /** Takes the last function that was made before each such call, and the string before that. */
   private def in(owner: ClassNode, method: MethodNode): Seq[JarUdf] = {
     val place = s"${owner.name.replace('/', '.')}.${method.name}"
-    val untraced = JarUdf(Nil, place, () => throw new Unsupported("it is made elsewhere"))
+    val prefix = owner.name.replace('/', '.').stripSuffix("$")
+    val untraced =
+      JarUdf(place, Nil, place, () => throw new Unsupported("it is made elsewhere"))
     var (text, last) = (Seq.empty[String], Option.empty[JarUdf])
-    def made(make: => (AnyRef, Type)): Unit = last = Some(JarUdf(text, place, () => make))
+    def made(id: String)(make: => (AnyRef, Type)): Unit =
+      last = Some(JarUdf(id, text, place, () => make))
     method.instructions.asScala.toList.flatMap {
       case call: MethodInsnNode if takesFunction(call) =>
         val udf = last.getOrElse(untraced.copy(names = text))
         text = Nil
         last = None
-        Some(udf.copy(names = udf.names ++ Option.when(call.name == "udf")(Unnamed)))
+        val name = call.getNext match {
+          case _ if call.name == "register" => udf.names.headOption
+          case field: FieldInsnNode => Some(field.name)
+          case next => Option.when(next.getOpcode == Opcodes.ARETURN)(method.name)
+        }
+        val id = name.filter(_ => udf.id.startsWith(s"$prefix.")).fold(udf.id)(s"$prefix." + _)
+        Some(udf.copy(id = id, names = udf.names ++ Option.when(call.name == "udf")(Unnamed)))
       case other =>
         other match {
           case constant: LdcInsnNode => text = Seq(constant.cst.toString)
           case site: InvokeDynamicInsnNode if site.bsm.getName == "altMetafactory" =>
-            made(lambda(owner, site))
+            made(s"$prefix.${site.bsmArgs(1).asInstanceOf[Handle].getName}")(lambda(owner, site))
           case fresh: TypeInsnNode if fresh.getOpcode == Opcodes.NEW && isFunction(fresh.desc) =>
-            made(instance(fresh.desc))
+            made(fresh.desc.replace('/', '.'))(instance(fresh.desc))
           case _ =>
         }
         None
@@ -76,12 +98,18 @@ private final class JarUdfs(loader: ClassLoader) {
     catch { case _: ClassNotFoundException | _: LinkageError => false }
 
   private def instance(name: String): (AnyRef, Type) = {
-    val constructor = load(name).getDeclaredConstructors
-      .find(_.getParameterCount == 0)
-      .getOrElse(throw new Unsupported("it is made from values that only the job has"))
-    constructor.setAccessible(true)
-    val body = load(name).getMethods.find(m => !m.isBridge && Set("call", "apply")(m.getName))
-    (constructor.newInstance().asInstanceOf[AnyRef], Type.getType(body.get))
+    def constructed = {
+      val constructor = load(name).getDeclaredConstructors
+        .find(_.getParameterCount == 0)
+        .getOrElse(throw new Unsupported("it is made from values that only the job has"))
+      constructor.setAccessible(true)
+      constructor.newInstance().asInstanceOf[AnyRef]
+    }
+    val module = load(name).getFields.find(_.getName == "MODULE$").map(_.get(null))
+    val body = load(name).getMethods
+      .filter(m => !m.isBridge && Set("call", "apply")(m.getName))
+      .minBy(_.getParameterTypes.count(_ == classOf[Object]))
+    (module.getOrElse(constructed), Type.getType(body))
   }
 
   /** As a task would get it, by deserializing. Scala boxes a body's types in an `$adapted` method. */

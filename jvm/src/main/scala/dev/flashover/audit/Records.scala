@@ -25,6 +25,8 @@ final case class NodeRecord(
     reason: String,
     answered: Map[String, String],
     replays: Map[String, String],
+    signatures: Map[String, String],
+    rewrites: Map[String, String],
     children: Seq[NodeRecord]
 )
 

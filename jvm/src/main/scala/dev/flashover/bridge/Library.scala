@@ -1,7 +1,9 @@
 package dev.flashover.bridge
 
 import java.io.IOException
-import java.util.concurrent.ConcurrentHashMap
+import java.util.concurrent.{ConcurrentHashMap, ThreadLocalRandom}
+
+import org.apache.spark.TaskContext
 
 import dev.flashover.bridge.Native.{decode, encode}
 import dev.flashover.describe.Unsupported
@@ -57,6 +59,18 @@ object Library {
   def withdrawBatches(owner: Long): Unit = native.withdrawBatches(owner)
 
   def exportBatch(ticket: Array[Byte], address: Long): Unit = native.exportBatch(ticket, address)
+
+  def releaseArray(address: Long): Unit = native.releaseArray(address)
+
+  def offerArray(address: Long, bits: Int, rows: Long, owner: Long): Array[Byte] =
+    native.offerArray(address, bits, rows, owner)
+
+  /** An owner of shared batches, which are withdrawn with the calling task. */
+  def ownerUntilTaskEnds(): Long = {
+    val owner = ThreadLocalRandom.current.nextLong()
+    TaskContext.get().addTaskCompletionListener[Unit](_ => withdrawBatches(owner))
+    owner
+  }
 
   /** Frees idle memory, and reports each device's peak. */
   def trim(): String = decode(native.trim())

@@ -22,6 +22,8 @@ private[bridge] final class Native {
   @native def closeStore(): Unit
   @native def withdrawBatches(owner: Long): Unit
   @native def exportBatch(ticket: Array[Byte], address: Long): Unit
+  @native def releaseArray(address: Long): Unit
+  @native def offerArray(address: Long, bits: Int, rows: Long, owner: Long): Array[Byte]
   @native def trim(): Array[Byte]
   @native def check(description: Array[Byte]): Unit
   @native def show(description: Array[Byte]): Array[Byte]

@@ -9,6 +9,7 @@ import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.Describe.{dataType, list, quote}
 import dev.flashover.lift.{Callee, Lifter}
+import dev.flashover.rewrite.Rewritten
 
 /**
  * Describes the bound expressions of one segment. Which functions can run is for C to say; this
@@ -31,6 +32,13 @@ final class ExpressionDescriber {
       // Only while planning: it is a literal by the time that the segment runs.
       case SubqueryValue() => literal(null, expression.dataType)
       case _: Deferred => plain("Deferred", expression)
+      case rewritten: Rewritten =>
+        call(
+          "Rewritten",
+          rewritten,
+          rewritten.options,
+          rewritten.arguments :+ rewritten.compiled,
+          depth)
       case Callee(callee) =>
         if (!expression.deterministic && callee.arguments.forall(_.deterministic)) {
           refuse("it calls a UDF that is not deterministic")

@@ -36,6 +36,9 @@ object Options {
     case _ => expression.prettyName
   }
 
+  def usesZone(expression: Expression): Boolean =
+    expression.isInstanceOf[TimeZoneAwareExpression] && dependsOnZone(expression)
+
   private def parameters(expression: Expression): Seq[(String, Any)] = new Parameters(
     expression).all
 

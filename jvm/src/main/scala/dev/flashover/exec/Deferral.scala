@@ -8,6 +8,7 @@ import org.apache.spark.sql.types.{DataType, ObjectType}
 
 import dev.flashover.describe.{Deferred, Options, Uncompiled}
 import dev.flashover.lift.Callee
+import dev.flashover.rewrite.Rewritten
 
 /** Finds the parts of an expression that do not compile, where Spark can answer them alone. */
 private object Deferral {
@@ -50,6 +51,7 @@ private object Deferral {
 
   private def isAnswerable(value: Expression): Boolean = value.deterministic && !value.exists {
     case _: ScalarSubquery => false
+    case rewritten: Rewritten => rewritten.original.isInstanceOf[Unevaluable]
     case _: ExecSubqueryExpression | _: Unevaluable => true
     case _ => false
   }

@@ -8,7 +8,7 @@ import dev.flashover.bridge.{Library, OperatorContext}
 import dev.flashover.describe.{Deferred, Unsupported}
 import dev.flashover.lift.{Callee, Lifter}
 
-/** One operator's share of a segment: a stretch that compiles, or a question for Spark. */
+/** One operator's share of a segment: a stretch that compiles, a rewrite, or a question for Spark. */
 private[flashover] trait Leg {
 
   /** May throw `Unsupported`. */
@@ -21,8 +21,9 @@ private[flashover] trait Leg {
 private[flashover] object Leg {
   type Runner = (OperatorContext, Iterator[ColumnarBatch]) => Iterator[ColumnarBatch]
 
-  def of(segment: Segment): Vector[Leg] =
-    if (segment.checked.isRight) Vector(Compiled(segment)) else Ask.around(Deferral.mark(segment))
+  def of(segment: Segment): Vector[Leg] = Rewriting.legs(segment) { part =>
+    if (part.checked.isRight) Vector(Compiled(part)) else Ask.around(Deferral.mark(part))
+  }
 }
 
 private final case class Compiled(segment: Segment) extends Leg {
@@ -37,7 +38,9 @@ private final case class Compiled(segment: Segment) extends Leg {
         .flatMap(here(_, planned))
         .filter(_ => PythonReplay.udfs(segment).flatten.forall(_.call.holdsHere)) match {
         case Some(accepted) =>
-          new SegmentIterator(context.open(accepted), segment, reasons, batches)
+          val ahead = new HeldError // it may gather rows that a LIMIT will not need
+          val input = if (segment.callsPython) ahead.until(batches) else batches
+          ahead.after(new SegmentIterator(context.open(accepted), segment, reasons, input))
         case None => SegmentIterator.onSpark(context, segment, batches)
       }
   }

@@ -8,6 +8,7 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 
 import dev.flashover.python.CompiledUdf
+import dev.flashover.rewrite.Rewritten
 
 /**
  * Replays a segment whose step number `at` calls Python UDFs. Python answers many rows at a time, so
@@ -89,12 +90,13 @@ private final class PythonReplay(
 }
 
 private object PythonReplay {
-  private val MaxBatchRows = 1 << 16
+  private val MaxBatchRows = 1 << 18
   private val MaxBatchBytes = 8 << 20
 
   /** The UDFs that each step calls. */
   def udfs(segment: Segment): Seq[Seq[CompiledUdf]] = segment.steps.map {
-    case Segment.Let(values) => values.collect { case udf: CompiledUdf => udf }
+    case Segment.Let(values) =>
+      values.map(Rewritten.asOriginal).collect { case udf: CompiledUdf => udf }
     case _ => Nil
   }
 }

@@ -94,6 +94,12 @@ private final class HeldError {
 
   def raise(): Unit = error.foreach(failure => throw failure)
 
+  /** Ends where `items` fails. */
+  def until[T](items: Iterator[T]): Iterator[T] = new Iterator[T] {
+    override def hasNext: Boolean = attempt(items.hasNext).contains(true)
+    override def next(): T = items.next()
+  }
+
   def after[T](items: Iterator[T]): Iterator[T] = new Iterator[T] {
     override def hasNext: Boolean = items.hasNext || { raise(); false }
     override def next(): T = items.next()

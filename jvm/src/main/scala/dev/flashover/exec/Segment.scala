@@ -116,6 +116,8 @@ final case class Segment(
   def withMoreInputs(added: Seq[DataType]): Segment = copy(inputs = inputs ++ added)
     .renumber(index => if (index < inputs.size) index else index + added.size)
 
+  def callsPython: Boolean = PythonReplay.udfs(this).exists(_.nonEmpty)
+
   /** The description, or why C cannot run it. */
   def checked: Either[String, String] =
     try scala.Right(Library.requireSupported(description))
@@ -128,7 +130,8 @@ final case class Segment(
       case Let(values) => values.map(value => Describe.list("let", describer.describe(value)))
     }
     val output = Describe.list("output", outputs.map(describer.describe))
-    Describe.list("segment", Describe.types(inputs), described, output)
+    val gathers = Option.when(callsPython)(Describe.list("gathers"))
+    Describe.list("segment", Describe.types(inputs), described, output, gathers)
   }
 
   private def renumber(position: Int => Int): Segment = mapExpressions(_.transformUp {

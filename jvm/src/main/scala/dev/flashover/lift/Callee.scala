@@ -37,6 +37,10 @@ private[flashover] object Callee {
     case hive if HiveCallee.Names(hive.getClass.getName) => new HiveCallee(hive)
   }
 
+  /** As opposed to a Dataset's function. */
+  def isUdf(expression: Expression): Boolean =
+    expression.isInstanceOf[ScalaUDF] || HiveCallee.Names(expression.getClass.getName)
+
   private def isTypedFilter(call: Invoke): Boolean = call.targetObject match {
     case Literal(_: Function1[_, _] | _: FilterFunction[_], _: ObjectType) =>
       call.dataType == BooleanType && call.arguments.size == 1

@@ -5,7 +5,6 @@ import java.util.concurrent.ThreadLocalRandom
 
 import scala.jdk.CollectionConverters._
 
-import org.apache.spark.TaskContext
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.{DataFrame, Dataset}
 import org.apache.spark.sql.catalyst.InternalRow
@@ -50,7 +49,8 @@ final class HandOff private[ml] (query: Dataset[_], matrices: Seq[Matrix], onHos
   def obstacle: String =
     Flashover.obstacle(query).orElse(Library.refusal(list("share", fields))).orNull
 
-  def arrowSchema: Array[Byte] = FrameShim.arrowSchema(query)
+  def arrowSchema: Array[Byte] =
+    FrameShim.arrowSchema(query.schema, Shim.conf(query).sessionLocalTimeZone)
 
   /** Whether `toPandas` would gain, and get the Arrow types that it expects. */
   def suitsCollecting: Boolean = {
@@ -98,7 +98,7 @@ final class HandOff private[ml] (query: Dataset[_], matrices: Seq[Matrix], onHos
 
   def close(): Unit = Library.withdrawBatches(owner)
 
-  private[ml] def withinTasks: RDD[SharedBatch] = shared(() => HandOff.ownerUntilTaskEnds())
+  private[ml] def withinTasks: RDD[SharedBatch] = shared(() => Library.ownerUntilTaskEnds())
 
   /** For a Python function that runs in the same tasks. */
   def tickets: DataFrame = FrameShim.ofRows(
@@ -113,12 +113,6 @@ object HandOff {
     new HandOff(query, matrices.asScala.toVector, onHost)
 
   private def join(tickets: Iterator[Array[Byte]]): Array[Byte] = Array.concat(tickets.toSeq: _*)
-
-  private def ownerUntilTaskEnds(): Long = {
-    val owner = ThreadLocalRandom.current.nextLong()
-    TaskContext.get().addTaskCompletionListener[Unit](_ => Library.withdrawBatches(owner))
-    owner
-  }
 }
 
 private final class Sharing(sharer: Operator, batches: Iterator[ColumnarBatch])

@@ -14,6 +14,10 @@ private[flashover] object Decisions {
       case Place.Ours if !node.isInstanceOf[FlashoverExec] => "spark.flashover.explainOnly is set"
     }
 
+  /** A note on each rewrite that one of our nodes uses, by its name. */
+  def rewrites(node: SparkPlan): Map[String, String] =
+    node.getTagValue(Place.RewritesTag).getOrElse(Map.empty)
+
   /** The functions that Spark answers inside one of our nodes, and why. */
   def answered(node: SparkPlan): Map[String, String] =
     node.getTagValue(Place.AskedTag).toSeq.flatten.map(cause => cause.name -> cause.reason).toMap

@@ -23,7 +23,10 @@ private[flashover] object Explanation {
       place match {
         case Place.Spark(reason) => s"Spark      $indented: $reason"
         case _ =>
-          val notes = asked(node).map(answers) ++ replays(node)
+          val rewrites = Decisions.rewrites(node).toSeq.sorted.map { case (rewrite, note) =>
+            s"uses the rewrite $rewrite ($note)"
+          }
+          val notes = rewrites ++ asked(node).map(answers) ++ replays(node)
           s"Flashover  $indented${if (notes.isEmpty) "" else notes.mkString(": ", "; ", "")}"
       }
     }

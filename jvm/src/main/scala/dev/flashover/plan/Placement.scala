@@ -31,6 +31,9 @@ private object Place {
 
   /** What Spark answers inside our node, if this node becomes ours. */
   val AskedTag: TreeNodeTag[Seq[Uncompiled]] = TreeNodeTag("flashover.asked")
+
+  /** The rewrites that it then uses: a note on each, by its name. */
+  val RewritesTag: TreeNodeTag[Map[String, String]] = TreeNodeTag("flashover.rewrites")
 }
 
 /** A plan, with the place of each node. */

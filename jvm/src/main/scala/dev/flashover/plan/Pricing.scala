@@ -89,8 +89,10 @@ private final class Pricing(minInputBytes: Long, devices: => Seq[String]) {
   private def price(chain: Chain): Choice = {
     val sizes = Volumes.inputBytes(chain.top.plan)
     val bytes = sizes.flatten.sum
-    val callsPython = chain.work.exists(_.isInstanceOf[EvalPythonExec]) // see objectionToUdfs
-    if (bytes < minInputBytes && !callsPython) {
+    // See objectionToUdfs. A rewrite was measured before it was accepted.
+    val hasSlowUdfs = chain.work.exists(node =>
+      node.isInstanceOf[EvalPythonExec] || Decisions.rewrites(node).nonEmpty)
+    if (bytes < minInputBytes && !hasSlowUdfs) {
       val input = if (sizes.contains(None)) "known input" else "input"
       Declined(
         s"its $input of $bytes bytes is under spark.flashover.minInputBytes ($minInputBytes)",
@@ -101,7 +103,7 @@ private final class Pricing(minInputBytes: Long, devices: => Seq[String]) {
       val usable = devices
       val estimate = chain.estimate(usable, eagerness / RunsPerCompile)
       val (device, seconds) = estimate.best
-      if (callsPython || seconds * Margin <= estimate.spark) {
+      if (hasSlowUdfs || seconds * Margin <= estimate.spark) {
         Taken(Some(device).filter(_ => usable.size > 1), Some(estimate))
       } else {
         val isSmall = chain.cost.cpu * Margin <= chain.cost.spark

@@ -12,6 +12,7 @@ import dev.flashover.describe.{KnownParameters, Unsupported}
 import dev.flashover.exec.{Ask, FlashoverExec, FusedExec, Rows}
 import dev.flashover.lift.Callee
 import dev.flashover.plan.rules._
+import dev.flashover.rewrite.Rewritten
 
 /** Which of our nodes does the work of each of Spark's: what the first rule to know it says. */
 private object Replacements {
@@ -45,6 +46,7 @@ private object Replacements {
       operators.foreach(Library.requireSupported)
       requireKnownParameters(plan)
       plan.setTagValue(Place.AskedTag, Ask.causes(operators))
+      plan.setTagValue(Place.RewritesTag, Rewritten.among(operators))
       None
     } catch {
       case refused: Unsupported => Some(refused.reason)

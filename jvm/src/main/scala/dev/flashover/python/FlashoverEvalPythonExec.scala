@@ -5,6 +5,7 @@ import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.flashover.PythonShim
 
+import dev.flashover.describe.Unsupported
 import dev.flashover.exec.{FlashoverEvalPandasExec, FlashoverExec, RowWiseExec, Segment}
 
 /** Adds the results of compiled Python UDFs to its child's columns. */
@@ -41,6 +42,8 @@ object FlashoverEvalPythonExec {
     val ours =
       FlashoverEvalPythonExec(node.udfs, node.resultAttrs, PythonShim.evalType(node), node.child)
     if (!ours.work.calls.exists(_.needsWholeBatches)) ours
-    else FlashoverEvalPandasExec(ours.udfs, ours.resultAttrs, ours.evalType, ours.child)
+    else if (ours.work.calls.exists(_.rewrite.nonEmpty)) {
+      throw new Unsupported("one UDF has a rewrite, and another needs Spark's own batches")
+    } else FlashoverEvalPandasExec(ours.udfs, ours.resultAttrs, ours.evalType, ours.child)
   }
 }

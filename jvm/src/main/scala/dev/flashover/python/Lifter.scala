@@ -1,5 +1,7 @@
 package dev.flashover.python
 
+import java.nio.charset.StandardCharsets.UTF_8
+
 import scala.util.Properties
 import scala.util.control.NonFatal
 
@@ -11,6 +13,7 @@ import org.sparkproject.guava.cache.{Cache, CacheBuilder}
 
 import dev.flashover.Log
 import dev.flashover.describe.Unsupported
+import dev.flashover.rewrite.Fingerprint
 
 /**
  * A chain of UDFs in the neutral form.
@@ -25,9 +28,10 @@ private[flashover] final class Lifted(
     val facts: Map[String, String]
 ) extends Serializable
 
-/** Has a [[Worker]] lift UDFs, and remembers its answers. */
+/** Has a worker lift UDFs, and remembers its answers. */
 private[flashover] object Lifter {
   private val OldestPython = 10
+  private val MaxNanos = 30000000000L
   private val MaxBroadcastBytes = 64 << 20
   private val MaxRememberedBytes = 256L << 20
   private val LeastWeight = 1 << 20 // a key holds a pickled command, which may be this large
@@ -65,6 +69,14 @@ private[flashover] object Lifter {
       new Lifted(words.head, watched, pairs(words.drop(2)) + javaFact)
   }
 
+  /** Of a single UDF. */
+  def fingerprint(udf: PickledChain): Option[Fingerprint] = ask(udf, Seq("fingerprint")) match {
+    case Right(words) => Some(Fingerprint(words.head, words.tail.toSet))
+    case Left(why) =>
+      Log.warnOnce(s"Flashover cannot tell whether the UDF ${udf.name} has a rewrite: $why")
+      None
+  }
+
   /** Whether this executor has the modules, time zone and Java that the unit was made for. */
   def holdsHere(chain: PickledChain, lifted: Lifted): Boolean = PythonShim.isDriver || {
     val names = (lifted.facts.keySet - javaFact._1).toList.sorted
@@ -94,7 +106,16 @@ private[flashover] object Lifter {
       } else if (chain.broadcastBytes > MaxBroadcastBytes) {
         Left(s"its broadcast variables take more than ${MaxBroadcastBytes >> 20} MB")
       } else {
-        val answer = Worker.ask(chain, words)
+        val request = Seq(
+          Workers.encoded(words),
+          Workers.places(chain),
+          Workers.encoded(chain.broadcastIds),
+          chain.broadcasts,
+          chain.commands)
+        val began = System.nanoTime()
+        val answer = Workers.Lifting
+          .ask(chain, request)(System.nanoTime() - began > MaxNanos)
+          .map(new String(_, UTF_8))
         Either.cond(answer.head.isEmpty, answer.tail, answer.head)
       }
     } catch {

@@ -6,6 +6,7 @@ import org.apache.spark.sql.types.DataType
 
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.describe.SelfDescribing
+import dev.flashover.rewrite.Applied
 
 /**
  * One of the calls that a node makes for each row.
@@ -14,6 +15,7 @@ import dev.flashover.describe.SelfDescribing
  * @param chain     UDFs, each of which takes the Python object that the one before gives
  * @param arguments for each, its position among the node's distinct arguments, and any keyword
  * @param shared    which of them are an object that Spark also passes elsewhere
+ * @param lifted    the code of the chain, or of its `rewrite` if that is in Python
  */
 private[flashover] final class UdfCall(
     val python: PythonShim,
@@ -22,7 +24,8 @@ private[flashover] final class UdfCall(
     val resultType: DataType,
     val arguments: Seq[(Int, Option[String])],
     shared: Seq[Int],
-    lifted: Lifted
+    lifted: Lifted,
+    val rewrite: Option[Applied]
 ) extends Serializable {
   @transient lazy val options: String = list(
     "with",

@@ -6,6 +6,7 @@ import org.apache.spark.sql.flashover.{KeywordArgument, PickledChain, PythonShim
 import org.apache.spark.sql.types._
 
 import dev.flashover.describe.{Describe, Unsupported}
+import dev.flashover.rewrite.{Applied, Rewrites}
 
 /** The calls that one of Spark's nodes makes. Throws [[Unsupported]]. */
 private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, node: SparkPlan) {
@@ -48,21 +49,27 @@ private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, nod
     if (crosses(of => of.isInstanceOf[UserDefinedType[_]] && !Describe.isVector(of))) {
       refuse(udf, "has a user-defined type other than the vector of pyspark.ml")
     }
-    val request = kind.seriesForm match {
-      case Some(form) =>
-        Lifter.ofSeries(form, values, keywords.flatten, udf.dataType, node.conf)
-      case None => Lifter.ofRows(crosses(_ == TimestampType), crosses(Describe.isVector))
-    }
     val pickled = new PickledChain(chain, node.conf)
     val shared = values.indices.filter(at => passed.count(_.semanticEquals(values(at))) > 1)
-    new UdfCall(
-      python,
-      kind,
-      pickled,
-      udf.dataType,
-      placesOf(udf),
-      shared,
-      Lifter.lift(pickled, request))
+    val ofRows = Lifter.ofRows(crosses(_ == TimestampType), crosses(Describe.isVector))
+    def calling(kind: UdfKind, lifted: Lifted, rewrite: Option[Applied]) =
+      new UdfCall(python, kind, pickled, udf.dataType, placesOf(udf), shared, lifted, rewrite)
+
+    var ofRewrite = new Lifted("", None, Map.empty)
+    val rewrite =
+      if (chain.size == 1 && keywords.flatten.isEmpty) Rewrites.ofPython(udf, pickled) {
+        (source, arguments) =>
+          ofRewrite = Lifter.lift(pickled, Seq("rewrite", source) ++ ofRows.tail)
+          CompiledUdf(calling(UdfKind(PythonShim.Pickled), ofRewrite, None), arguments)
+      }
+      else {
+        val why = "the call has keywords, or takes or gives the result of another Python UDF"
+        chain.foreach(link => Rewrites.passOver(new PickledChain(Seq(link), node.conf), why))
+        None
+      }
+    def request = kind.seriesForm
+      .fold(ofRows)(Lifter.ofSeries(_, values, keywords.flatten, udf.dataType, node.conf))
+    calling(kind, if (rewrite.isEmpty) Lifter.lift(pickled, request) else ofRewrite, rewrite)
   }
 }
 

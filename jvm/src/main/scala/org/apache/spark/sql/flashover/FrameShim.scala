@@ -31,10 +31,10 @@ object FrameShim {
     like.queryExecution.sparkSession.internalCreateDataFrame(rows, schema)
 
   /** As a message of Arrow's IPC format. */
-  def arrowSchema(frame: Dataset[_]): Array[Byte] = {
-    val (bytes, zone) = (new ByteArrayOutputStream, Shim.conf(frame).sessionLocalTimeZone)
+  def arrowSchema(schema: StructType, zone: String): Array[Byte] = {
+    val bytes = new ByteArrayOutputStream
     val channel = new WriteChannel(Channels.newChannel(bytes))
-    MessageSerializer.serialize(channel, SessionShim.toArrow(frame.schema, zone))
+    MessageSerializer.serialize(channel, SessionShim.toArrow(schema, zone))
     bytes.toByteArray
   }
 
