@@ -12,10 +12,12 @@ from flashover.insight import compare, output, profile, qualify
 from flashover.insight.native import InsightError
 from flashover.installation import LINES, jar_path
 from flashover.packing import pack_compilers
+from flashover.rewrites import acceptance, migrate, prompts, server, speed, verify
 from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
 
 _INTERRUPTED = 130
+_MIGRATE_STEPS = {"accept": acceptance, "bench": speed, "serve": server}
 
 
 def _split(
@@ -61,6 +63,17 @@ def _compare(words: Sequence[str]) -> int:
     return compare.run(parser.parse_args(ours), arguments)
 
 
+def _migrate(words: Sequence[str]) -> int:
+    if words[:1] == ["skill"]:
+        print(prompts.SKILL.read_text("utf-8"), end="")
+        return 0
+    name = words[0] if words and words[0] in _MIGRATE_STEPS else ""
+    step = _MIGRATE_STEPS.get(name, migrate)
+    parser = argparse.ArgumentParser(f"flashover migrate {name}".strip(), description=step.__doc__)
+    step.add_options(parser)
+    return int(step.run(parser.parse_args(words[bool(name) :] or ["--help"] * (not name))))
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="flashover", description="Spark on a GPU or the CPU.")
     parser.add_argument("--version", action="version", version=f"flashover {version('flashover')}")
@@ -77,6 +90,8 @@ def _parser() -> argparse.ArgumentParser:
     qualify.add_options(add("qualify", help="estimate from event logs what jobs would gain"))
     profile.add_options(add("profile", help="explain a run with Flashover from its event log"))
     add("compare", help="run a job on Spark, the CPU and the GPU; measure time and energy")
+    add("migrate", help="find the UDFs that do not compile, and have them rewritten")
+    verify.add_options(add("verify", help="check a rewrite of a UDF", description=verify.__doc__))
     return parser
 
 
@@ -85,6 +100,8 @@ def _run(words: Sequence[str]) -> int:
         return _submit(words[1:])
     if words[:1] == ["compare"]:
         return _compare(words[1:])
+    if words[:1] == ["migrate"]:
+        return _migrate(words[1:])
     options = _parser().parse_args(words)
     if options.command == "jar-path":
         print(jar_path(options.spark))
@@ -92,6 +109,8 @@ def _run(words: Sequence[str]) -> int:
     if options.command == "pack-compilers":
         print(pack_compilers(options.archive))
         return 0
+    if options.command == "verify":
+        return verify.run(options)
     if options.command == "doctor":
         return doctor()
     return qualify.run(options) if options.command == "qualify" else profile.run(options)

@@ -1,7 +1,4 @@
-"""Takes a UDF out of a job's Python source without running the job.
-
-Only the imports, definitions and constants that the UDF names are run.
-"""
+"""Finds the UDFs in a job's Python source, and defines one without running the job."""
 
 import ast
 import builtins
@@ -10,32 +7,24 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple
 
-from flashover.insight.native import InsightError
+from flashover.insight.slices import Slice, Tree, UnknownError, import_roots, space_of
 
-_WRAPPERS = ("udf", "pandas_udf", "register")
+_WRAPPERS = ("udf", "pandas_udf")
 _TYPE_NAMES = {"byte": "tinyint", "short": "smallint", "integer": "int", "long": "bigint"}
-# What a constant may call as it is made.
-_PURE_MODULES = {
-    "re",
-    "math",
-    "string",
-    "datetime",
-    "decimal",
-    "collections",
-    "itertools",
-    "typing",
-}
+# What a constant may call as it is made, where nothing of the job may have an effect.
+_PURE_MODULES = "re math string datetime decimal collections itertools typing"
 _PURE_BUILTINS = {"len", "min", "max", "sum", "sorted", "ord", "chr", "abs", "round"}
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_SCOPES = (ast.FunctionDef, ast.Lambda, ast.ClassDef, ast.Module, *_COMPREHENSIONS)
-_RUNNABLE = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 
 
-class UnknownError(Exception):
-    """Says why the source does not settle it."""
+class Site(NamedTuple):
+    """Where a function is defined, or is made a UDF."""
+
+    names: list[str]  # its own, its variable's and SQL's, as far as it has them
+    place: ast.FunctionDef | ast.Call | ast.Name
+    function: ast.expr
+    wrapper: ast.expr | None
 
 
 class Definition(NamedTuple):
@@ -45,134 +34,145 @@ class Definition(NamedTuple):
     iterates: bool
 
 
-def _last_name(node: ast.AST) -> str:
+def _last_name(node: ast.AST | None) -> str:
     node = node.func if isinstance(node, ast.Call) else node
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
-def _result_type(wrappers: Sequence[ast.AST]) -> str:
-    for call in (wrapper for wrapper in wrappers if isinstance(wrapper, ast.Call)):
-        given = call.args[_last_name(call) == "register" :] + [k.value for k in call.keywords]
-        for node in given:
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                name = node.value.strip().lower()
-            elif _last_name(node).endswith("Type"):
-                name = _last_name(node).removesuffix("Type").lower()
-            else:
-                continue
-            return _TYPE_NAMES.get(name, name)
+def _is_type(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant | ast.JoinedStr) or _last_name(node).endswith("Type")
+
+
+def _result_type(wrapper: ast.expr | None) -> str:
+    call = wrapper if isinstance(wrapper, ast.Call) else ast.Call(ast.Constant(0), [], [])
+    for node in call.args[_last_name(call) == "register" :] + [k.value for k in call.keywords]:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            name = node.value.strip().lower()
+        elif _last_name(node).endswith("Type"):
+            name = _last_name(node).removesuffix("Type").lower()
+        else:
+            continue
+        return _TYPE_NAMES.get(name, name)
     return "string"
 
 
-def _is_pure(value: Any) -> bool:
-    if isinstance(value, ModuleType):
-        return value.__name__ in _PURE_MODULES
-    home = (getattr(value, "__module__", None) if callable(value) else type(value).__module__) or ""
-    if callable(value) and home == "builtins":
-        return isinstance(value, type) or value.__name__ in _PURE_BUILTINS
-    return home in _PURE_MODULES or home == "builtins"
+def _expression(text: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.parse(text, mode="eval").body, list(arguments), [])
 
 
 class Source:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        try:
-            tree = ast.parse(path.read_bytes(), str(path))
-        except (SyntaxError, ValueError) as error:
-            raise InsightError(f"{path} is not Python source: {error}") from None
-        self._nodes = list(ast.walk(tree))
-        self._parents = {
-            child: node for node in self._nodes for child in ast.iter_child_nodes(node)
-        }
-        self._bindings: dict[tuple[ast.AST, str], ast.AST] = {}
-        for node in self._nodes:
-            for name, binder in self._bound_by(node):
-                self._bindings.setdefault((next(self._scopes(node)), name), binder)
+        self._tree = Tree(path)
+        aliases = [node for node in self._tree.nodes if isinstance(node, ast.alias)]
+        self._wrappers = {name: name for name in _WRAPPERS}
+        self._wrappers |= {a.asname: a.name for a in aliases if a.asname and a.name in _WRAPPERS}
+        self.sites = sorted(filter(None, map(self._site, self._tree.nodes)), key=_line)
+
+    def _wraps(self, node: ast.AST | None) -> str | None:
+        return self._wrappers.get(_last_name(node))
+
+    def _site(self, node: ast.AST) -> Site | None:
+        if isinstance(node, ast.FunctionDef):
+            wrapper = next(filter(self._wraps, node.decorator_list), None)
+            function = ast.Name(node.name, ast.Load())
+            return Site([node.name], node, function, wrapper) if wrapper else None
+        parent = self._tree.parents.get(node)
+        if not isinstance(node, ast.Call) or node in getattr(parent, "decorator_list", ()):
+            return None
+        names = [_last_name(target) for target in getattr(parent, "targets", ())]
+        given = [*node.args, *(k.value for k in node.keywords if k.arg == "f")]
+        match node:
+            case ast.Call(ast.Attribute(owner, "register"), [ast.Constant(str(name)), *_]):
+                names, given = [*names, name], given[1:] * (_last_name(owner) == "udf")
+                wrapper = node
+            case ast.Call(ast.Call() as wrapper) if self._wraps(wrapper):
+                given *= not wrapper.args or _is_type(wrapper.args[0])  # or else it is called
+            case _:
+                wrapper, given = node, given * bool(self._wraps(node))
+        if not given or _is_type(given[0]):
+            return None
+        own = "<lambda>" if isinstance(given[0], ast.Lambda) else _last_name(given[0])
+        names = [own, *names] if isinstance(given[0], ast.Name) else [*names, own]
+        return Site(list(filter(None, names)), node, given[0], wrapper)
+
+    def named(self, name: str) -> list[Site]:
+        """The UDFs of this name, or else the plain functions and variables."""
+        plain = [
+            Site([name], node, ast.Name(name, ast.Load()), None)
+            for node in self._tree.nodes
+            if (isinstance(node, ast.FunctionDef) and node.name == name)
+            or (isinstance(node, ast.Name) and node in self._tree.binders(name, self._first))
+        ]
+        return [site for site in self.sites if name in site.names] or plain
+
+    @property
+    def _first(self) -> ast.AST:
+        return self._tree.module.body[0]
 
     def definitions(self, name: str) -> Iterator[Definition]:
-        """The functions that a plan would show by this name. Raises UnknownError."""
-        calls = [n for n in self._nodes if isinstance(n, ast.Call) and _last_name(n) in _WRAPPERS]
-        for node in self._nodes:
-            if not isinstance(node, ast.FunctionDef | ast.Lambda):
-                continue
-            own = getattr(node, "name", "<lambda>")
-            wrappers: list[ast.AST] = [
-                c for c in calls if any(a is node or getattr(a, "id", "") == own for a in c.args)
-            ]
-            aliases = [getattr(c.args[0], "value", "") for c in wrappers if isinstance(c, ast.Call)]
-            wrappers += [
-                d for d in getattr(node, "decorator_list", ()) if _last_name(d) in _WRAPPERS
-            ]
-            if name in (own, *aliases) and (wrappers or isinstance(node, ast.FunctionDef)):
-                takes_series = any(_last_name(wrapper) == "pandas_udf" for wrapper in wrappers)
-                iterates = "Iterator" in ast.unparse(node.args)
-                yield Definition(self._made(node), _result_type(wrappers), takes_series, iterates)
+        """The functions that a plan would show by this name. Raises UnknownError.
 
-    def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
-        while node in self._parents:
-            node = self._parents[node]
-            if isinstance(node, _SCOPES):
-                yield node
+        Only imports, definitions and plain constants are run.
+        """
+        bare: dict[ast.AST, ast.AST] = {}
+        for site in self.sites:
+            if isinstance(site.place, ast.FunctionDef):  # Spark's decorator needs a session
+                function = bare[site.place] = copy.copy(site.place)
+                function.decorator_list = [d for d in function.decorator_list if not self._wraps(d)]
+            else:
+                bare[site.place] = site.function
+        for site in self.named(name):
+            part = Slice(self._tree, site.function, site.place, bare)
+            for statement in part.statements:
+                self._require_pure(list(part.walk(statement)), statement.lineno)
+            defined = self._run(part)
+            hints = str(getattr(defined, "__annotations__", ""))
+            takes_series = self._wraps(site.wrapper) == "pandas_udf"
+            yield Definition(defined, _result_type(site.wrapper), takes_series, "Iterator" in hints)
 
-    def _bound_by(self, node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-        """Each name, and the statement or parameter that gives it a value."""
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield node.name, node
-        elif isinstance(node, ast.arg):
-            yield node.arg, node
-        elif isinstance(node, ast.alias):
-            yield (node.asname or node.name).partition(".")[0], self._parents[node]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            binder: ast.AST = node
-            while not isinstance(binder, ast.stmt | ast.comprehension):
-                binder = self._parents[binder]
-            yield node.id, binder
+    def _require_pure(self, nodes: Sequence[ast.AST], line: int) -> None:
+        def is_pure(name: ast.Name) -> bool:
+            for binder in (binders := self._tree.binders(name.id, name)):
+                module = getattr(self._tree.parents[binder], "module", None)
+                home = module or getattr(binder, "name", None)
+                if home and not (isinstance(binder, ast.alias) and home in _PURE_MODULES.split()):
+                    return False
+            is_class = isinstance(getattr(builtins, name.id, None), type)
+            return bool(binders) or is_class or name.id in _PURE_BUILTINS
 
-    def _made(self, node: ast.FunctionDef | ast.Lambda) -> Callable[..., Any]:
-        space: dict[str, Any] = {"__name__": "__main__"}  # so that it is lifted by value
-        sys.path.insert(0, str(self._path.parent))
+        is_definition = isinstance(nodes[0], ast.FunctionDef | ast.ClassDef)
+        runs_calls = not is_definition and any(isinstance(node, ast.Call) for node in nodes)
+        if runs_calls and not all(is_pure(node) for node in nodes if isinstance(node, ast.Name)):
+            raise UnknownError(f"it uses the value of line {line}, which only the job can make")
+
+    def slice_of(self, site: Site) -> Slice:
+        """For a process with a session of its own, which stands in for the job's."""
+        stand_ins: dict[ast.AST, ast.AST] = {}
+        for call in (node for node in self._tree.nodes if isinstance(node, ast.Call)):
+            owner = _last_name(getattr(call.func, "value", None))
+            if _last_name(call) == "broadcast" and owner in ("sc", "sparkContext"):
+                context = "__import__('pyspark').SparkContext.getOrCreate()"
+                stand_ins[call] = _expression(f"{context}.broadcast", *call.args)
+            elif _last_name(call) == "register" and owner == "udf":
+                session = "__import__('pyspark.sql').sql.SparkSession.getActiveSession()"
+                stand_ins[call] = made = _expression(f"{session}.udf.register", *call.args)
+                made.keywords = call.keywords
+        value = site.place if isinstance(site.place, ast.Call) else site.function
+        return Slice(self._tree, value, site.place, stand_ins)
+
+    def made(self, site: Site) -> Any:
+        """The UDF itself, or the plain function. This runs whatever it needs of the file."""
+        return self._run(self.slice_of(site))
+
+    def _run(self, part: Slice) -> Any:
+        before = sys.path[:]
+        sys.path[:0] = map(str, import_roots(self._tree.path))
         try:
             with redirect_stdout(sys.stderr):
-                made: Callable[..., Any] = self._run(node, space, set())
-                return made
-        except UnknownError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise UnknownError(f"defining it raised {type(error).__name__}: {error}") from None
+                return part.run(space_of(self._tree.path))
         finally:
-            sys.path.pop(0)
-
-    def _run(self, node: ast.AST, space: dict[str, Any], done: set[ast.AST]) -> Any:
-        """Runs a statement or a lambda, after those that it depends on."""
-        done.add(node)
-        if isinstance(node, ast.FunctionDef):
-            node = _bare(node)
-        inner = set(ast.walk(node))
-        names = [n for n in inner if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
-        for name in sorted(names, key=lambda n: (n.lineno, n.col_offset)):
-            binders = (self._bindings.get((scope, name.id)) for scope in self._scopes(name))
-            binder = next(filter(None, binders), None)
-            if binder is None or binder in inner or binder in done:
-                continue
-            if not isinstance(binder, _RUNNABLE):
-                raise UnknownError(f"it uses {name.id}, whose value only a run of the job gives")
-            self._run(binder, space, done)
-        if isinstance(node, ast.Lambda):
-            return eval(compile(ast.Expression(node), self._path, "eval"), space)
-        assert isinstance(node, ast.stmt)
-        if isinstance(node, ast.Assign | ast.AnnAssign) and any(
-            isinstance(n, ast.Call) for n in inner
-        ):
-            for name in names:
-                if not _is_pure(space.get(name.id, getattr(builtins, name.id, None))):
-                    why = f"it uses the value of line {node.lineno}, which only the job can make"
-                    raise UnknownError(why)
-        exec(compile(ast.Module([node], []), self._path, "exec"), space)
-        return space.get(getattr(node, "name", ""))
+            sys.path[:] = before
 
 
-def _bare(function: ast.FunctionDef) -> ast.FunctionDef:
-    """Without Spark's decorator, which needs a session."""
-    bare = copy.copy(function)
-    bare.decorator_list = [d for d in function.decorator_list if _last_name(d) not in _WRAPPERS]
-    return bare
+def _line(site: Site) -> int:
+    return site.place.lineno

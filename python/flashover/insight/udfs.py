@@ -14,7 +14,8 @@ from flashover.insight import native
 from flashover.insight.application import operators
 from flashover.insight.native import InsightError, Json, encoded
 from flashover.insight.progress import warn
-from flashover.insight.sources import Definition, Source, UnknownError
+from flashover.insight.slices import UnknownError, source_files
+from flashover.insight.sources import Definition, Source
 from flashover.installation import jar_path
 from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
@@ -43,15 +44,10 @@ class Verdict(NamedTuple):
 
 class UdfCode:
     def __init__(self, paths: Sequence[Path]) -> None:
-        files = []
-        for path in paths:
-            found = sorted(path.rglob("*.py")) if path.is_dir() else [path]
-            files += [
-                f for f in found if not any(p.startswith(".") for p in f.relative_to(path).parts)
-            ]
+        files = source_files(paths, [".py"])
         self._jars = [file for file in files if file.suffix == ".jar"]
         if bad := next((jar for jar in self._jars if not zipfile.is_zipfile(jar)), None):
-            raise InsightError(f"{bad} is missing, or is not a jar")
+            raise InsightError(f"{bad} is not a jar")
         self._sources = [Source(file) for file in files if file.suffix != ".jar"]
 
     def judge(self, application: Json) -> dict[str, Verdict]:
@@ -70,7 +66,7 @@ class UdfCode:
             return Verdict(None, f"a log holds no bytecode; give its {wanted} with --udfs")
         try:
             if is_python:
-                types = _argument_types(call["arguments"], query)
+                types = argument_types(call["arguments"], query)
                 found = {_try(d, types) for file in self._sources for d in file.definitions(name)}
             else:
                 found = {
@@ -101,7 +97,7 @@ class UdfCode:
             return list(json.loads(out.read_bytes())) if out.exists() else []
 
 
-def _split(text: str) -> Iterator[str]:
+def split_list(text: str) -> Iterator[str]:
     """At the commas that no bracket holds."""
     depth, start = 0, 0
     for mark in re.finditer(r"[(<\[]|[)>\]]|,", text.replace(" < ", "   ").replace(" > ", "   ")):
@@ -112,12 +108,12 @@ def _split(text: str) -> Iterator[str]:
     yield text[start:].strip()
 
 
-def _argument_types(arguments: str, query: Json) -> list[str | None]:
+def argument_types(arguments: str, query: Json) -> list[str | None]:
     """A log has the types of the columns that scans read, and marks a bigint with L."""
     schemas = (
         o["schema"].removeprefix("struct<")[:-1] for o in query["operators"] if "schema" in o
     )
-    columns = dict(field.partition(":")[::2] for schema in schemas for field in _split(schema))
+    columns = dict(field.partition(":")[::2] for schema in schemas for field in split_list(schema))
 
     def type_of(argument: str) -> str | None:
         if column := re.fullmatch(r"([^(]*)#\d+(L?)", argument):
@@ -125,12 +121,12 @@ def _argument_types(arguments: str, query: Json) -> list[str | None]:
         cast = re.fullmatch(r"cast\(.* as (\w+)\)", argument)
         return cast[1] if cast else None
 
-    return [name if name in _TYPES else None for name in map(type_of, _split(arguments))]
+    return [name if name in _TYPES else None for name in map(type_of, split_list(arguments))]
 
 
 def _try(udf: Definition, known: list[str | None]) -> Verdict:
     reasons = {
-        _refusal(udf, [name or guess for name in known])
+        refusal(udf, [name or guess for name in known])
         for guess in _GUESSES[: 1 if all(known) else None]
     }
     if "" in reasons:
@@ -138,7 +134,7 @@ def _try(udf: Definition, known: list[str | None]) -> Verdict:
     return Verdict(False if len(reasons) == 1 else None, min(reasons))
 
 
-def _refusal(udf: Definition, types: list[str]) -> str:
+def refusal(udf: Definition, types: list[str]) -> str:
     """As the planner would ask, of a segment that only calls the UDF."""
     from flashover.lift import lift  # which is slow to import
 
