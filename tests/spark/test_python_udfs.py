@@ -90,6 +90,16 @@ def test_times_and_decimals_cross_in_pythons_zone(spark, table, arrow, monkeypat
     assert_compiled(spark, query, replayed=1)
 
 
+@both_kinds
+def test_tiny_decimals_have_sparks_digits(spark, table, arrow):
+    scales = range(6, 11)
+    units = (0, 1, -7, 10, 42, 99, 100, 1234)
+    rows = [tuple(Decimal(n).scaleb(-scale) for scale in scales) for n in units]
+    frame = table(", ".join(f"d{scale} decimal(12,{scale})" for scale in scales), rows)
+    spelled = udf(lambda *values: " ".join(str(value) for value in values), arrow=arrow)
+    assert_compiled(spark, lambda: frame.select(spelled(*frame.columns)))
+
+
 @pytest.mark.lines
 def test_a_pickled_result_of_the_wrong_type(spark, numbers):
     values = [None, True, 7, -129, 2**31, 2**63 - 1, 0.25, -1234567.5, "12", "é"]
