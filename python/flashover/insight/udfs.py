@@ -126,7 +126,7 @@ def argument_types(arguments: str, query: Json) -> list[str | None]:
 
 def _try(udf: Definition, known: list[str | None]) -> Verdict:
     reasons = {
-        refusal(udf, [name or guess for name in known])
+        _refusal(udf, [name or guess for name in known])
         for guess in _GUESSES[: 1 if all(known) else None]
     }
     if "" in reasons:
@@ -134,7 +134,7 @@ def _try(udf: Definition, known: list[str | None]) -> Verdict:
     return Verdict(False if len(reasons) == 1 else None, min(reasons))
 
 
-def refusal(udf: Definition, types: list[str]) -> str:
+def _refusal(udf: Definition, types: list[str]) -> str:
     """As the planner would ask, of a segment that only calls the UDF."""
     from flashover.lift import lift  # which is slow to import
 

@@ -16,7 +16,7 @@ from pyspark.sql import functions as F
 
 from flashover.insight.native import InsightError, Json
 from flashover.library import Library
-from flashover.rewrites.folder import Rewrite
+from flashover.rewrites.folder import DEVICES, Rewrite
 from flashover.session import configure
 from flashover.testing import settings
 
@@ -78,7 +78,8 @@ class Bench:
     @functools.cached_property
     def devices(self) -> dict[str, tuple[bool, str]]:
         """Whether each is there, and what it is or why not."""
-        return {device: Library().probe(device) for device in ("cpu", "gpu")}
+        library = Library()
+        return {device: library.probe(device) for device in DEVICES}
 
     def is_alive(self) -> bool:
         try:
@@ -161,8 +162,12 @@ class UnusedError(InsightError):
     """The plugin left a candidate aside."""
 
 
+def quoted_names(schema: types.StructType) -> list[str]:
+    return ["`" + name.replace("`", "``") + "`" for name in schema.names]
+
+
 def columns(schema: types.StructType) -> list[Column]:
-    return [F.col("`" + name.replace("`", "``") + "`") for name in schema.names]
+    return [F.col(name) for name in quoted_names(schema)]
 
 
 def _keep_any_year(kind: Any) -> None:

@@ -17,7 +17,7 @@ from flashover.fingerprint import Reach, codes_in, forget_files, node_of
 from flashover.insight.native import InsightError, Json
 from flashover.insight.sources import Site, Source
 from flashover.rewrites.folder import Rewrite
-from flashover.rewrites.lab.bench import NUMBER, Bench, cause_of, columns
+from flashover.rewrites.lab.bench import NUMBER, Bench, cause_of, columns, quoted_names
 from flashover.rewrites.lab.probe import Probe, coverage
 
 # PySpark's PythonEvalType, which moves between releases.
@@ -141,8 +141,7 @@ class JarOriginal(Original):
         self.constants = found["constants"]
 
     def _sql(self, schema: types.StructType) -> str:
-        names = ("`" + name.replace("`", "``") + "`" for name in schema.names)
-        return f"flashover_original({', '.join(names)})"
+        return f"flashover_original({', '.join(quoted_names(schema))})"
 
     def call(self, schema: types.StructType) -> Column:
         return F.expr(self._sql(schema))
