@@ -62,10 +62,11 @@ int fo_array_offer(const void *array, int bits, int64_t rows, int64_t owner, fo_
     return fo_report_status(report, status, &err, &ticket);
 }
 
-int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows, fo_report *report) {
+int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows, int64_t owner,
+                    fo_report *report) {
     fo_error err;
     fo_buf ticket = {0};
-    fo_status status = fo_answer_offer_tensor(tensor, type_code, bits, rows, &ticket, &err);
+    fo_status status = fo_answer_offer_tensor(tensor, type_code, bits, rows, owner, &ticket, &err);
     return fo_report_status(report, status, &err, &ticket);
 }
 

@@ -38,7 +38,7 @@ FO_API void fo_array_release(void *array);
  * DLManagedTensor; see share/answer.h. A tensor's owner is 0. */
 FO_API int fo_array_offer(const void *array, int bits, int64_t rows, int64_t owner,
                           fo_report *report);
-FO_API int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows,
+FO_API int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows, int64_t owner,
                            fo_report *report);
 
 /* For ctypes.PyDLL: these give a new PyCapsule of an ArrowDeviceArray or a DLManagedTensor, or NULL

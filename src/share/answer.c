@@ -62,13 +62,13 @@ fo_status fo_answer_offer(const fo_arrow_device_array *given, int bits, int64_t 
         close(file);
         return status;
     }
-    fo_ticket head = {.widths = (uint64_t)size << 8 | (uint64_t)bits};
+    fo_ticket head = {.answer_size = size, .answer_bits = bits};
     return fo_ticket_issue(head, &mapping, file, owner, (fo_claim){0},
                            (fo_bytes){(const uint8_t *)&node, sizeof node}, ticket, err);
 }
 
 fo_status fo_answer_offer_tensor(const fo_tensor *given, int type_code, int bits, int64_t rows,
-                                 fo_buf *ticket, fo_error *err) {
+                                 int64_t owner, fo_buf *ticket, fo_error *err) {
     if (given->dimensions != 1 || (given->strides && given->strides[0] != 1 && rows > 1))
         return fo_fail(err, FO_INVALID, "its tensor is not contiguous, with one dimension");
     if (given->type_code != type_code || given->bits != bits || given->lanes != 1)
@@ -77,7 +77,7 @@ fo_status fo_answer_offer_tensor(const fo_tensor *given, int type_code, int bits
     fo_arrow_device_array array = {{given->shape[0], .buffer_count = 2, .buffers = buffers},
                                    .device_id = given->device_id,
                                    .device_type = given->device_type};
-    return fo_answer_offer(&array, bits, rows, 0, ticket, err);
+    return fo_answer_offer(&array, bits, rows, owner, ticket, err);
 }
 
 static fo_status open_for(const fo_stream *stream, fo_bytes ticket, fo_shared **out,
@@ -96,14 +96,14 @@ static fo_status open_for(const fo_stream *stream, fo_bytes ticket, fo_shared **
 static void read_array(const fo_shared *shared, fo_region *region, fo_column to, int64_t rows) {
     fo_stream *stream = fo_region_stream(region);
     const fo_array_node *node = shared->ticket->nodes;
-    int64_t size = (int64_t)(shared->ticket->widths >> 8);
+    int64_t size = shared->ticket->answer_size;
     uint8_t *copy = FO_ALLOC(region, uint8_t, size);
     if (!copy) return;
     (shared->mapping.card == FO_ON_HOST ? fo_stream_upload : fo_stream_copy)(
         stream, copy, shared->mapping.address, (size_t)size);
     bool has_text = node->buffers[2] != FO_NO_BUFFER;
     FO_LAUNCH(stream, fo_read_array, rows, .to = to, .first = node->length - rows, .rows = rows,
-              .is_packed = (uint8_t)shared->ticket->widths == 1,
+              .is_packed = shared->ticket->answer_bits == 1,
               .validity = node->buffers[0] == FO_NO_BUFFER ? NULL : copy + node->buffers[0],
               .values = copy + node->buffers[1], .text = has_text ? copy + node->buffers[2] : NULL,
               .text_size = has_text ? (int32_t)(size - node->buffers[2]) : 0);
@@ -117,7 +117,7 @@ fo_status fo_answer_take(fo_bytes *tickets, fo_region *region, fo_column to, int
     fo_shared *shared;
     FO_TRY(open_for(fo_region_stream(region), (fo_bytes){tickets->data, size}, &shared, err));
     *tickets = (fo_bytes){tickets->data + size, tickets->len - size};
-    int bits = (uint8_t)shared->ticket->widths;
+    int64_t bits = shared->ticket->answer_bits;
     bool fits = bits == (to.rep == FO_TEXT ? 0 : 8 * fo_rep_width(to.rep)) ||
                 (bits == 1 && to.rep == FO_BOOL);
     fits = fits && shared->ticket->nodes->length >= rows;

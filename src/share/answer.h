@@ -11,7 +11,7 @@ fo_status fo_answer_offer(const fo_arrow_device_array *given, int bits, int64_t 
                           fo_buf *ticket, fo_error *err);
 /* The same for a tensor, which must have these numbers. */
 fo_status fo_answer_offer_tensor(const fo_tensor *given, int type_code, int bits, int64_t rows,
-                                 fo_buf *ticket, fo_error *err);
+                                 int64_t owner, fo_buf *ticket, fo_error *err);
 
 /* Fills `to` from the first of `tickets`, and moves past it. Text lives in `region`. Where `to`
  * cannot be null, a null is true. */

@@ -17,9 +17,8 @@ typedef struct fo_array_node {
 
 typedef struct fo_ticket {
     int64_t ticket_size, memory_size;
-    /* A hash of how many values each column gave to a matrix. For an answer, its size in bytes,
-     * and in the low byte the bits of a value. */
-    uint64_t widths;
+    uint64_t widths;                  /* a hash of how many values each column gave to a matrix */
+    int64_t answer_size, answer_bits; /* its bytes in all, and the bits of each value */
     int64_t is_on_card;
     fo_voucher voucher;
     fo_array_node nodes[]; /* the first is a struct of the columns */

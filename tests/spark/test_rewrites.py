@@ -131,6 +131,14 @@ def test_each_kind_answers_and_the_original_takes_what_it_defers(spark, rows, ac
     assert "accepted by tester" in explanation(frame)
 
 
+@pytest.mark.slow
+def test_tasks_that_share_a_python_process_each_get_their_answer(spark, accepted):
+    conf = accepted(TRIPLED, "columns", TRIPLING["columns"])
+    numbers = spark.range(1, 401, numPartitions=80)
+    frame = assert_same(spark, lambda: numbers.select(F.udf(TRIPLED, "bigint")("id")), conf=conf)
+    assert total(frame, "replayedRows") == 40
+
+
 @pytest.mark.parametrize("kind", REVERSING)
 def test_text_and_nulls(spark, rows, accepted, kind):
     conf = accepted(REVERSED, kind, REVERSING[kind], "text string", "string", nulls="null")

@@ -42,19 +42,21 @@ def _pointer_in(capsule: object, name: bytes) -> c_void_p:
     return c_void_p(prototype(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, name))
 
 
-def offer_array(capsule: object, bits: int, rows: int) -> bytes:
+def offer_array(capsule: object, bits: int, rows: int, owner: int) -> bytes:
     """The ticket for a copy of an ArrowDeviceArray."""
     array = _pointer_in(capsule, b"arrow_device_array")
-    return _call("fo_array_offer", array, c_int(bits), c_int64(rows), c_int64(0))
+    return _call("fo_array_offer", array, c_int(bits), c_int64(rows), c_int64(owner))
 
 
-def offer_tensor(capsule: object, type_code: int, bits: int, rows: int) -> bytes:
+def offer_tensor(capsule: object, type_code: int, bits: int, rows: int, owner: int) -> bytes:
     tensor = _pointer_in(capsule, b"dltensor")
-    return _call("fo_tensor_offer", tensor, c_int(type_code), c_int(bits), c_int64(rows))
+    return _call(
+        "fo_tensor_offer", tensor, c_int(type_code), c_int(bits), c_int64(rows), c_int64(owner)
+    )
 
 
-def withdraw_offers() -> None:
-    _library().fo_batches_withdraw(c_int64(0))
+def withdraw_offers(owner: int) -> None:
+    _library().fo_batches_withdraw(c_int64(owner))
 
 
 def _capsule(function: str, *arguments: Any) -> object:
