@@ -96,8 +96,6 @@ static const uint32_t *partitions_of(partition *self, fo_region *scratch, const 
             .key = batch->columns[self->hash_keys[k]],
             .form = form.len ? fo_region_upload(scratch, form.data, form.len) : NULL,
             .is_first = k == 0,
-            .is_last = k + 1 == self->hash_key_count,
-            .partition_count = (int32_t)self->count,
             .rows = batch->rows,
             .partitions = partitions,
         };
@@ -105,6 +103,8 @@ static const uint32_t *partitions_of(partition *self, fo_region *scratch, const 
                                  self->is_given ? &fo_given_partitions : &fo_hash_partitions,
                                  batch->rows, &args);
     }
+    FO_LAUNCH(stream, fo_wrap_partitions, batch->rows, .partition_count = (int32_t)self->count,
+              .rows = batch->rows, .partitions = partitions);
     return partitions;
 }
 

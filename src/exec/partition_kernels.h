@@ -8,8 +8,8 @@
 
 #define FO_PARTITION_SEED 42
 
+/* A null is hashed like any zero, so that a CPU's loop has no branch. */
 FO_INLINE int32_t fo_murmur3_cell(const fo_column *column, int64_t row, int32_t seed) {
-    if (!fo_is_valid(column, row)) return seed;
     switch (column->rep) {
     case FO_I64: return fo_murmur3_i64(FO_VALUES(int64_t, *column)[row], seed);
     case FO_I128: return fo_murmur3_i128(FO_VALUES(fo_i128, *column)[row], seed);
@@ -23,36 +23,38 @@ FO_INLINE int32_t fo_murmur3_cell(const fo_column *column, int64_t row, int32_t 
 typedef struct fo_hash_partitions_args {
     fo_column key;
     const fo_form *form; /* of a nested key */
-    bool is_first, is_last;
+    bool is_first;
     int32_t partition_count;
     int64_t rows;
-    uint32_t *partitions; /* the hash so far, until the last key */
-} fo_hash_partitions_args, fo_given_partitions_args;
-
-FO_INLINE uint32_t fo_partition_of(int32_t number, int32_t partition_count) {
-    int32_t remainder = number % partition_count;
-    return (uint32_t)(remainder < 0 ? remainder + partition_count : remainder);
-}
+    uint32_t *partitions; /* each row's hash or number, until fo_wrap_partitions */
+} fo_hash_partitions_args, fo_given_partitions_args, fo_wrap_partitions_args;
 
 FO_INLINE void fo_hash_partition(const fo_hash_partitions_args *args, const fo_column *key,
                                  int64_t row) {
     int32_t hash = args->is_first ? FO_PARTITION_SEED : (int32_t)args->partitions[row];
-    hash = key->rep == FO_TEXT && args->form && fo_is_valid(key, row)
-               ? fo_nested_murmur3(args->form, fo_cell_text(key, row), hash)
-               : fo_murmur3_cell(key, row, hash);
-    args->partitions[row] =
-        args->is_last ? fo_partition_of(hash, args->partition_count) : (uint32_t)hash;
+    int32_t next = key->rep == FO_TEXT && args->form && fo_is_valid(key, row)
+                       ? fo_nested_murmur3(args->form, fo_cell_text(key, row), hash)
+                       : fo_murmur3_cell(key, row, hash);
+    args->partitions[row] = (uint32_t)(fo_is_valid(key, row) ? next : hash);
 }
 
-FO_KERNEL(fo_hash_partitions) {
+FO_VECTOR_KERNEL(fo_hash_partitions) {
     fo_column key = args.key;
     FO_FOR_REP(key, FO_EACH (row, args.rows) fo_hash_partition(&args, &key, row));
 }
 
 FO_KERNEL(fo_given_partitions) {
-    FO_EACH (row, args.rows)
-        args.partitions[row] =
-            fo_partition_of((int32_t)fo_cell_integer(&args.key, row), args.partition_count);
+    FO_EACH (row, args.rows) args.partitions[row] = (uint32_t)fo_cell_integer(&args.key, row);
+}
+
+/* Doubles divide two ints exactly enough, and a CPU divides several at once. */
+FO_VECTOR_KERNEL(fo_wrap_partitions) {
+    int32_t count = args.partition_count;
+    FO_EACH (row, args.rows) {
+        int32_t number = (int32_t)args.partitions[row];
+        int32_t left = FO_GPU ? number % count : number - (int32_t)((double)number / count) * count;
+        args.partitions[row] = (uint32_t)(left < 0 ? left + count : left);
+    }
 }
 
 typedef struct fo_key_rows_args {

@@ -4,6 +4,12 @@
 
 #include "runtime/platform.h"
 
+/* For memory of any type. */
+typedef uint16_t __attribute__((may_alias)) fo_word2;
+typedef uint32_t __attribute__((may_alias)) fo_word4;
+typedef uint64_t __attribute__((may_alias)) fo_word8;
+typedef fo_u128 __attribute__((may_alias)) fo_word16;
+
 #if FO_GPU
 
 FO_INLINE int fo_popcount(uint32_t x) { return __popc(x); }

@@ -13,16 +13,14 @@
 #define FO_GPU_WARP 32
 #define FO_GPU_BLOCK 128
 
-/* FO_KERNEL(name) { ... } defines a kernel whose one parameter, `args`, is a name_args. */
+/* FO_KERNEL(name) { ... } defines a kernel whose one parameter, `args`, is a name_args. The library
+ * runs on any x86-64, and has a FO_VECTOR_KERNEL a second time for AVX2 and its bit counts. */
 #if FO_GPU
 #define FO_LAUNCH_BOUNDS FO_GPU_BLOCK
 #define FO_KERNEL(name)                                                                            \
     extern "C" __global__ void __launch_bounds__(FO_LAUNCH_BOUNDS) name(const name##_args args)
-#else
-#define FO_KERNEL_ENTRY(linkage, entry, name)                                                      \
-    static void name##_body(name##_args args);                                                     \
-    linkage void entry(const void *args) { name##_body(*(const name##_args *)args); }
-#ifdef FO_LIBRARY
+#define FO_VECTOR_KERNEL FO_KERNEL
+#elif defined(FO_LIBRARY)
 /* A kernel that does not depend on the query. It is part of the library for the CPU, and a card
  * compiles the file that holds it. */
 typedef struct fo_builtin {
@@ -30,15 +28,23 @@ typedef struct fo_builtin {
     void (*on_cpu)(const void *args);
     void *_Atomic on_gpu; /* set at first use */
 } fo_builtin;
-#define FO_KERNEL(name)                                                                            \
-    FO_KERNEL_ENTRY(static, name##_entry, name)                                                    \
+#define FO_BUILTIN(name, choice)                                                                   \
+    static inline __attribute__((always_inline)) void name##_body(name##_args args);               \
+    static void name##_entry(const void *args) { choice name##_body(*(const name##_args *)args); } \
     static __attribute__((unused)) fo_builtin name = {#name, __FILE__, name##_entry, NULL};        \
-    static void name##_body(const name##_args args)
+    static inline void name##_body(const name##_args args)
+#define FO_KERNEL(name) FO_BUILTIN(name, )
+#define FO_VECTOR_KERNEL(name)                                                                     \
+    static inline __attribute__((always_inline)) void name##_body(name##_args args);               \
+    static __attribute__((target("avx2"), flatten)) void name##_avx2(const void *args) {           \
+        name##_body(*(const name##_args *)args);                                                   \
+    }                                                                                              \
+    FO_BUILTIN(name, if (__builtin_cpu_supports("avx2")) name##_avx2(args); else)
 #else
 #define FO_KERNEL(name)                                                                            \
-    FO_KERNEL_ENTRY(extern, name, name)                                                            \
+    static void name##_body(name##_args args);                                                     \
+    void name(const void *args) { name##_body(*(const name##_args *)args); }                       \
     static void name##_body(const name##_args args)
-#endif
 #endif
 
 #if FO_GPU

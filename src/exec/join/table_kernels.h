@@ -55,7 +55,7 @@ FO_KERNEL(fo_set_key_bits) {
     }
 }
 
-FO_KERNEL(fo_count_key_bits) {
+FO_VECTOR_KERNEL(fo_count_key_bits) {
     FO_EACH (i, args.words) args.ranks[i] = fo_popcount((uint32_t)args.bitmap[i]);
 }
 
@@ -65,15 +65,18 @@ FO_KERNEL(fo_rank_words) {
 
 /* Without branches, since whether a key is there is hard to predict. No key has the place `span`.
  */
-FO_KERNEL(fo_rank_keys) {
-    FO_EACH (row, args.rows) {
-        uint64_t place = FO_MIN(fo_unsigned_key(&args.key, row) - args.least, args.span);
-        uint64_t word = args.bitmap[place / 32];
-        uint32_t bit = 1U << place % 32;
-        uint32_t rank = (uint32_t)(word >> 32) + (uint32_t)fo_popcount((uint32_t)word & (bit - 1));
-        uint32_t absent = (uint32_t)((word & bit) != 0) - 1;
-        args.groups[row] = (rank & ~absent) | (args.missing & absent);
-    }
+FO_INLINE uint32_t fo_rank_of_key(const fo_rank_keys_args *args, uint64_t key) {
+    uint64_t place = FO_MIN(key - args->least, args->span), word = args->bitmap[place / 32];
+    uint32_t up_to_key = (uint32_t)word << (31 - place % 32);
+    uint32_t rank = (uint32_t)(word >> 32) + (uint32_t)fo_popcount(up_to_key) - 1;
+    uint32_t absent = (up_to_key >> 31) - 1;
+    return (rank & ~absent) | (args->missing & absent);
+}
+
+FO_VECTOR_KERNEL(fo_rank_keys) {
+    fo_column key = args.key;
+    FO_FOR_REP(key, FO_EACH (row, args.rows) args.groups[row] =
+                        fo_rank_of_key(&args, fo_unsigned_key(&key, row)));
 }
 
 typedef struct fo_regroup_nulls_args {
@@ -84,12 +87,12 @@ typedef struct fo_regroup_nulls_args {
     uint64_t *found_count;
 } fo_regroup_nulls_args, fo_mark_found_args;
 
-FO_KERNEL(fo_regroup_nulls) {
+FO_VECTOR_KERNEL(fo_regroup_nulls) {
     FO_EACH (row, args.rows) args.groups[row] = args.valid[row] ? args.groups[row] : args.group;
 }
 
 /* A row is found if it is not in `group`, or is not `valid`. */
-FO_KERNEL(fo_mark_found) {
+FO_VECTOR_KERNEL(fo_mark_found) {
     uint64_t count = 0;
     FO_EACH (row, args.rows) {
         uint8_t found = (args.groups[row] != args.group) | (args.valid && !args.valid[row]);

@@ -39,6 +39,20 @@ FO_INLINE fo_run fo_run_read(fo_cursor *in, int width, int32_t wanted) {
     return run;
 }
 
+/* One thread turns each bit of some bytes into a byte. Gives how many are `sought`. */
+FO_INLINE uint32_t fo_expand_bits(const uint8_t *packed, int32_t size, uint8_t sought,
+                                  uint8_t *out) {
+    const uint64_t ones = 0x0101010101010101ULL;
+    uint32_t set = 0;
+    for (int64_t i = 0; !FO_GPU && i < size; i++) {
+        uint64_t bytes = ((packed[i] * ones & 0x8040201008040201ULL) + 0x7f * ones) >> 7 & ones;
+        fo_copy(out + 8 * i, (const uint8_t *)&bytes, 8);
+        set += (uint32_t)(bytes * ones >> 56);
+    }
+    return sought ? set : 8 * (uint32_t)size - set;
+}
+
+/* Levels run out if they end, between two runs, before the entries do. */
 enum { FO_LEVELS_DAMAGED = -1, FO_LEVELS_RUN_OUT = -2 };
 
 /* Expands runs of levels from 0 to `top`, which is not 0, to a byte each. Gives how many are
@@ -52,7 +66,9 @@ FO_ROUTINE int32_t fo_expand_levels(fo_cursor in, uint8_t top, uint8_t sought, u
         const fo_run run = fo_run_read(&in, width, count - done);
         uint8_t *to = out + done;
         if (run.packed) {
-            FO_EACH_LANE (i, run.count) {
+            int32_t first = !FO_GPU && width == 1 ? run.count / 8 * 8 : 0;
+            found += fo_expand_bits(run.packed, first / 8, sought, to);
+            for (int32_t i = first + fo_lane(); i < run.count; i += FO_WARP) {
                 uint32_t level = fo_unpack32(run.packed, i, width);
                 highest = FO_MAX(highest, level);
                 found += level == sought;

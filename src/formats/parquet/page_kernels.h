@@ -1,14 +1,13 @@
-/* page_kernels.h: decodes decompressed Parquet pages into columns, a warp to a page.
+/* page_kernels.h: decodes decompressed Parquet pages into columns.
  *
- * A page's values are first written side by side, and then spread out around its nulls. Its bytes
- * are untrusted: damage is reported in the page's result, and cost is linear in rows and bytes.
- * The decoders return whether this lane's share was sound; only `failed` cursors steer a warp. */
+ * A warp expands a page's levels. Then its values are written side by side, by many warps where the
+ * encoding allows, and last a warp spreads them out around the nulls. The bytes are untrusted:
+ * damage is reported in the page's result, and cost is linear in rows and bytes. The decoders
+ * return whether this lane's part was sound; only `failed` cursors steer a warp. */
 #ifndef FO_FORMATS_PARQUET_PAGE_KERNELS_H
 #define FO_FORMATS_PARQUET_PAGE_KERNELS_H
 
-#include "formats/parquet/packing_kernels.h"
-#include "formats/parquet/page_layout_kernels.h"
-#include "runtime/cell.h"
+#include "formats/parquet/index_kernels.h"
 
 #if FO_GPU
 
@@ -64,46 +63,41 @@ FO_ROUTINE bool fo_decode_plain_bytes(const fo_page *page, fo_cursor in, int32_t
     return sound;
 }
 
-FO_INLINE bool fo_decode_plain(const fo_page *page, fo_cursor in, int32_t count) {
+/* For numbers that keep their value and only need their bounds checked, such as decimals. */
+FO_INLINE bool fo_widen_to_64(const fo_conversion *how, int64_t *to, const uint8_t *from,
+                              int32_t count) {
+    int64_t least = (int64_t)how->least, most = (int64_t)how->most;
+    bool is_narrow = how->stored == FO_STORED_INT32, is_outside = false;
+    FO_EACH_LANE (i, count) {
+        int64_t number = is_narrow ? (int32_t)fo_load32(from + 4 * (int64_t)i)
+                                   : (int64_t)fo_load64(from + 8 * (int64_t)i);
+        is_outside |= (number < least) | (number > most);
+        to[i] = number;
+    }
+    return !is_outside;
+}
+
+/* The values from `first` to `end`, which all have one width. */
+FO_INLINE bool fo_decode_plain(const fo_page *page, fo_cursor in, int32_t first, int32_t end) {
     const fo_conversion *how = &page->how;
-    if (how->stored == FO_STORED_BYTES) return fo_decode_plain_bytes(page, in, count);
     bool bits = how->stored == FO_STORED_BOOLEAN, sound = true;
-    int32_t width = how->width;
-    int64_t size = bits ? (count + 7) / 8 : (int64_t)count * width;
-    const uint8_t *from = fo_cursor_take(&in, (uint64_t)size);
-    uint8_t *to = (uint8_t *)page->values;
+    int64_t width = how->width;
+    const uint8_t *from = fo_cursor_take(&in, (uint64_t)(bits ? (end + 7) / 8 : end * width));
     if (!from) return false;
+    from += bits ? first / 8 : first * width;
+    uint8_t *to = (uint8_t *)page->values + (int64_t)first * fo_rep_width(how->rep);
+    int32_t count = end - first;
     if (bits) {
         FO_EACH_LANE (i, count) to[i] = from[i / 8] >> i % 8 & 1;
     } else if (how->same_bits) {
-        fo_warp_copy(to, from, (int32_t)size);
+        fo_warp_copy(to, from, (int32_t)(count * width));
+    } else if (fo_only_widens(how)) {
+        sound = fo_widen_to_64(how, (int64_t *)to, from, count);
     } else {
         FO_EACH_LANE (i, count)
-            sound &= fo_put_stored(how, to, i, from + (int64_t)i * width, width);
+            sound &= fo_put_stored(how, to, i, from + i * width, (int32_t)width);
     }
     return sound;
-}
-
-FO_ROUTINE bool fo_decode_indices(const fo_page *page, fo_cursor in, int32_t count) {
-    int width = in.at < in.end ? fo_cursor_byte(&in) : 0;
-    uint32_t entries = (uint32_t)page->dictionary_size, highest = 0;
-    if (width > 32 || (count > 0 && entries == 0)) return false;
-    const void *dictionary = page->dictionary;
-    void *values = page->values;
-    int32_t value_width = fo_rep_width(page->how.rep);
-    for (int32_t done = 0; done < count && !in.failed;) {
-        const fo_run run = fo_run_read(&in, width, count - done);
-#define FO_LOOK_UP(word)                                                                           \
-    FO_EACH_LANE (i, run.count) {                                                                  \
-        uint32_t index = run.packed ? fo_unpack32(run.packed, i, width) : run.value;               \
-        highest = FO_MAX(highest, index);                                                          \
-        ((word *)values)[done + i] = ((const word *)dictionary)[FO_MIN(index, entries - 1)];       \
-    }
-        FO_WITH_WORD(value_width, FO_LOOK_UP)
-#undef FO_LOOK_UP
-        done += run.count;
-    }
-    return !in.failed && (count == 0 || highest < entries);
 }
 
 FO_INLINE bool fo_decode_deltas(const fo_page *page, fo_cursor in, int32_t count) {
@@ -177,7 +171,8 @@ FO_ROUTINE bool fo_decode_prefixed(const fo_page *page, fo_cursor in, int32_t co
     return fo_put_adjacent(page, page->text, count);
 }
 
-/* Moves the first `count` values to the rows that are not null, from the last row back. */
+/* Moves the first `count` values to the rows that are not null, from the last row back. A mask
+ * makes the zeros, since a CPU could not predict a branch. */
 FO_ROUTINE void fo_spread_values(const fo_page *page, int32_t count) {
     const uint8_t *valid = page->valid, top = page->top_level;
     void *values = page->values;
@@ -187,7 +182,7 @@ FO_ROUTINE void fo_spread_values(const fo_page *page, int32_t count) {
         bool present = row >= 0 && valid[row] == top;                                              \
         uint32_t lanes = fo_ballot(present);                                                       \
         count -= FO_WARP == 1 ? (int32_t)lanes : fo_popcount(lanes);                               \
-        word value = present ? ((word *)values)[count + fo_lanes_before(lanes)] : 0;               \
+        word value = ((word *)values)[count + fo_lanes_before(lanes)] & (word)(0 - (word)present); \
         fo_warp_sync();                                                                            \
         if (row >= 0) ((word *)values)[row] = value;                                               \
     }
@@ -195,11 +190,11 @@ FO_ROUTINE void fo_spread_values(const fo_page *page, int32_t count) {
 #undef FO_SPREAD
 }
 
-FO_INLINE bool fo_decode_values(const fo_page *page, fo_cursor in, int32_t count,
-                                int64_t *text_wanted) {
+/* For the encodings in which each value leads to the next. */
+FO_INLINE bool fo_decode_chain(const fo_page *page, fo_cursor in, int32_t count,
+                               int64_t *text_wanted) {
     switch (page->encoding) {
-    case FO_ENCODING_PLAIN: return fo_decode_plain(page, in, count);
-    case FO_ENCODING_INDICES: return fo_decode_indices(page, in, count);
+    case FO_ENCODING_PLAIN: return fo_decode_plain_bytes(page, in, count);
     case FO_ENCODING_RLE:
         return fo_expand_levels(fo_cursor_split_sized(&in), 1, 1, (uint8_t *)page->values, count) >=
                0;
@@ -209,8 +204,29 @@ FO_INLINE bool fo_decode_values(const fo_page *page, fo_cursor in, int32_t count
     }
 }
 
+/* A share is whole bytes of packed bits, and enough to be worth a warp. */
+enum { FO_SHARE_STEP = 512 };
+
+FO_INLINE bool fo_decode_share(const fo_page *page, fo_page_result *result, int32_t share,
+                               int32_t shares) {
+    fo_cursor in = fo_cursor_of(page->data + result->values_at, page->size - result->values_at);
+    bool is_indexed = page->encoding == FO_ENCODING_INDICES;
+    int64_t count = result->values, text_wanted = 0;
+    if (is_indexed ||
+        (page->encoding == FO_ENCODING_PLAIN && page->how.stored != FO_STORED_BYTES)) {
+        int64_t each = (count / shares / FO_SHARE_STEP + 1) * FO_SHARE_STEP;
+        if (share > 0 && share * each >= count) return true;
+        int32_t first = (int32_t)(share * each), end = (int32_t)FO_MIN(first + each, count);
+        return is_indexed ? fo_decode_indices(page, in, first, end)
+                          : fo_decode_plain(page, in, first, end);
+    }
+    bool sound = share > 0 || fo_decode_chain(page, in, (int32_t)count, &text_wanted);
+    if (text_wanted && fo_lane() == 0) result->text_wanted = text_wanted;
+    return sound;
+}
+
 /* Gives the number of values, or how the levels failed. */
-FO_INLINE int32_t fo_decode_levels(const fo_page *page, fo_cursor *in, int32_t *rows) {
+FO_INLINE int32_t fo_read_levels(const fo_page *page, fo_cursor *in, int32_t *rows) {
     fo_cursor apart = fo_cursor_of(page->levels ? page->levels : in->at, page->levels_size);
     fo_cursor repeats = fo_cursor_split(&apart, (uint64_t)page->repeats_size);
     *rows = page->entries;
@@ -220,19 +236,6 @@ FO_INLINE int32_t fo_decode_levels(const fo_page *page, fo_cursor *in, int32_t *
     if (*rows < 0 || !page->top_level) return *rows;
     return fo_expand_levels(page->levels ? apart : fo_cursor_split_sized(in), page->top_level,
                             page->top_level, page->valid, page->entries);
-}
-
-FO_INLINE fo_page_result fo_decode_page(const fo_page *page) {
-    fo_page_result result = {0, 0, true, false, false};
-    fo_cursor in = fo_cursor_of(page->data, page->size);
-    int32_t count = fo_decode_levels(page, &in, &result.rows);
-    result.levels_run_out = count == FO_LEVELS_RUN_OUT;
-    if (count < 0) return result;
-    result.failed = fo_ballot(!fo_decode_values(page, in, count, &result.text_wanted)) != 0;
-    result.has_nulls = count < page->entries;
-    fo_warp_sync();
-    if (result.has_nulls && !result.failed && !result.text_wanted) fo_spread_values(page, count);
-    return result;
 }
 
 typedef struct fo_shift_values_args {
@@ -252,18 +255,41 @@ FO_KERNEL(fo_shift_values) {
     }
 }
 
-typedef struct fo_decode_pages_args {
+typedef struct fo_decode_levels_args {
     const fo_page *pages;
     fo_page_result *results;
     int64_t count;
-    bool indexed; /* pages of indices have their own launch, after their dictionaries */
-} fo_decode_pages_args;
+    int32_t shares; /* of each page's values */
+    bool indexed;   /* pages of indices have their own launch, after their dictionaries */
+} fo_decode_levels_args, fo_decode_values_args, fo_spread_pages_args;
 
-FO_KERNEL(fo_decode_pages) {
+FO_KERNEL(fo_decode_levels) {
     FO_EACH_WARP (i, args.count) {
-        if ((args.pages[i].encoding == FO_ENCODING_INDICES) != args.indexed) continue;
-        fo_page_result result = fo_decode_page(&args.pages[i]);
+        const fo_page *page = &args.pages[i];
+        fo_cursor in = fo_cursor_of(page->data, page->size);
+        fo_page_result result = {0, 0, 0, 0, false};
+        result.values = fo_read_levels(page, &in, &result.rows);
+        result.values_at = (int32_t)(in.at - page->data);
+        result.failed = result.values < 0;
         if (fo_lane() == 0) args.results[i] = result;
+    }
+}
+
+FO_VECTOR_KERNEL(fo_decode_values) {
+    FO_EACH_WARP (turn, args.count * args.shares) {
+        const fo_page *page = &args.pages[turn % args.count];
+        fo_page_result *result = &args.results[turn % args.count];
+        if ((page->encoding == FO_ENCODING_INDICES) != args.indexed || result->values < 0) continue;
+        if (!fo_decode_share(page, result, (int32_t)(turn / args.count), args.shares))
+            result->failed = true;
+    }
+}
+
+FO_KERNEL(fo_spread_pages) {
+    FO_EACH_WARP (i, args.count) {
+        const fo_page_result *result = &args.results[i];
+        if (result->values < args.pages[i].entries && !result->failed && !result->text_wanted)
+            fo_spread_values(&args.pages[i], result->values);
     }
 }
 

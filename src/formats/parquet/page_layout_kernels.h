@@ -34,8 +34,9 @@ typedef struct fo_page {
 typedef struct fo_page_result {
     int64_t text_wanted; /* if not 0, decode the page again with that much room in `text` */
     int32_t rows;        /* that start in it */
-    bool failed, has_nulls;
-    bool levels_run_out; /* one way to fail: they end, between two runs, before the entries do */
+    int32_t values;      /* the entries that are not null, or how the levels failed */
+    int32_t values_at;   /* in `data` */
+    bool failed;
 } fo_page_result;
 
 #endif

@@ -111,12 +111,18 @@ FO_INLINE fo_snappy_share fo_snappy_walk(fo_snappy_lens *lens, uint32_t first, u
     return share;
 }
 
-/* Guesses the first element from `start` on, by walking up to it from an arbitrary byte. */
+/* Guesses the first element from `start` on, by walking up to it from an arbitrary byte. Rising
+ * numbers can hold a walk on a false chain of literals, and a compressor would have joined those.
+ */
 FO_INLINE uint32_t fo_snappy_guess(fo_snappy_lens *lens, uint32_t origin, uint32_t start) {
     uint32_t at = start > origin + FO_SNAPPY_RUN_IN ? start - FO_SNAPPY_RUN_IN : origin;
+    bool follows_literal = false;
     FO_SNAPPY_WALK(lens, at, start) {
-        uint32_t length = fo_snappy_see(lens, at).length;
-        at += length > FO_SNAPPY_RUN_IN ? 1 : length;
+        fo_snappy_element element = fo_snappy_see(lens, at);
+        bool is_false =
+            element.length > FO_SNAPPY_RUN_IN || (element.is_literal && follows_literal);
+        at += is_false ? 1 : element.length;
+        follows_literal = element.is_literal && !is_false;
     }
     return at;
 }

@@ -2,6 +2,9 @@
 #include "formats/parquet/page_kernels.h"
 #include "formats/parquet/span.h"
 
+/* A batch has some hundred pages, and a card runs thousands of warps. */
+enum { WARPS_PER_PAGE = 32 };
+
 typedef struct decoding {
     fo_stream *stream;
     fo_span *const *spans;
@@ -60,22 +63,38 @@ static void lay_out(const decoding *self, fo_span *span, fo_page *pages) {
     }
 }
 
+static void launch_decoder(const decoding *self, const fo_page *pages) {
+    fo_stream *stream = self->stream;
+    bool has_kind[2] = {false, false}, has_levels = false;
+    for (size_t i = 0; i < self->page_count; i++) {
+        has_kind[self->pages[i].encoding == FO_ENCODING_INDICES] = true;
+        has_levels |= self->pages[i].top_level > 0;
+    }
+    int64_t count = (int64_t)self->page_count, threads = count * FO_GPU_WARP;
+    fo_decode_levels_args args = {pages, self->device_results, count,
+                                  stream->device->is_gpu ? WARPS_PER_PAGE : 1, false};
+    fo_stream_launch_builtin(stream, &fo_decode_levels, threads, &args);
+    for (int indexed = 0; indexed < 2; indexed++) {
+        args.indexed = indexed;
+        if (has_kind[indexed])
+            fo_stream_launch_builtin(stream, &fo_decode_values, threads * args.shares, &args);
+    }
+    if (has_levels) fo_stream_launch_builtin(stream, &fo_spread_pages, threads, &args);
+}
+
 static fo_status run_decoder(decoding *self, fo_error *err) {
     fo_stream *stream = self->stream;
     const fo_page *pages =
         fo_region_upload(self->scratch, self->pages, self->page_count * sizeof *pages);
     if (!pages) return fo_stream_check(stream, err);
-    int64_t count = (int64_t)self->page_count;
-    for (int indexed = 0; indexed < 2; indexed++)
-        FO_LAUNCH(stream, fo_decode_pages, count * FO_GPU_WARP, .pages = pages,
-                  .results = self->device_results, .count = count, .indexed = indexed);
+    launch_decoder(self, pages);
     fo_stream_download(stream, self->results, self->device_results,
                        (self->page_count + 1) * sizeof *self->results);
     FO_TRY(fo_stream_check(stream, err));
     if (self->results[self->page_count].failed)
         return fo_fail(err, FO_CORRUPT, "a page's compressed data is damaged");
     for (size_t i = 0; i < self->page_count; i++)
-        self->state->levels_ran_out |= self->results[i].levels_run_out;
+        self->state->levels_ran_out |= self->results[i].values == FO_LEVELS_RUN_OUT;
     for (size_t i = 0; i < self->page_count; i++)
         if (self->results[i].failed)
             return fo_fail(err, FO_CORRUPT,
@@ -123,7 +142,7 @@ static fo_status decode(decoding *self, fo_error *err) {
     if (again) FO_TRY(run_decoder(self, err));
     for (size_t i = 0, page = 0; i < self->span_count; i++) {
         for (size_t k = 0; k < self->spans[i]->page_count; k++, page++) {
-            self->spans[i]->has_nulls |= self->results[page].has_nulls;
+            self->spans[i]->has_nulls |= self->results[page].values < self->pages[page].entries;
             self->spans[i]->rows += self->results[page].rows;
         }
         shift_calendar(self, self->spans[i]);

@@ -30,6 +30,11 @@ typedef struct fo_conversion {
     bool same_bits; /* the stored bytes are the result already */
 } fo_conversion;
 
+FO_INLINE bool fo_only_widens(const fo_conversion *how) {
+    return (how->stored == FO_STORED_INT32 || how->stored == FO_STORED_INT64) &&
+           how->rep == FO_I64 && how->factor == 1 && !how->is_unsigned;
+}
+
 /* Runs STEP(type), with the word type of that width. */
 #define FO_WITH_WORD(width, STEP)                                                                  \
     switch (width) {                                                                               \
