@@ -71,29 +71,6 @@ fo_batch *fo_batch_widen(fo_stream *stream, const fo_batch *batch, size_t count)
     return wider;
 }
 
-fo_batch *fo_batch_concat(fo_stream *stream, fo_batch *const *parts, size_t count) {
-    if (stream->error.status != FO_OK) return NULL;
-    if (count == 1) return fo_batch_retain(parts[0]);
-    int64_t rows = 0;
-    for (size_t p = 0; p < count; p++) rows += parts[p]->rows;
-    fo_batch *whole = fo_batch_new(stream, parts[0]->column_count, rows);
-    if (!whole) return NULL;
-    bool has_text = false;
-    for (size_t c = 0; c < whole->column_count; c++) {
-        bool nullable = false;
-        for (size_t p = 0; p < count; p++) nullable |= parts[p]->columns[c].valid != NULL;
-        fo_column rest = fo_column_alloc(whole->region, parts[0]->columns[c].rep, rows, nullable);
-        whole->columns[c] = rest;
-        has_text |= rest.rep == FO_TEXT;
-        for (size_t p = 0; p < count; p++) {
-            fo_column_copy(stream, rest, parts[p]->columns[c], parts[p]->rows);
-            rest = fo_column_from(rest, parts[p]->rows);
-        }
-    }
-    for (size_t p = 0; has_text && p < count; p++) fo_region_hold(whole->region, parts[p]->region);
-    return whole;
-}
-
 const fo_column *fo_columns_upload(fo_region *region, const fo_column *columns, size_t count) {
     return fo_region_upload(region, columns, count * sizeof *columns);
 }

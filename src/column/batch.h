@@ -37,9 +37,6 @@ fo_batch *fo_batch_pick(fo_stream *stream, const fo_batch *batch, const size_t *
 /* Adds `count` columns, for the caller to fill. */
 fo_batch *fo_batch_widen(fo_stream *stream, const fo_batch *batch, size_t count);
 
-/* One batch of all the rows of `parts`, of which there is at least one. */
-fo_batch *fo_batch_concat(fo_stream *stream, fo_batch *const *parts, size_t count);
-
 /* A copy of the column descriptions that kernels can read. */
 const fo_column *fo_columns_upload(fo_region *region, const fo_column *columns, size_t count);
 

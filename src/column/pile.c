@@ -1,5 +1,7 @@
 #include "column/pile.h"
 
+#include "column/concat.h"
+
 size_t fo_pile_count(const fo_pile *pile) { return pile->parts.len / sizeof(fo_batch *); }
 
 fo_batch *fo_pile_part(const fo_pile *pile, size_t index) {
@@ -18,7 +20,7 @@ void fo_pile_add(fo_pile *pile, fo_stream *stream, fo_batch *batch) {
 
 fo_batch *fo_pile_take(fo_pile *pile, fo_stream *stream) {
     fo_batch *whole =
-        pile->rows ? fo_batch_concat(stream, (fo_batch **)pile->parts.data, fo_pile_count(pile))
+        pile->rows ? fo_concat_batches(stream, (fo_batch **)pile->parts.data, fo_pile_count(pile))
                    : NULL;
     fo_pile_release(pile);
     return whole;

@@ -2,6 +2,7 @@
  * of a range partitioning. It takes one row from each stretch of `stride`, and whenever it has
  * twice too many, drops every other one and doubles the stride. The same input gives the same
  * sample. */
+#include "column/concat.h"
 #include "column/gather.h"
 #include "exec/schema.h"
 
@@ -64,7 +65,7 @@ static void take_from(sample *self, const fo_batch *batch) {
     if (rows.len == 0 && !rows.failed) return;
     fo_batch *parts[] = {self->taken, clone_rows(stream, batch, &rows)};
     replace_taken(self,
-                  self->taken ? fo_batch_concat(stream, parts, 2) : fo_batch_retain(parts[1]));
+                  self->taken ? fo_concat_batches(stream, parts, 2) : fo_batch_retain(parts[1]));
     fo_batch_release(parts[1]);
 }
 

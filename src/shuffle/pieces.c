@@ -1,5 +1,7 @@
 #include "shuffle/pieces.h"
 
+#include "column/concat.h"
+
 typedef struct piece {
     const fo_stored_batch *batch;
     int64_t first, rows;
@@ -47,40 +49,27 @@ fo_device *fo_pieces_device(fo_pieces *pieces) {
     return rest_of_piece(pieces).rows ? current_output(pieces)->device : NULL;
 }
 
-static fo_batch *join(fo_stream *stream, const piece *first, size_t count, int64_t rows) {
-    const piece *end = first + count;
-    fo_batch *batch = fo_batch_new(stream, first->batch->column_count, rows);
-    for (size_t c = 0; batch && c < batch->column_count; c++) {
-        bool nullable = false;
-        for (const piece *p = first; p < end; p++) nullable |= p->batch->columns[c].valid != NULL;
-        fo_column rest =
-            fo_column_alloc(batch->region, first->batch->columns[c].rep, rows, nullable);
-        batch->columns[c] = rest;
-        for (const piece *p = first; p < end; p++) {
-            fo_column_copy(stream, rest, fo_column_from(p->batch->columns[c], p->first), p->rows);
-            rest = fo_column_from(rest, p->rows);
-        }
-    }
-    return batch;
-}
-
 fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows,
                          int64_t most_bytes) {
     fo_buf chosen = {0};
+    size_t width = 0;
     int64_t rows = 0, bytes = 0;
     while (rows < most_rows && bytes < most_bytes) {
         piece next = rest_of_piece(pieces);
         if (!next.batch || current_output(pieces)->device != stream->device) break;
         int64_t fitting = (most_bytes - bytes - 1) / next.batch->row_bytes + 1;
         next.rows = FO_MIN(next.rows, FO_MIN(fitting, most_rows - rows));
-        fo_buf_append(&chosen, &next, sizeof next);
+        fo_stretch stretch = {next.batch->columns, next.first, next.rows};
+        fo_buf_append(&chosen, &stretch, sizeof stretch);
+        width = next.batch->column_count;
         pieces->next.row += next.rows;
         rows += next.rows;
         bytes += next.rows * next.batch->row_bytes;
     }
     if (chosen.failed) fo_stream_out_of_host_memory(stream);
-    size_t count = chosen.failed ? 0 : chosen.len / sizeof(piece);
-    fo_batch *batch = count ? join(stream, (const piece *)chosen.data, count, rows) : NULL;
+    size_t count = chosen.failed ? 0 : chosen.len / sizeof(fo_stretch);
+    fo_batch *batch =
+        count ? fo_concat_stretches(stream, width, (const fo_stretch *)chosen.data, count) : NULL;
     fo_buf_release(&chosen);
     return batch;
 }

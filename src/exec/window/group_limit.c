@@ -11,7 +11,7 @@
 
 /* Rows gather until they are some times as many as the last cut left; more times if it left most.
  */
-enum { FEWEST_TO_CUT = 4096, GROWTH = 2, GROWTH_IN_VAIN = 8 };
+enum { CUTS_PER_BATCH = 8, GROWTH = 2, GROWTH_IN_VAIN = 8 };
 
 typedef struct group_limit {
     fo_operator op;
@@ -26,10 +26,15 @@ typedef struct group_limit {
     fo_result result;
 } group_limit;
 
+/* A cut takes a card a hundred launches, however few the rows. */
+static int64_t fewest_to_cut(const fo_stream *stream) {
+    return stream->device->batch_rows / CUTS_PER_BATCH + 1;
+}
+
 static fo_status open_group_limit(fo_operator *op, const fo_node *description, fo_error *err) {
     group_limit *self = (group_limit *)op;
     self->limit = fo_node_int(fo_node_value(description, "limit"), 0);
-    self->next_cut = FEWEST_TO_CUT;
+    if (op->stream) self->next_cut = fewest_to_cut(op->stream);
     if (!fo_ranking_parse(fo_node_value(description, "by"), &self->ranking) ||
         self->ranking > FO_DENSE_RANK || self->limit < 1)
         return fo_fail(err, FO_INVALID, "a group limit needs a rank and a limit");
@@ -96,7 +101,7 @@ static fo_batch *cut(group_limit *self) {
     if (self->cutoffs) groups_of(self, scratch, self->cutoffs);
     int64_t left = leaders ? leaders->rows : 0;
     self->next_cut = FO_MAX(left * (left > sorted->rows / 4 * 3 ? GROWTH_IN_VAIN : GROWTH),
-                            left + FEWEST_TO_CUT);
+                            left + fewest_to_cut(stream));
     fo_region_release(scratch);
     fo_batch_release(sorted);
     return leaders;
