@@ -247,6 +247,13 @@ static fo_dfa_loop find_loop(const builder *b, const uint16_t *row, size_t place
         loop.entry = row[classes[c]];
     }
     for (int c = 0; c < 0x80; c++) loop.bytes[c % 16] |= (row[classes[c]] == loop.entry) << c / 16;
+    size_t stops = 0;
+    for (loop.least = 0x80; loop.least > 0; loop.least--) {
+        if (row[classes[loop.least - 1]] == loop.entry) continue;
+        if (stops == sizeof loop.stops) break;
+        loop.stops[stops++] = loop.least - 1;
+    }
+    loop.is_wide = loop.least <= '0';
     return loop;
 }
 

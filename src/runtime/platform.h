@@ -51,7 +51,11 @@ typedef unsigned __int128 fo_u128;
 #else
 #define FO_GPU 0
 #define FO_INLINE static inline __attribute__((unused))
+#if defined(FO_LIBRARY) || defined(__OPTIMIZE__)
 #define FO_ROUTINE static __attribute__((noinline, unused))
+#else
+#define FO_ROUTINE FO_INLINE /* a draft inlines nothing, and would compile even what is unused */
+#endif
 #define FO_TABLE static __attribute__((unused)) const
 #define FO_ROLLED
 #endif

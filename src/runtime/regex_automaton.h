@@ -8,6 +8,7 @@
 
 #include "runtime/chunk.h"
 #include "runtime/regex.h"
+#include "runtime/text.h"
 
 /* A state is the place of its row in the table, in units of FO_DFA_ROW_UNIT entries. An entry is a
  * state, FO_DFA_DECODE, or FO_DFA_ACTION plus the place of an action: a state or an outcome, a
@@ -30,7 +31,9 @@ enum { FO_DFA_UNSET, FO_DFA_HERE, FO_DFA_SPARE, FO_DFA_FIRST_REGISTER, FO_DFA_RE
  * a run of `bytes`, a set as chunk.h has them, is the same as to follow it for all. */
 typedef struct fo_dfa_loop {
     uint8_t bytes[16];
-    uint16_t entry, unused[FO_DFA_ROW_UNIT - 1];
+    uint16_t entry;
+    /* If the set is wide, it has all of ASCII from `least` on but for `stops`. */
+    uint8_t is_wide, least, stops[2], unused[2];
 } fo_dfa_loop;
 
 /* The table follows it. */
@@ -53,6 +56,13 @@ FO_INLINE const fo_dfa_loop *fo_dfa_loop_of(const fo_dfa *dfa, uint64_t state) {
     return (const fo_dfa_loop *)(fo_dfa_column(dfa, 0) + state * FO_DFA_ROW_UNIT) - 1;
 }
 
+/* How many bytes at the start of `word` surely take a wide loop. */
+FO_INLINE int32_t fo_dfa_sure_bytes(const fo_dfa_loop *loop, uint64_t word) {
+    uint64_t doubts = word | (word - FO_EACH_BYTE(loop->least));
+    for (int k = 0; k < 2; k++) doubts |= (word ^ FO_EACH_BYTE(loop->stops[k])) - FO_EACH_BYTE(1);
+    return doubts & FO_HIGH_BITS ? fo_trailing_zeros(doubts & FO_HIGH_BITS) >> 3 : 8;
+}
+
 /* The first position from `at` whose byte does not take the state's loop, or the text's size. */
 FO_INLINE int64_t fo_dfa_run(const fo_dfa *dfa, uint64_t state, fo_text s, int64_t at) {
     const fo_dfa_loop *loop = fo_dfa_loop_of(dfa, state);
@@ -63,8 +73,13 @@ FO_INLINE int64_t fo_dfa_run(const fo_dfa *dfa, uint64_t state, fo_text s, int64
     return FO_MIN(at, s.size);
 #else
     const uint16_t *row = (const uint16_t *)(loop + 1);
-    while (at < s.size && row[dfa->classes[s.data[at]]] == loop->entry) at++;
-    return at;
+    const fo_dfa_loop known = *loop;
+    for (bool goes_on = true; goes_on && at < s.size;) {
+        int32_t sure = known.is_wide ? fo_dfa_sure_bytes(&known, fo_load64(s.data + at)) : 0;
+        goes_on = sure > 0 || row[dfa->classes[s.data[at]]] == known.entry;
+        at += FO_MAX(sure, (int32_t)goes_on);
+    }
+    return FO_MIN(at, s.size);
 #endif
 }
 
@@ -81,14 +96,16 @@ FO_INLINE uint32_t fo_dfa_start(const fo_dfa *dfa, fo_text s, int32_t *at) {
 #if FO_GPU
 
 FO_INLINE uint32_t fo_dfa_glide(const fo_dfa *dfa, fo_text s, int32_t *at, uint32_t *state) {
-    uint64_t word = 0;
-    for (int32_t taken = 0; *at < s.size; ++*at, taken++) {
-        word = taken % 8 ? word >> 8 : fo_load64(s.data + *at);
-        uint32_t entry = fo_dfa_column(dfa, dfa->classes[word & 0xff])[*state * FO_DFA_ROW_UNIT];
-        if (entry >= FO_DFA_ACTION) return entry;
+    uint32_t entry = 0;
+    while (*at < s.size && entry < FO_DFA_ACTION) {
+        entry = fo_dfa_column(dfa, dfa->classes[s.data[*at]])[*state * FO_DFA_ROW_UNIT];
+        if (entry >= FO_DFA_ACTION) continue;
         *state = entry;
+        ++*at;
+        const fo_dfa_loop *loop = fo_dfa_loop_of(dfa, entry);
+        if (loop->is_wide && loop->entry == entry) *at = (int32_t)fo_dfa_run(dfa, entry, s, *at);
     }
-    return FO_DFA_DECODE;
+    return entry < FO_DFA_ACTION ? FO_DFA_DECODE : entry;
 }
 
 #else

@@ -48,27 +48,51 @@ FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t fro
 
 #else
 
-/* Looks for the first two bytes in aligned words, each of which a card loads once. */
+/* Reads a text in aligned words, each of which a card loads once, two turns before it is needed. */
+typedef struct fo_sieve {
+    const fo_word8 *next;
+    uint64_t words[3], wanted, hits;
+    int32_t base; /* where in the text the word of `hits` starts */
+} fo_sieve;
+
+/* Marks where in the next word the first three bytes of `part` start. */
+FO_INLINE void fo_sieve_step(fo_sieve *sieve, const uint64_t *starts, int32_t size) {
+    uint64_t word = sieve->words[0], after = sieve->words[1], misses = word ^ starts[0];
+    if (size > 1) misses |= (word >> 8 | after << 56) ^ starts[1];
+    if (size > 2) misses |= (word >> 16 | after << 48) ^ starts[2];
+    sieve->hits = fo_zero_bytes(misses) & sieve->wanted;
+    sieve->wanted = UINT64_MAX;
+    sieve->base += 8;
+    sieve->words[0] = after;
+    sieve->words[1] = sieve->words[2];
+    sieve->words[2] = *sieve->next++;
+}
+
+/* Each loop has one way out, so that the lanes of a warp leave it together. */
 FO_INLINE int32_t fo_search(fo_row *row, fo_text text, fo_text part, int64_t from) {
-    int64_t last = text.size - part.size;
+    int32_t last = text.size - part.size, found = -1;
     if (from > last || part.size == 0) return from > last ? -1 : (int32_t)from;
-    uint64_t first = FO_EACH_BYTE(part.data[0]), second = FO_EACH_BYTE(part.data[part.size > 1]);
-    uint64_t has_second = part.size > 1 ? UINT64_MAX : 0;
-    uintptr_t start = (uintptr_t)(text.data + from);
-    const uint8_t *words = (const uint8_t *)(start & ~(uintptr_t)7);
-    uint64_t word = fo_load64(words), wanted = UINT64_MAX << 8 * (start & 7);
-    for (int64_t base = from - (int64_t)(start & 7); base <= last; base += 8) {
-        uint64_t next = fo_load64(words += 8);
-        uint64_t misses = (word ^ first) | (((word >> 8 | next << 56) ^ second) & has_second);
-        for (uint64_t hits = fo_zero_bytes(misses) & wanted; hits; hits &= hits - 1) {
-            int64_t at = base + (fo_trailing_zeros(hits) >> 3);
-            if (at > last) return -1;
-            if (part.size <= 2 || fo_occurs_at(text, part, at)) return (int32_t)at;
-            if (part.size > 64 && !fo_row_spend(row, part.size >> 6)) return -1;
-        }
-        word = next, wanted = UINT64_MAX;
+    uint64_t starts[3];
+    for (int k = 0; k < 3; k++) starts[k] = FO_EACH_BYTE(part.data[FO_MIN(k, part.size - 1)]);
+    int32_t skew = (int32_t)((uintptr_t)(text.data + from) % 8);
+    const fo_word8 *words = (const fo_word8 *)(text.data + from - skew);
+    fo_sieve sieve = {words + 3,
+                      {words[0], words[1], words[2]},
+                      UINT64_MAX << 8 * skew,
+                      0,
+                      (int32_t)from - skew - 8};
+    while (found < 0 && (sieve.hits || sieve.base <= last - 8)) {
+        FO_ROLLED while (!sieve.hits && sieve.base <= last - 8)
+            fo_sieve_step(&sieve, starts, part.size);
+        int32_t offset = sieve.hits ? fo_trailing_zeros(sieve.hits) >> 3 : 8;
+        bool is_hit = sieve.hits && offset <= last - sieve.base;
+        sieve.hits &= sieve.hits - 1;
+        if (is_hit && (part.size <= 3 || fo_occurs_at(text, part, sieve.base + offset)))
+            found = sieve.base + offset;
+        else if (is_hit && part.size > 64 && !fo_row_spend(row, part.size >> 6))
+            last = INT32_MIN + 8, sieve.hits = 0;
     }
-    return -1;
+    return found;
 }
 
 #endif

@@ -63,8 +63,10 @@ FO_INLINE bool fo_flip_ascii(fo_row *row, fo_text text, uint8_t first, fo_text *
         return !high;
     }
 #endif
+    uint64_t ahead = fo_word_at(text, 0);
     FO_ROLLED for (int64_t at = 0; at < out->size; at += 8) {
-        uint64_t word = fo_word_at(text, at);
+        uint64_t word = ahead;
+        ahead = fo_word_at(text, at + 8); /* a card would wait for it after the store */
         uint64_t letters =
             (word + FO_EACH_BYTE(0x80 - first)) & ~(word + FO_EACH_BYTE(0x80 - first - 26));
         *(uint64_t *)(bytes + at) = word ^ (letters & FO_HIGH_BITS) >> 2;
