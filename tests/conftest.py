@@ -31,8 +31,9 @@ def pytest_configure(config):
     # In short tests, the optimizing JIT and a parallel collector cost more than they give.
     for options in ("SPARK_LAUNCHER_OPTS", "SPARK_SUBMIT_OPTS"):
         os.environ.setdefault(options, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-    if not config.getoption("slow"):  # and so would optimizing kernels that see a few rows
-        os.environ.setdefault("FLASHOVER_COMPILER", 'sh\n-c\nexec cc "$@" -O0\ncc')
+    # Kernels that see only a few rows would stay drafts; the long tests check the optimized ones.
+    level = "-O2" if config.getoption("slow") else "-O0"
+    os.environ.setdefault("FLASHOVER_COMPILER", f'sh\n-c\nexec cc "$@" {level}\ncc')
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")

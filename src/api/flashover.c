@@ -132,9 +132,7 @@ void fo_prepare(const char *name, const char *description) {
     fo_module *module = NULL;
     fo_error met_again_at_first_use;
     const fo_program *program = program_for(name, description, &device);
-    if (program)
-        (void)fo_module_start(device, fo_buf_str(&program->source), &module,
-                              &met_again_at_first_use);
+    if (program) (void)fo_program_start(program, device, &module, &met_again_at_first_use);
     fo_module_release(module);
     fo_program_release(program);
 }

@@ -18,7 +18,7 @@ typedef struct shared_object {
 } shared_object;
 
 static fo_status open_queue(fo_device *device, fo_queue **out, fo_error *err) {
-    *out = NULL;
+    *out = (fo_queue *)device;
     return FO_OK;
 }
 
@@ -94,6 +94,7 @@ static const fo_device_ops ops = {
     .download = copy,
     .toolchain = fo_cpu_toolchain,
     .compile = fo_cpu_compile,
+    .draft = fo_cpu_draft,
     .load = load,
     .unload = unload,
     .find = find,

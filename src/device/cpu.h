@@ -1,5 +1,5 @@
-/* cpu.h: the CPU as a device. Work runs on the caller's thread before the call returns, so there is
- * no queue: Spark already runs a task on each core. */
+/* cpu.h: the CPU as a device. Work runs on the caller's thread before the call returns, so a
+ * queue is just the device: Spark already runs a task on each core. */
 #ifndef FO_DEVICE_CPU_H
 #define FO_DEVICE_CPU_H
 
@@ -15,5 +15,6 @@ fo_status fo_cpu_overflow(fo_queue *queue, size_t size, void **out, fo_error *er
 void fo_cpu_free_overflow(fo_queue *queue, void *memory, size_t size);
 fo_status fo_cpu_toolchain(fo_device *device, fo_buf *name, fo_error *err);
 fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err);
+fo_status fo_cpu_draft(fo_device *device, fo_str source, fo_buf *image, fo_error *err);
 
 #endif

@@ -13,12 +13,11 @@
 #include <unistd.h>
 #include <zlib.h>
 
-/* Java never fuses a multiplication with an addition, so neither may we. */
+/* Java never fuses a multiplication with an addition, so neither may we. A UDF's loop may test on
+ * each turn how wide a string is, hence the unswitching. */
 static const char *const options[] = {
-    "-std=gnu11",    "-O2",   "-funswitch-loops", /* a UDF's loop may test on each turn how wide a
-                                                     string is */
-    "-march=native", "-fPIC", "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing",
-    "-pipe",         "-w",
+    "-std=gnu11",      "-funswitch-loops",     "-march=native", "-fPIC", "-ffp-contract=off",
+    "-fno-math-errno", "-fno-strict-aliasing", "-pipe",         "-w",
 };
 
 enum { MOST_COMMAND_WORDS = 16, MOST_ARGUMENTS = 8 };
@@ -79,7 +78,7 @@ fo_status fo_cpu_toolchain(fo_device *device, fo_buf *name, fo_error *err) {
     return status;
 }
 
-fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
+static fo_status compile(const char *level, fo_str source, fo_buf *image, fo_error *err) {
     const char *temporary = getenv("TMPDIR");
     char folder[PATH_MAX], input[PATH_MAX + 16], output[PATH_MAX + 16];
     (void)snprintf(folder, sizeof folder, "%s/flashover-XXXXXX", temporary ? temporary : "/tmp");
@@ -89,7 +88,7 @@ fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_err
     (void)snprintf(output, sizeof output, "%s/kernel.so", folder);
 
     fo_buf log = {0};
-    const char *arguments[] = {"-shared", "-s", "-o", output, input, "-lm", NULL};
+    const char *arguments[] = {level, "-shared", "-s", "-o", output, input, "-lm", NULL};
     fo_status status =
         fo_file_save(AT_FDCWD, input, (fo_bytes){(const uint8_t *)source.data, source.len})
             ? run_compiler(arguments, &log, err)
@@ -101,4 +100,12 @@ fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_err
     unlink(output);
     rmdir(folder);
     return status;
+}
+
+fo_status fo_cpu_compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
+    return compile("-O2", source, image, err);
+}
+
+fo_status fo_cpu_draft(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
+    return compile("-O0", source, image, err);
 }

@@ -36,12 +36,6 @@ void fo_cuda_free_plain(fo_device *device, void *memory) {
     cuda->cu.cuMemFree(memory);
 }
 
-static void trim(fo_device *device) {
-    fo_cuda *cuda = (fo_cuda *)device;
-    cuda->cu.cuCtxSetCurrent(cuda->context);
-    cuda->cu.cuMemPoolTrimTo(cuda->pool, 0);
-}
-
 static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
     fo_cuda *cuda = (fo_cuda *)device;
     int major = 0, minor = 0;
@@ -135,12 +129,8 @@ static int64_t usual_limit(int64_t free_bytes) {
 }
 
 fo_status fo_cuda_open(fo_device **out, fo_error *err) {
-    static fo_device_ops ops = {.trim = trim,
-                                .toolchain = toolchain,
-                                .compile = compile,
-                                .load = load,
-                                .unload = unload,
-                                .find = find};
+    static fo_device_ops ops = {
+        .toolchain = toolchain, .compile = compile, .load = load, .unload = unload, .find = find};
     static fo_cuda state = {
         .device = {.ops = &ops, .is_gpu = true, .warp = FO_GPU_WARP, .block = FO_GPU_BLOCK},
         .idle_lock = PTHREAD_MUTEX_INITIALIZER,

@@ -30,7 +30,7 @@ fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *e
     ((cuda)->cu.cuCtxSetCurrent((cuda)->context),                                                  \
      fo_cuda_check((cuda), (cuda)->cu.call(__VA_ARGS__), #call, err))
 
-/* Fills in the members of the vtable that take a queue. */
+/* Fills in the members of the vtable that concern queues and memory. */
 void fo_cuda_add_queue_ops(fo_device_ops *ops);
 
 #endif

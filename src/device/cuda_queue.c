@@ -3,7 +3,9 @@
 #include "device/cuda.h"
 
 #include "base/clock.h"
+#include "device/pool.h"
 #include "device/settings.h"
+#include "device/shelf.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +18,19 @@ struct fo_queue {
     uint8_t *ring;
     void *slot_read[SLOTS]; /* events: the card has read all that the slot held */
     size_t slot, slot_used;
+    fo_shelf shelf; /* its own, as work that used a block may still be in the stream */
     fo_queue *next_idle;
 };
 
+static void free_block(void *context, void *block) {
+    const fo_queue *queue = context;
+    queue->cuda->cu.cuCtxSetCurrent(queue->cuda->context);
+    queue->cuda->cu.cuMemFreeAsync(block, queue->stream);
+}
+
 static void destroy(fo_queue *queue) {
     const fo_cu_driver *cu = &queue->cuda->cu;
+    fo_shelf_clear(&queue->shelf, free_block, queue);
     for (size_t i = 0; i < SLOTS; i++)
         if (queue->slot_read[i]) cu->cuEventDestroy(queue->slot_read[i]);
     if (queue->ring) cu->cuMemFreeHost(queue->ring);
@@ -75,13 +85,49 @@ static void close_queue(fo_queue *queue) {
     pthread_mutex_unlock(&cuda->idle_lock);
 }
 
-static fo_status alloc(fo_queue *queue, size_t size, void **out, fo_error *err) {
-    return FO_CU(queue->cuda, cuMemAllocFromPoolAsync, out, size, queue->cuda->pool, queue->stream);
+/* False if they were empty. */
+static bool clear_idle_shelves(fo_cuda *cuda) {
+    bool had_any = false;
+    fo_error met_again_at_next_use;
+    pthread_mutex_lock(&cuda->idle_lock);
+    for (fo_queue *queue = cuda->idle_queues; queue; queue = queue->next_idle) {
+        if (queue->shelf.bytes == 0) continue;
+        had_any = true;
+        fo_shelf_clear(&queue->shelf, free_block, queue);
+        (void)finish(queue, &met_again_at_next_use);
+    }
+    pthread_mutex_unlock(&cuda->idle_lock);
+    return had_any;
 }
 
+static void trim(fo_device *device) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    clear_idle_shelves(cuda);
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    cuda->cu.cuMemPoolTrimTo(cuda->pool, 0);
+}
+
+static fo_status alloc(fo_queue *queue, size_t size, void **out, fo_error *err) {
+    fo_cuda *cuda = queue->cuda;
+    size = fo_shelf_size(size);
+    if ((*out = fo_shelf_take(&queue->shelf, size))) return FO_OK;
+    fo_status status = FO_CU(cuda, cuMemAllocFromPoolAsync, out, size, cuda->pool, queue->stream);
+    if (status != FO_NO_MEMORY) return status;
+    bool had_own = queue->shelf.bytes > 0;
+    fo_shelf_clear(&queue->shelf, free_block, queue);
+    if (!clear_idle_shelves(cuda) && !had_own) return status;
+    return FO_CU(cuda, cuMemAllocFromPoolAsync, out, size, cuda->pool, queue->stream);
+}
+
+/* A full shelf starts afresh, or sizes that no query wants any more would stay on it for good. */
 static void free_memory(fo_queue *queue, void *memory, size_t size) {
-    queue->cuda->cu.cuCtxSetCurrent(queue->cuda->context);
-    queue->cuda->cu.cuMemFreeAsync(memory, queue->stream);
+    const fo_device *device = &queue->cuda->device;
+    size_t most = fo_pool_most_idle(device) / (size_t)device->task_slots;
+    size = fo_shelf_size(size);
+    if (size <= most / 4 && queue->shelf.bytes + size > most)
+        fo_shelf_clear(&queue->shelf, free_block, queue);
+    if (size > most / 4 || !fo_shelf_put(&queue->shelf, memory, size, most))
+        free_block(queue, memory);
 }
 
 static fo_status overflow(fo_queue *queue, size_t size, void **out, fo_error *err) {
@@ -163,6 +209,7 @@ void fo_cuda_add_queue_ops(fo_device_ops *ops) {
     ops->close_queue = close_queue;
     ops->alloc = alloc;
     ops->free = free_memory;
+    ops->trim = trim;
     ops->overflow = overflow;
     ops->free_overflow = free_overflow;
     ops->set = set;

@@ -42,6 +42,8 @@ typedef struct fo_device_ops {
      * Fails, saying how to get one, where there is no compiler. */
     fo_status (*toolchain)(fo_device *device, fo_buf *name, fo_error *err);
     fo_status (*compile)(fo_device *device, fo_str source, fo_buf *image, fo_error *err);
+    /* Compiles much sooner, to slower code. NULL if the device has no such way. */
+    fo_status (*draft)(fo_device *device, fo_str source, fo_buf *image, fo_error *err);
     fo_status (*load)(fo_device *device, fo_bytes image, void **module, fo_error *err);
     void (*unload)(fo_device *device, void *module);
     fo_status (*find)(fo_device *device, void *module, const char *name, void **kernel,

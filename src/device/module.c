@@ -1,6 +1,6 @@
 #include "device/module.h"
 
-#include "device/kernel_cache.h"
+#include "device/image.h"
 #include "device/settings.h"
 #include "device/sources.h"
 
@@ -16,6 +16,9 @@ enum {
     SETTLE_SECONDS = 20,
 };
 
+/* A draft is replaced once it has run for about a quarter of the time that this will take. */
+enum { DRAFT_NANOS = 25000000, DRAFT_NANOS_PER_BYTE = 2000 };
+
 struct fo_module {
     fo_module *next; /* the list runs from the most recently started */
     fo_device *device;
@@ -25,6 +28,14 @@ struct fo_module {
     bool ready; /* from then on `loaded` and `failure` do not change */
     void *loaded;
     fo_error failure;
+
+    bool is_draft, improves; /* until work on `better` begins, and during it */
+    int64_t used_nanos;
+    void *better;
+
+    /* The last kernel that was looked up. A card's driver has tasks queue for that. */
+    const char *found_name;
+    void *found_in, *found;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -39,26 +50,11 @@ static struct timespec seconds_from_now(int seconds) {
     return time;
 }
 
-static fo_status build(fo_device *device, fo_str source, void **loaded, fo_error *err) {
-    fo_buf key = {0}, image = {0};
-    fo_status status = device->ops->toolchain(device, &key, err);
-    size_t source_start = key.len;
-    if (status == FO_OK) status = fo_source_expand(source, &key, err);
-    if (status == FO_OK && !fo_kernel_cache_get(fo_buf_str(&key), &image)) {
-        fo_str whole = {key.data + source_start, key.len - source_start};
-        status = device->ops->compile(device, whole, &image, err);
-        if (status == FO_OK) fo_kernel_cache_put(fo_buf_str(&key), fo_buf_bytes(&image));
-    }
-    if (status == FO_OK) status = device->ops->load(device, fo_buf_bytes(&image), loaded, err);
-    fo_buf_release(&key);
-    fo_buf_release(&image);
-    return status;
-}
-
 static void *build_in_background(void *argument) {
     fo_module *module = argument;
     fo_error *failure = &module->failure;
-    failure->status = build(module->device, fo_buf_str(&module->source), &module->loaded, failure);
+    failure->status = fo_image_load(module->device, fo_buf_str(&module->source), &module->is_draft,
+                                    &module->loaded, failure);
     pthread_mutex_lock(&lock);
     module->ready = true;
     compiling--;
@@ -67,19 +63,36 @@ static void *build_in_background(void *argument) {
     return NULL;
 }
 
-static bool start_thread(fo_module *module) {
+static void *improve_in_background(void *argument) {
+    fo_module *module = argument;
+    void *better = NULL;
+    fo_error draft_goes_on;
+    (void)fo_image_load(module->device, fo_buf_str(&module->source), &(bool){false}, &better,
+                        &draft_goes_on);
+    pthread_mutex_lock(&lock);
+    module->better = better;
+    module->improves = false;
+    compiling--;
+    pthread_cond_broadcast(&finished);
+    pthread_mutex_unlock(&lock);
+    return NULL;
+}
+
+static bool start_thread(void *(*work)(void *), fo_module *module) {
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, COMPILER_STACK);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    bool started = pthread_create(&thread, &attributes, build_in_background, module) == 0;
+    bool started = pthread_create(&thread, &attributes, work, module) == 0;
     pthread_attr_destroy(&attributes);
+    compiling += started;
     return started;
 }
 
 static void destroy(fo_module *module) {
     if (module->loaded) module->device->ops->unload(module->device, module->loaded);
+    if (module->better) module->device->ops->unload(module->device, module->better);
     fo_buf_release(&module->source);
     free(module);
 }
@@ -101,18 +114,18 @@ static fo_module *take_known(const fo_device *device, fo_str source) {
     return NULL;
 }
 
-static fo_module *start_new(fo_device *device, fo_str source) {
+static fo_module *start_new(fo_device *device, fo_str source, bool may_draft) {
     fo_module *module = calloc(1, sizeof *module);
     if (!module) return NULL;
     module->device = device;
+    module->is_draft = may_draft;
     module->settings_version = fo_settings_version();
     module->deadline = seconds_from_now(FO_COMPILE_SECONDS);
     fo_buf_append(&module->source, source.data, source.len);
-    if (module->source.failed || !start_thread(module)) {
+    if (module->source.failed || !start_thread(build_in_background, module)) {
         destroy(module);
         return NULL;
     }
-    compiling++;
     return module;
 }
 
@@ -120,7 +133,7 @@ static void drop_oldest_unused(void) {
     int unused = 0;
     for (fo_module **link = &modules; *link;) {
         fo_module *module = *link;
-        if (module->ready && module->users == 0 && ++unused > MOST_UNUSED) {
+        if (module->ready && !module->improves && module->users == 0 && ++unused > MOST_UNUSED) {
             *link = module->next;
             destroy(module);
         } else {
@@ -131,14 +144,15 @@ static void drop_oldest_unused(void) {
 
 static void settle_at_exit(void) { (void)atexit(fo_module_settle); }
 
-fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_error *err) {
+static fo_status start(fo_device *device, fo_str source, bool may_draft, fo_module **out,
+                       fo_error *err) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, settle_at_exit);
     pthread_mutex_lock(&lock);
     fo_module *module = take_known(device, source);
     if (!module) {
         drop_oldest_unused();
-        module = start_new(device, source);
+        module = start_new(device, source, may_draft);
     }
     if (module) {
         module->users++;
@@ -150,19 +164,53 @@ fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_
     return module ? FO_OK : fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
 }
 
+fo_status fo_module_start(fo_device *device, fo_str source, fo_module **out, fo_error *err) {
+    return start(device, source, false, out, err);
+}
+
+fo_status fo_module_start_draft(fo_device *device, fo_str source, fo_module **out, fo_error *err) {
+    return start(device, source, true, out, err);
+}
+
+/* The core that a busy draft would waste is better given to the compiler. */
+bool fo_module_note_use(fo_module *module, int64_t nanos) {
+    int64_t allowed = DRAFT_NANOS + DRAFT_NANOS_PER_BYTE * (int64_t)module->source.len;
+    pthread_mutex_lock(&lock);
+    module->used_nanos += nanos;
+    if (module->is_draft && module->used_nanos > allowed) {
+        module->is_draft = false;
+        module->deadline = seconds_from_now(FO_COMPILE_SECONDS);
+        module->improves = start_thread(improve_in_background, module);
+    }
+    while (module->improves && module->used_nanos > 2 * allowed &&
+           pthread_cond_timedwait(&finished, &lock, &module->deadline) == 0)
+        continue;
+    bool is_replaced = module->better;
+    pthread_mutex_unlock(&lock);
+    return is_replaced;
+}
+
 bool fo_module_is_known(fo_device *device, fo_str source) {
     pthread_mutex_lock(&lock);
     const fo_module *module = modules;
     while (module && !holds(module, device, source)) module = module->next;
     pthread_mutex_unlock(&lock);
-    fo_buf key = {0}, image = {0};
-    fo_error err;
-    bool known = module || (device->ops->toolchain(device, &key, &err) == FO_OK &&
-                            fo_source_expand(source, &key, &err) == FO_OK &&
-                            fo_kernel_cache_get(fo_buf_str(&key), &image));
-    fo_buf_release(&key);
-    fo_buf_release(&image);
-    return known;
+    return module || fo_image_is_cached(device, source);
+}
+
+static fo_status find(fo_module *module, const char *name, void **out, fo_error *err) {
+    pthread_mutex_lock(&lock);
+    void *loaded = module->better ? module->better : module->loaded;
+    *out = module->found_name == name && module->found_in == loaded ? module->found : NULL;
+    pthread_mutex_unlock(&lock);
+    if (*out) return FO_OK;
+    FO_TRY(module->device->ops->find(module->device, loaded, name, out, err));
+    pthread_mutex_lock(&lock);
+    module->found_name = name;
+    module->found_in = loaded;
+    module->found = *out;
+    pthread_mutex_unlock(&lock);
+    return FO_OK;
 }
 
 fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_error *err) {
@@ -177,7 +225,7 @@ fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_e
         *err = module->failure;
         return err->status;
     }
-    return module->device->ops->find(module->device, module->loaded, name, out, err);
+    return find(module, name, out, err);
 }
 
 void fo_module_release(fo_module *module) {

@@ -5,7 +5,12 @@
 #include <stdatomic.h>
 #include <time.h>
 
-enum { SMALLEST_GPU_BATCH = 8 << 20, LARGEST_GPU_BATCH = 256 << 20, MOST_GPU_TASKS = 4 };
+enum {
+    SMALLEST_GPU_BATCH = 8 << 20,
+    LARGEST_GPU_BATCH = 256 << 20,
+    USUAL_GPU_TASKS = 4,
+    MOST_GPU_TASKS = 16
+};
 
 /* A task that holds memory may itself be waiting for the JVM, so no wait is for ever. */
 enum { PAUSE_NANOS = 2000000, PAUSES_BEFORE_OVERFLOW = 100, MOST_PAUSES = 10000 };
@@ -18,11 +23,16 @@ void fo_pool_fit(fo_device *device) {
     device->task_slots = task_slots();
     if (!device->is_gpu) return;
     /* Every task holds the file bytes of its next batch, and one inside the gate a few batches. */
-    int64_t bytes = limit / (3 * (device->task_slots + MOST_GPU_TASKS));
+    int64_t bytes = limit / (3 * (device->task_slots + USUAL_GPU_TASKS));
     device->batch_bytes = FO_MAX(FO_MIN(bytes, LARGEST_GPU_BATCH), SMALLEST_GPU_BATCH);
     device->batch_rows = device->batch_bytes / 64;
-    device->task_limit = (int)FO_MAX(FO_MIN(limit / (5 * device->batch_bytes), MOST_GPU_TASKS), 1);
+    /* Decoding waits on memory more than it computes, so a card with room takes more tasks. */
+    int64_t fitting = limit / (5 * device->batch_bytes);
+    int64_t spare = FO_MIN(fitting - device->task_slots, MOST_GPU_TASKS);
+    device->task_limit = (int)FO_MAX(FO_MAX(FO_MIN(fitting, USUAL_GPU_TASKS), spare), 1);
 }
+
+size_t fo_pool_most_idle(const fo_device *device) { return (size_t)device->memory_limit / 8; }
 
 static fo_status try_alloc(fo_stream *stream, size_t size, void **out, fo_error *err) {
     fo_device *device = stream->device;

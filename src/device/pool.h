@@ -6,6 +6,8 @@
 
 /* Sets the device's limit, and the size of its batches, from the settings. */
 void fo_pool_fit(fo_device *device);
+/* How much freed memory a device may keep at hand. */
+size_t fo_pool_most_idle(const fo_device *device);
 
 typedef struct fo_allocation {
     void *memory; /* NULL if the stream has failed */

@@ -74,6 +74,16 @@ fo_status fo_program_get(fo_str description, const fo_program **out, fo_error *e
     return status;
 }
 
+/* Most kernels of a query see only a small table or its last few rows. Those that parse text or run
+ * a UDF are why the query takes time, and a draft would only delay them. */
+fo_status fo_program_start(const fo_program *program, fo_device *device, fo_module **out,
+                           fo_error *err) {
+    const fo_segment_plan *plan = &program->plan;
+    bool is_heavy = plan->gathers || plan->ir.stack_size || fo_ir_calls(&plan->ir, FO_LENGTHY);
+    return (is_heavy ? fo_module_start
+                     : fo_module_start_draft)(device, fo_buf_str(&program->source), out, err);
+}
+
 void fo_program_release(const fo_program *program) {
     if (!program) return;
     pthread_mutex_lock(&lock);

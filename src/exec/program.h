@@ -3,6 +3,7 @@
 #ifndef FO_EXEC_PROGRAM_H
 #define FO_EXEC_PROGRAM_H
 
+#include "device/module.h"
 #include "front/sql/segment.h"
 
 /* The memory that its rows have needed so far, from which the next batch of any task starts. */
@@ -17,6 +18,9 @@ typedef struct fo_program {
 } fo_program;
 
 fo_status fo_program_get(fo_str description, const fo_program **out, fo_error *err);
+/* Starts to compile it, if nobody has. */
+fo_status fo_program_start(const fo_program *program, fo_device *device, fo_module **out,
+                           fo_error *err);
 void fo_program_release(const fo_program *program); /* accepts NULL */
 
 #endif

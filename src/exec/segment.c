@@ -1,5 +1,6 @@
 /* segment.c: the operator for filters and projections. The kernel answers the rows that it can,
  * Spark answers the deferred ones, and only then do the kept rows move on, in their order. */
+#include "base/clock.h"
 #include "column/gather.h"
 #include "column/pile.h"
 #include "column/prefix.h"
@@ -42,8 +43,7 @@ static fo_status open_segment(fo_operator *op, const fo_node *description, fo_er
     for (size_t c = 0; c < plan->output_count; c++) self->answer_reps[c] = plan->outputs[c].rep;
     self->answer_reps[plan->output_count] = FO_BOOL;
     fo_evaluator_open(&self->evaluator, op->stream, self->program);
-    return fo_module_start(op->stream->device, fo_buf_str(&self->program->source), &self->module,
-                           err);
+    return fo_program_start(self->program, op->stream->device, &self->module, err);
 }
 
 static void give_up_kernel(segment *self) {
@@ -65,7 +65,10 @@ static void evaluate_waiting(segment *self) {
     fo_batch *input = self->waiting;
     choose_kernel(self);
     fo_evaluation *current = &self->current;
+    int64_t began = fo_clock_nanos();
     *current = fo_evaluate(&self->evaluator, input);
+    if (self->module && fo_module_note_use(self->module, fo_clock_nanos() - began))
+        self->evaluator.kernel = NULL;
     int64_t rows = current->outputs ? current->outputs->rows : input->rows;
     if (current->outputs && current->deferred) {
         self->deferred_rows = fo_select_rows(stream, current->outputs->region, current->verdicts,

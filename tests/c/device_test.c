@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "device/image.h"
 #include "device/kernel_cache.h"
 #include "device/module.h"
 #include "device/settings.h"
@@ -100,6 +101,49 @@ static void a_source_that_does_not_compile_gives_the_compilers_words(void **stat
     fo_module_release(module);
 }
 
+static int run_module(fo_stream *stream, fo_module *module) {
+    void *kernel;
+    fo_error err;
+    int answer = 0, *place = &answer;
+    ASSERT_OK(fo_module_kernel(module, "tell", &kernel, &err));
+    fo_stream_launch(stream, kernel, 1, (const void *)&place);
+    return answer;
+}
+
+static void a_draft_is_replaced_once_it_has_run_for_long(void **state) {
+    enum { DRAFT = 1, OPTIMIZED };
+    fo_str source = fo_str_of("void tell(int **answer) {\n"
+                              "#ifdef __OPTIMIZE__\n++**answer;\n#endif\n++**answer;\n}\n");
+    fo_stream *stream = *state;
+    fo_module *module;
+    fo_error err;
+    ASSERT_OK(fo_module_start_draft(stream->device, source, &module, &err));
+    assert_int_equal(run_module(stream, module), DRAFT);
+    fo_module_note_use(module, 1000);
+    fo_module_settle();
+    assert_int_equal(run_module(stream, module), DRAFT);
+    fo_module_note_use(module, 1000000000);
+    fo_module_settle();
+    assert_true(fo_module_note_use(module, 0));
+    assert_int_equal(run_module(stream, module), OPTIMIZED);
+    fo_module_release(module);
+}
+
+static void the_cache_prefers_an_optimized_image_and_never_gives_a_draft_for_one(void **state) {
+    static const bool may_draft[] = {true, false, true}, is_draft[] = {true, false, false};
+    fo_device *device;
+    fo_error err;
+    ASSERT_OK(fo_device_get("cpu", &device, &err));
+    for (size_t i = 0; i < FO_COUNT(may_draft); i++) {
+        bool got_draft = may_draft[i];
+        void *loaded;
+        ASSERT_OK(fo_image_load(device, fo_str_of("int x;\n"), &got_draft, &loaded, &err));
+        assert_int_equal(got_draft, is_draft[i]);
+        assert_true(fo_image_is_cached(device, fo_str_of("int x;\n")));
+        device->ops->unload(device, loaded);
+    }
+}
+
 static void a_program_that_hangs_is_ended(void **state) {
     fo_buf output = {0};
     fo_error err;
@@ -146,6 +190,11 @@ int main(void) {
                                         remove_cache),
         cmocka_unit_test_setup_teardown(the_oldest_kernels_make_room, make_cache, remove_cache),
         cmocka_unit_test(a_program_that_hangs_is_ended),
+        cmocka_unit_test_setup_teardown(a_draft_is_replaced_once_it_has_run_for_long,
+                                        open_cpu_stream, close_stream),
+        cmocka_unit_test_setup_teardown(
+            the_cache_prefers_an_optimized_image_and_never_gives_a_draft_for_one, make_cache,
+            remove_cache),
         ON_BOTH_DEVICES(a_source_that_does_not_compile_gives_the_compilers_words),
         ON_BOTH_DEVICES(bytes_larger_than_the_pinned_ring_come_back),
         ON_BOTH_DEVICES(a_stream_that_runs_out_of_memory_stays_failed),
