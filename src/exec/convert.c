@@ -27,16 +27,18 @@ const fo_operator_kind fo_from_rows_operator = {"from-rows", sizeof(from_rows), 
                                                 step_from_rows, NULL};
 
 /* What the JVM takes at once: it stays in cache, and is no humongous object to the collector. */
-enum { HANDFUL = 1 << 18 };
+enum { USUAL_HANDFUL = 1 << 18 };
 
 typedef struct to_rows {
     fo_operator op;
     fo_row_writer writer;
     fo_buf rows;
-    size_t handed_over;
+    size_t handful, handed_over;
 } to_rows;
 
 static fo_status open_to_rows(fo_operator *op, const fo_node *description, fo_error *err) {
+    ((to_rows *)op)->handful =
+        (size_t)FO_MAX(fo_node_int(fo_node_value(description, "bytes"), 0), USUAL_HANDFUL);
     fo_schema schema;
     return fo_schema_parse(op, description, &schema, err);
 }
@@ -45,7 +47,7 @@ static fo_status step_to_rows(fo_operator *op, fo_event *event, fo_error *err) {
     to_rows *self = (to_rows *)op;
     if (op->has_input) fo_row_writer_start(&self->writer, op->stream, op->in.batch);
     if (self->handed_over == self->rows.len) {
-        int64_t size = FO_MAX(op->stream->device->batch_bytes / 16, HANDFUL);
+        int64_t size = FO_MAX(op->stream->device->batch_bytes / 16, (int64_t)self->handful);
         fo_row_writer_next(&self->writer, op->stream, size, &self->rows);
         self->handed_over = 0;
         if (self->writer.next == self->writer.rows) fo_row_writer_release(&self->writer);
@@ -56,7 +58,7 @@ static fo_status step_to_rows(fo_operator *op, fo_event *event, fo_error *err) {
 
     fo_bytes *handful = &op->out.bytes;
     handful->data = fo_buf_bytes(&self->rows).data + self->handed_over;
-    for (; handful->len < HANDFUL && self->handed_over + handful->len < self->rows.len;
+    for (; handful->len < self->handful && self->handed_over + handful->len < self->rows.len;
          op->out.count++)
         handful->len += sizeof(uint64_t) + fo_load64(handful->data + handful->len);
     self->handed_over += handful->len;

@@ -20,8 +20,8 @@ object Rows {
   private val MaxBatchRows = 1 << 20
   private val MaxBatchBytes = 8 << 20
 
-  def toRowsDescription(types: Seq[DataType]): String =
-    Describe.list("to-rows", Describe.types(types))
+  def toRowsDescription(types: Seq[DataType], options: String*): String =
+    Describe.list("to-rows", Describe.types(types), options)
 
   def fromRowsDescription(types: Seq[DataType]): String =
     Describe.list("from-rows", Describe.types(types))

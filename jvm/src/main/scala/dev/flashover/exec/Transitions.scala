@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, SortOrder}
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution._
-import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.flashover.{QuickCollect, Shim}
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
@@ -52,7 +52,8 @@ final case class FlashoverVectorsToColumnarExec(child: SparkPlan)
 
 final case class FlashoverColumnarToRowExec(child: SparkPlan)
     extends TransitionExec
-    with ColumnarToRowTransition {
+    with ColumnarToRowTransition
+    with QuickCollect {
   override def supportsColumnar: Boolean = false
 
   override def descriptions: Seq[String] =

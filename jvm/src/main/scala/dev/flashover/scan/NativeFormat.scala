@@ -10,6 +10,7 @@ import org.apache.spark.sql.execution.datasources.csv.CSVFileFormat
 import org.apache.spark.sql.execution.datasources.json.JsonFileFormat
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat
 import org.apache.spark.sql.execution.datasources.text.TextFileFormat
+import org.apache.spark.sql.flashover.QuickConfiguration
 import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.vectorized.ColumnarBatch
@@ -29,7 +30,8 @@ final case class FileRequest(
     filters: Seq[Filter],
     options: Map[String, String]
 ) {
-  lazy val hadoopConf: Configuration = spark.sessionState.newHadoopConfWithOptions(options)
+  lazy val hadoopConf: Configuration =
+    new QuickConfiguration(spark.sessionState.newHadoopConfWithOptions(options))
 
   /** Spark's own reader of these columns. */
   def sparkReader(schema: StructType = requiredSchema): PartitionedFile => Iterator[InternalRow] =

@@ -11,9 +11,10 @@ import org.apache.spark.sql.catalyst.plans.physical._
 import org.apache.spark.sql.execution.{ColumnarToRowTransition, LeafExecNode, SparkPlan}
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
 import org.apache.spark.sql.execution.flashover.BroadcastShim
-import org.apache.spark.sql.flashover.Shim
+import org.apache.spark.sql.flashover.{QuickCollect, Shim}
 
 import dev.flashover.bridge.OperatorIterator
+import dev.flashover.describe.Describe
 import dev.flashover.exec._
 
 /**
@@ -27,7 +28,9 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
   override def supportsColumnar: Boolean = false
   override def outputPartitioning: Partitioning = BroadcastPartitioning(mode)
 
-  private def toRows: String = Rows.toRowsDescription(output.map(_.dataType))
+  /** Every task reads each parcel with launches of its own, so they are large. */
+  private def toRows: String =
+    Rows.toRowsDescription(output.map(_.dataType), Describe.list("bytes", 4 << 20))
 
   override def descriptions: Seq[String] = Pipeline.of(child).descriptions :+ toRows
 
@@ -76,7 +79,9 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
     copy(child = newChild)
 }
 
-private final case class ParcelSource(parcels: () => RDD[InternalRow]) extends LeafExecNode {
+private final case class ParcelSource(parcels: () => RDD[InternalRow])
+    extends LeafExecNode
+    with QuickCollect {
   override val output: Seq[Attribute] = Parcel.columns
   override protected def doExecute(): RDD[InternalRow] = parcels()
 }

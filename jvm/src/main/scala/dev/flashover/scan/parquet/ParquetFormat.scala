@@ -31,7 +31,7 @@ private[scan] object ParquetFormat extends NativeFormat {
       files.spark.sparkContext.broadcast(new SerializableConfiguration(files.hadoopConf))
     )
 
-  /** Spark's reader has just broadcast the configuration, which takes tens of milliseconds. */
+  /** Spark's reader has broadcast the configuration already. */
   private def broadcastIn(reader: AnyRef): Option[Broadcast[SerializableConfiguration]] =
     reader.getClass.getDeclaredFields.filter(_.getType == classOf[Broadcast[_]]) match {
       case Array(field) =>

@@ -6,12 +6,13 @@ import scala.jdk.CollectionConverters._
 import org.apache.parquet.ParquetReadOptions
 import org.apache.parquet.filter2.compat.{FilterCompat, RowGroupFilter}
 import org.apache.parquet.filter2.compat.RowGroupFilter.FilterLevel
+import org.apache.parquet.filter2.compat.RowGroupFilter.FilterLevel._
 import org.apache.parquet.hadoop.ParquetFileReader
 import org.apache.parquet.hadoop.metadata.{BlockMetaData, ColumnChunkMetaData, ColumnPath}
 import org.apache.parquet.internal.column.columnindex.{ColumnIndex, OffsetIndex}
 import org.apache.parquet.internal.filter2.columnindex.{ColumnIndexFilter, ColumnIndexStore}
 import org.apache.spark.sql.execution.datasources.parquet.ParquetColumn
-import org.apache.spark.sql.sources.{Filter, IsNotNull}
+import org.apache.spark.sql.sources._
 
 import dev.flashover.describe.Describe.list
 import dev.flashover.describe.Unsupported
@@ -69,14 +70,21 @@ private final class Pruning(
   }
 
   private def groups: Seq[BlockMetaData] = {
-    val levels = Seq(
-      FilterLevel.STATISTICS -> options.useStatsFilter,
-      FilterLevel.DICTIONARY -> options.useDictionaryFilter,
-      FilterLevel.BLOOMFILTER -> options.useBloomFilter
-    ).collect { case (level, true) => level }
-    val all = reader.getRowGroups
-    filter.fold(all)(RowGroupFilter.filterRowGroups(levels.asJava, _, all, reader)).asScala.toList
+    val bounded = passing(reader.getRowGroups, filter, STATISTICS -> options.useStatsFilter)
+    val undecided = filters.filterNot(options.useStatsFilter && boundsDecide(_, bounded))
+    passing(
+      bounded,
+      request.predicate(reader.getFileMetaData, undecided).map(FilterCompat.get),
+      DICTIONARY -> options.useDictionaryFilter,
+      BLOOMFILTER -> options.useBloomFilter
+    ).asScala.toList
   }
+
+  private def passing(
+      all: java.util.List[BlockMetaData],
+      test: Option[FilterCompat.Filter],
+      levels: (FilterLevel, Boolean)*
+  ) = test.fold(all)(RowGroupFilter.filterRowGroups(levels.filter(_._2).map(_._1).asJava, _, all, reader))
 
   /** Reads only the indexes that turn out to be needed. */
   private final class Group(group: BlockMetaData) extends ColumnIndexStore {
@@ -146,4 +154,23 @@ private object Pruning {
 
   /** Each part reads the dictionaries again, so those that are close together are joined. */
   private val MostParts = 16
+
+  /** Whether a dictionary, which is slow to read, could drop no group that its statistics keep. */
+  private def boundsDecide(filter: Filter, groups: java.util.List[BlockMetaData]): Boolean = {
+    def isBounded(column: String, value: Any) = value match {
+      case _: String | _: Array[Byte] => false // their bounds may be cut short
+      case _ =>
+        groups.asScala.forall(_.getColumns.asScala.exists(chunk =>
+          chunk.getPath.toDotString == column && Option(chunk.getStatistics).exists(_.hasNonNullValue)))
+    }
+    filter match {
+      case And(left, right) => boundsDecide(left, groups) && boundsDecide(right, groups)
+      case Or(left, right) => boundsDecide(left, groups) && boundsDecide(right, groups)
+      case GreaterThan(column, value) => isBounded(column, value)
+      case GreaterThanOrEqual(column, value) => isBounded(column, value)
+      case LessThan(column, value) => isBounded(column, value)
+      case LessThanOrEqual(column, value) => isBounded(column, value)
+      case _ => false
+    }
+  }
 }
