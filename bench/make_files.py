@@ -38,11 +38,11 @@ def times(rng: Rng, pattern: str) -> pa.Array:
 
 
 def log_lines(rng: Rng) -> pa.Array:
-    return logs(rng, invent_requests())["log_line"].chunk(0)
+    return logs(rng, FILE_ROWS, invent_requests())["log_line"].chunk(0)
 
 
 def trip_lines(rng: Rng) -> pa.Array:
-    table = trips(rng, 1_000_000)
+    table = trips(rng, FILE_ROWS, 1_000_000)
     return pc.binary_join_element_wise(
         text(table["rider_id"].to_numpy()),
         times(rng, "%Y-%m-%d %H:%M:%S"),

@@ -90,7 +90,9 @@ def measure(
     side: str, queries: dict[str, str], files: list[Path], options: argparse.Namespace
 ) -> list[dict[str, Result]]:
     """The results of each pass over the queries."""
-    passes: list[dict[str, Result]] = [{} for _ in range(1 + options.runs)]
+    passes: list[dict[str, Result]] = [
+        {} for _ in range(1 if side == options.once else 1 + options.runs)
+    ]
     with duckdb_engine(files) if side == "duckdb" else spark_engine(side, files, options) as run:
         for results in passes:
             for name, text in queries.items():
@@ -162,6 +164,7 @@ def main() -> int:
     parser.add_argument("--sides", default="stock,comet,duckdb,cpu", help="also gpu and auto")
     parser.add_argument("--only", default="", help="names of queries, with commas between")
     parser.add_argument("--runs", type=int, default=1, help="warm passes, of which the best counts")
+    parser.add_argument("--once", metavar="SIDE", help="a slow one, that gets no warm pass")
     parser.add_argument("--memory", default="8g", help="the JVM's heap, and Comet's memory besides")
     parser.add_argument("--conf", action="append", default=[], metavar="SETTING=VALUE")
     options = parser.parse_args()
