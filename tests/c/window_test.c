@@ -19,6 +19,9 @@ static void frames_keep_what_differences_would_lose(void **state) {
         {"a product lists its frames, which may be empty", "int int double",
          OVER("(rows -2) (rows -1)", "double", "(product 0)"), "1,1,2;1,2,3;|1,3,5;2,1,7;",
          "1,1,2,null;1,2,3,2;1,3,5,6;2,1,7,null;"},
+        {"a sum of months is as narrow as they are", "int int int",
+         OVER("(rows -1) (rows 0)", "year_month_interval", "(sum 0 year_month_interval)"),
+         "1,1,1;1,2,2;1,3,-7;1,4,null;", "1,1,1,1,0;1,2,2,3,0;1,3,-7,-5,0;1,4,null,-7,0;"},
         {"a sum comes back within its type", "int int (decimal 38 0)",
          OVER("unbounded (rows 0)", "(decimal 38 0)", "(sum 0 (decimal 38 0))"),
          "1,1,-90000000000000000000000000000000000000;1,2,-90000000000000000000000000000000000000;"

@@ -87,10 +87,7 @@ FO_KERNEL(fo_sum_limbs) {
         fo_i128 sum = (fo_i128)bits;
         bool fits = carry == sum >> 127 && sum >= args.least && sum <= args.greatest;
         bool valid = args.has_value[row] && (fits || args.wraps);
-        if (args.sums.rep == FO_I128)
-            FO_VALUES(fo_i128, args.sums)[row] = valid ? sum : 0;
-        else
-            FO_VALUES(int64_t, args.sums)[row] = valid ? (int64_t)sum : 0;
+        fo_cell_set_wide(&args.sums, row, valid ? sum : 0);
         args.sums.valid[row] = valid;
         args.too_large[row] = !fits;
     }
