@@ -60,6 +60,13 @@ static void choose_kernel(segment *self) {
     fo_evaluator_load(&self->evaluator, &self->module, &op->warning);
 }
 
+/* If there is a faster kernel by now, the next batch loads it. */
+static void note_use(segment *self, int64_t nanos) {
+    int64_t began = fo_clock_nanos();
+    if (fo_module_note_use(self->module, nanos)) self->evaluator.kernel = NULL;
+    self->op.stream->compile_nanos += fo_clock_nanos() - began;
+}
+
 static void evaluate_waiting(segment *self) {
     fo_stream *stream = self->op.stream;
     fo_batch *input = self->waiting;
@@ -67,8 +74,7 @@ static void evaluate_waiting(segment *self) {
     fo_evaluation *current = &self->current;
     int64_t began = fo_clock_nanos();
     *current = fo_evaluate(&self->evaluator, input);
-    if (self->module && fo_module_note_use(self->module, fo_clock_nanos() - began))
-        self->evaluator.kernel = NULL;
+    int64_t spent = fo_clock_nanos() - began;
     int64_t rows = current->outputs ? current->outputs->rows : input->rows;
     if (current->outputs && current->deferred) {
         self->deferred_rows = fo_select_rows(stream, current->outputs->region, current->verdicts,
@@ -80,6 +86,7 @@ static void evaluate_waiting(segment *self) {
         self->op.reasons.len = 0;
         fo_reasons_list(&self->evaluator, current, self->deferred_rows, &self->op.reasons);
     }
+    if (self->module) note_use(self, spent);
     self->waiting =
         rows < input->rows ? fo_batch_slice(stream, input, rows, input->rows - rows) : NULL;
     fo_batch_release(input);

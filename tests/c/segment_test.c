@@ -2,6 +2,7 @@
 
 #include "api/flashover.h"
 #include "column/rows.h"
+#include "exec/program.h"
 
 #include <string.h>
 
@@ -100,6 +101,25 @@ static void rows_retry_with_more_scratch_and_heap(void **state) {
     fo_buf_release(&got);
 }
 
+static void rows_keep_their_reasons_once_a_draft_is_replaced(void **state) {
+#define DEFERS "(output (call Deferred int (with)))"
+    fo_stream *stream = *state;
+    const fo_program *program;
+    fo_module *module;
+    fo_error err;
+    ASSERT_OK(fo_program_get(fo_str_of("(segment (types int) " DEFERS ")"), &program, &err));
+    ASSERT_OK(fo_program_start(program, stream->device, &module, &err));
+    fo_module_settle();
+    assert_true(fo_module_note_use(module, 1000000000));
+    fo_operator *op = open_operator(stream, "segment", "int", DEFERS);
+    give_rows(op, "int", "1;2;");
+    assert_int_equal(step(op), FO_EVENT_REPLAY);
+    assert_non_null(strstr(op->reasons.data, "2 a case that is not compiled"));
+    fo_operator_close(op);
+    fo_module_release(module);
+    fo_program_release(program);
+}
+
 static void without_a_compiler_spark_answers_every_row(void **state) {
     fo_report report = {0};
     assert_int_equal(fo_configure("compiler", "no-such-compiler", &report), FO_OK);
@@ -162,6 +182,8 @@ int main(void) {
         ON_BOTH_DEVICES(rows_retry_with_more_scratch_and_heap),
         cmocka_unit_test_setup_teardown(without_a_compiler_spark_answers_every_row, open_cpu_stream,
                                         close_stream),
+        cmocka_unit_test_setup_teardown(rows_keep_their_reasons_once_a_draft_is_replaced,
+                                        open_cpu_stream, close_stream),
         cmocka_unit_test(refusals_give_their_reason),
         cmocka_unit_test(other_literals_give_the_same_source),
     };
