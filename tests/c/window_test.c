@@ -179,11 +179,33 @@ static void a_group_limit_keeps_the_first_ranks(void **state) {
     fo_buf_release(&input);
 }
 
+static void a_group_limit_holds_few_wide_rows(void **state) {
+    enum { BATCH_BYTES = 16 << 10, WIDTH = 4000 };
+    fo_stream *stream = *state;
+    fo_device *device = stream->device;
+    int64_t usual_bytes = device->batch_bytes, most_used = 0;
+    device->batch_bytes = BATCH_BYTES;
+    fo_buf row = {0};
+    fo_buf_printf(&row, "1,1,'%0*d';", WIDTH, 0);
+    fo_operator *op =
+        open_operator(stream, "group-limit", "int int string", KEYS "(by row_number) (limit 1)");
+    for (int i = 0; i < 100; i++) {
+        give_rows(op, "int int string", row.data);
+        assert_int_equal(step(op), FO_EVENT_INPUT);
+        most_used = FO_MAX(most_used, device->memory_used);
+    }
+    fo_operator_close(op);
+    fo_buf_release(&row);
+    device->batch_bytes = usual_bytes;
+    assert_in_range(most_used, WIDTH, 4 * BATCH_BYTES);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(frames_keep_what_differences_would_lose),
         ON_BOTH_DEVICES(long_frames_match_a_plain_loop),
         ON_BOTH_DEVICES(a_group_limit_keeps_the_first_ranks),
+        ON_BOTH_DEVICES(a_group_limit_holds_few_wide_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,8 +9,8 @@
 #include "exec/window/group_limit_kernels.h"
 #include "exec/window/standing.h"
 
-/* Rows gather until they are some times as many as the last cut left; more times if it left most.
- */
+/* Rows gather until they are some times as many as the last cut left, and more times if it left
+ * most. Wide rows are cut sooner, by their bytes. */
 enum { CUTS_PER_BATCH = 8, GROWTH = 2, GROWTH_IN_VAIN = 8 };
 
 typedef struct group_limit {
@@ -20,7 +20,7 @@ typedef struct group_limit {
     int64_t limit;
 
     fo_pile kept;
-    int64_t seen, next_cut;
+    int64_t seen, next_cut, bytes_left;
     fo_batch *cutoffs; /* a row for each of the first groups */
     fo_groups groups;
     fo_result result;
@@ -100,6 +100,7 @@ static fo_batch *cut(group_limit *self) {
     if (!self->op.input_ended) self->cutoffs = marked(stream, sorted, args.cuts_off);
     if (self->cutoffs) groups_of(self, scratch, self->cutoffs);
     int64_t left = leaders ? leaders->rows : 0;
+    self->bytes_left = leaders ? fo_region_bytes(leaders->region) : 0;
     self->next_cut = FO_MAX(left * (left > sorted->rows / 4 * 3 ? GROWTH_IN_VAIN : GROWTH),
                             left + fewest_to_cut(stream));
     fo_region_release(scratch);
@@ -124,6 +125,12 @@ static fo_batch *contenders_of(group_limit *self, const fo_batch *batch) {
     return contenders;
 }
 
+static bool should_cut(const group_limit *self) {
+    return self->kept.rows >= self->next_cut ||
+           self->kept.bytes >
+               self->op.stream->device->batch_bytes + GROWTH_IN_VAIN * self->bytes_left;
+}
+
 /* A card's batch is large, so it is taken in pieces that grow as the cutoffs get better. */
 static void take(group_limit *self, const fo_batch *batch) {
     fo_stream *stream = self->op.stream;
@@ -133,7 +140,7 @@ static void take(group_limit *self, const fo_batch *batch) {
         fo_pile_add(&self->kept, stream, contenders_of(self, piece));
         fo_batch_release(piece);
         self->seen += rows;
-        if (self->kept.rows >= self->next_cut) fo_pile_add(&self->kept, stream, cut(self));
+        if (should_cut(self)) fo_pile_add(&self->kept, stream, cut(self));
     }
 }
 
