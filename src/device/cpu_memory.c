@@ -24,6 +24,7 @@ fo_status fo_cpu_alloc(fo_queue *queue, size_t size, void **out, fo_error *err) 
         *out = fo_shelf_take(&shelf, size);
         pthread_mutex_unlock(&lock);
         if (*out) return FO_OK;
+        if (fo_pool_is_tight((fo_device *)queue)) fo_cpu_trim((fo_device *)queue);
     }
     bool huge = size >= 2 * (size_t)HUGE_PAGE;
     if (posix_memalign(out, huge ? HUGE_PAGE : 16, size) != 0)

@@ -107,15 +107,20 @@ static void trim(fo_device *device) {
     cuda->cu.cuMemPoolTrimTo(cuda->pool, 0);
 }
 
+/* Those of other busy queues are not ours to touch. False if the rest were empty. */
+static bool clear_shelves(fo_queue *queue) {
+    bool had_own = queue->shelf.bytes > 0;
+    fo_shelf_clear(&queue->shelf, free_block, queue);
+    return clear_idle_shelves(queue->cuda) || had_own;
+}
+
 static fo_status alloc(fo_queue *queue, size_t size, void **out, fo_error *err) {
     fo_cuda *cuda = queue->cuda;
     size = fo_shelf_size(size);
     if ((*out = fo_shelf_take(&queue->shelf, size))) return FO_OK;
+    if (fo_pool_is_tight(&cuda->device)) clear_shelves(queue);
     fo_status status = FO_CU(cuda, cuMemAllocFromPoolAsync, out, size, cuda->pool, queue->stream);
-    if (status != FO_NO_MEMORY) return status;
-    bool had_own = queue->shelf.bytes > 0;
-    fo_shelf_clear(&queue->shelf, free_block, queue);
-    if (!clear_idle_shelves(cuda) && !had_own) return status;
+    if (status != FO_NO_MEMORY || !clear_shelves(queue)) return status;
     return FO_CU(cuda, cuMemAllocFromPoolAsync, out, size, cuda->pool, queue->stream);
 }
 

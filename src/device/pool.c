@@ -34,6 +34,10 @@ void fo_pool_fit(fo_device *device) {
 
 size_t fo_pool_most_idle(const fo_device *device) { return (size_t)device->memory_limit / 8; }
 
+bool fo_pool_is_tight(const fo_device *device) {
+    return device->memory_used > device->memory_limit - (int64_t)fo_pool_most_idle(device);
+}
+
 static fo_status try_alloc(fo_stream *stream, size_t size, void **out, fo_error *err) {
     fo_device *device = stream->device;
     int64_t used = atomic_fetch_add(&device->memory_used, (int64_t)size) + (int64_t)size;

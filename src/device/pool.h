@@ -8,6 +8,8 @@
 void fo_pool_fit(fo_device *device);
 /* How much freed memory a device may keep at hand. */
 size_t fo_pool_most_idle(const fo_device *device);
+/* Whether that and the memory in use may pass the limit. It must then go before more is taken. */
+bool fo_pool_is_tight(const fo_device *device);
 
 typedef struct fo_allocation {
     void *memory; /* NULL if the stream has failed */

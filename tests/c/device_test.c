@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,6 +183,31 @@ static void a_stream_that_runs_out_of_memory_stays_failed(void **state) {
     fo_region_release(region);
 }
 
+static int64_t malloc_bytes(void) {
+    struct mallinfo2 facts = mallinfo2();
+    return (int64_t)(facts.uordblks + facts.hblkhd);
+}
+
+static void freed_blocks_make_way_near_the_limit(void **state) {
+    enum { LIMIT = 64 << 20 };
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* it keeps no freed blocks */
+#endif
+    fo_stream *stream = *state;
+    fo_device *device = stream->device;
+    device->ops->trim(device);
+    int64_t usual_limit = device->memory_limit, before = malloc_bytes();
+    device->memory_limit = LIMIT;
+    fo_region *small = fo_region_new(stream), *large = fo_region_new(stream);
+    for (int i = 0; i < 6; i++) fo_region_alloc(small, 1 << 20);
+    fo_region_release(small);
+    assert_non_null(fo_region_alloc(large, 59 << 20));
+    int64_t held = malloc_bytes() - before;
+    fo_region_release(large);
+    device->memory_limit = usual_limit;
+    assert_in_range(held, 59 << 20, LIMIT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(the_cache_gives_back_only_a_whole_image_of_the_same_key,
@@ -195,6 +221,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(
             the_cache_prefers_an_optimized_image_and_never_gives_a_draft_for_one, make_cache,
             remove_cache),
+        cmocka_unit_test_setup_teardown(freed_blocks_make_way_near_the_limit, open_cpu_stream,
+                                        close_stream),
         ON_BOTH_DEVICES(a_source_that_does_not_compile_gives_the_compilers_words),
         ON_BOTH_DEVICES(bytes_larger_than_the_pinned_ring_come_back),
         ON_BOTH_DEVICES(a_stream_that_runs_out_of_memory_stays_failed),
