@@ -36,6 +36,11 @@ fo_column fo_column_from(fo_column column, int64_t first) {
     return column;
 }
 
+fo_column fo_column_as_bits(fo_column column) {
+    column.rep = column.rep == FO_F32 ? FO_I32 : column.rep == FO_F64 ? FO_I64 : column.rep;
+    return column;
+}
+
 void fo_column_copy(fo_stream *stream, fo_column to, fo_column from, int64_t rows) {
     fo_stream_copy(stream, to.values, from.values, (size_t)(rows * fo_rep_width(from.rep)));
     if (from.valid)

@@ -27,6 +27,8 @@ void fo_batch_release(fo_batch *batch); /* accepts NULL */
 fo_column fo_column_alloc(fo_region *region, fo_rep rep, int64_t rows, bool nullable);
 /* The same memory, from row `first` on. */
 fo_column fo_column_from(fo_column column, int64_t first);
+/* Floats as the integers that have their bits, so that the two zeros differ. */
+fo_column fo_column_as_bits(fo_column column);
 /* Copies values, but not the bytes of strings. `to` is nullable if `from` is. */
 void fo_column_copy(fo_stream *stream, fo_column to, fo_column from, int64_t rows);
 

@@ -31,13 +31,24 @@ fo_batch *fo_batch_gather(fo_stream *stream, const fo_batch *batch, const uint32
     return gathered;
 }
 
+fo_batch *fo_batch_filter(fo_stream *stream, const fo_batch *batch, const uint8_t *marks,
+                          uint8_t wanted) {
+    int64_t count = fo_count_rows(stream, marks, batch->rows, wanted);
+    if (count == 0) return NULL;
+    if (count == batch->rows) return fo_batch_slice(stream, batch, 0, count);
+    fo_region *scratch = fo_region_new(stream);
+    const uint32_t *rows = fo_select_rows(stream, scratch, marks, batch->rows, wanted, count);
+    fo_batch *filtered = fo_batch_gather(stream, batch, rows, count);
+    fo_region_release(scratch);
+    return filtered;
+}
+
 fo_flat_text fo_text_flatten(fo_stream *stream, fo_region *region, fo_region *scratch,
                              fo_column column, int64_t rows) {
     fo_flat_text flat = {.offsets = FO_ALLOC(scratch, int64_t, rows + 1)};
     if (!flat.offsets) return flat;
     FO_LAUNCH(stream, fo_measure_text, rows, column.values, rows, flat.offsets, NULL);
-    fo_prefix_sum(stream, flat.offsets, rows);
-    fo_stream_download(stream, &flat.size, flat.offsets + rows, sizeof flat.size);
+    flat.size = fo_prefix_total(stream, flat.offsets, rows);
     if (flat.size == 0) return flat;
     flat.bytes = FO_ALLOC(region, uint8_t, flat.size);
     if (stream->device->is_gpu && flat.size > rows * LONG_TEXT)

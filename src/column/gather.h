@@ -14,6 +14,10 @@ void fo_column_scatter(fo_stream *stream, fo_column to, fo_column from, const ui
 fo_batch *fo_batch_gather(fo_stream *stream, const fo_batch *batch, const uint32_t *rows,
                           int64_t count);
 
+/* The rows whose mark is `wanted`, gathered likewise. NULL if there are none. */
+fo_batch *fo_batch_filter(fo_stream *stream, const fo_batch *batch, const uint8_t *marks,
+                          uint8_t wanted);
+
 /* Strings end to end, as Arrow lays them out. */
 typedef struct fo_flat_text {
     int64_t *offsets; /* one more than there are rows */

@@ -30,6 +30,13 @@ void fo_prefix_sum(fo_stream *stream, int64_t *values, int64_t count) {
     fo_region_release(scratch);
 }
 
+int64_t fo_prefix_total(fo_stream *stream, int64_t *values, int64_t count) {
+    int64_t total = 0;
+    fo_prefix_sum(stream, values, count);
+    if (values) fo_stream_download(stream, &total, values + count, sizeof total);
+    return total;
+}
+
 /* How many marks come before each tile, and then how many there are. */
 static int64_t *count_marks(fo_stream *stream, fo_region *region, fo_tiles tiles,
                             const uint8_t *marks, uint8_t wanted) {

@@ -7,6 +7,8 @@
 
 /* Replaces each value by the sum of those before it, and writes the total at values[count]. */
 void fo_prefix_sum(fo_stream *stream, int64_t *values, int64_t count);
+/* The same, and waits for that total. */
+int64_t fo_prefix_total(fo_stream *stream, int64_t *values, int64_t count);
 
 int64_t fo_count_rows(fo_stream *stream, const uint8_t *marks, int64_t rows, uint8_t wanted);
 

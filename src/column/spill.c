@@ -1,22 +1,20 @@
 #include "column/spill.h"
 
+#include "base/crc32.h"
 #include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { PAGE = 4096 };
-
-static uint32_t checksum(fo_bytes block) { return (uint32_t)crc32_z(0, block.data, block.len); }
 
 static fo_status append(fo_spill *spill, int64_t rows, fo_buf *extents, fo_error *err) {
     if (!spill->is_open) FO_TRY(fo_spill_file_open(&spill->file, err));
     spill->is_open = true;
     fo_bytes block = fo_buf_bytes(&spill->block);
-    fo_extent extent = {spill->size, (int64_t)block.len, rows, checksum(block)};
+    fo_extent extent = {spill->size, (int64_t)block.len, rows, fo_crc32_of(block)};
     fo_buf_append(extents, &extent, sizeof extent);
     if (spill->block.failed || extents->failed)
         return fo_fail(err, FO_NO_MEMORY, "no memory to spill rows");
@@ -39,7 +37,7 @@ static fo_status load(fo_spill *spill, fo_extent extent, fo_error *err) {
     if (!to) return fo_fail(err, FO_NO_MEMORY, "no memory to read spilled rows");
     ssize_t got = pread(spill->file, to, (size_t)extent.size, extent.at);
     if (got < 0) return fo_fail(err, FO_IO, "cannot read spilled rows: %s", strerror(errno));
-    if (got != extent.size || checksum(fo_buf_bytes(&spill->block)) != extent.checksum)
+    if (got != extent.size || fo_crc32_of(fo_buf_bytes(&spill->block)) != extent.checksum)
         return fo_fail(err, FO_CORRUPT, "a spill file is damaged. Check Spark's local disks");
     return FO_OK;
 }

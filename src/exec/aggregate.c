@@ -8,7 +8,6 @@
  * new ones. So a group's rows are always added in their order, and no total is ever merged.
  */
 #include "column/gather.h"
-#include "column/prefix.h"
 #include "device/pool.h"
 #include "exec/buckets.h"
 #include "exec/groups.h"
@@ -39,8 +38,8 @@ static fo_status open_aggregate(fo_operator *op, const fo_node *description, fo_
                   *totals = fo_node_find(description, "totals");
     fo_schema schema;
     FO_TRY(fo_schema_parse(op, description, &schema, err));
-    FO_TRY(fo_schema_keys(op, &schema, keys, &self->keys, err));
-    self->column_count = self->key_count = fo_node_arity(keys);
+    FO_TRY(fo_schema_keys(&schema, keys, &self->keys, &self->key_count, err));
+    self->column_count = self->key_count;
     self->spilled = fo_buckets_of(&schema, self->keys, self->key_count);
     self->partial = fo_node_find(description, "partial") != NULL;
     self->totals = FO_NEW(&op->arena, fo_total, fo_node_arity(totals));
@@ -133,23 +132,15 @@ static void add(aggregate *self, const fo_batch *batch) {
     fo_batch_release(keys);
 }
 
-static fo_batch *rows_where(fo_stream *stream, fo_region *scratch, const fo_batch *batch,
-                            const uint8_t *marks, bool wanted) {
-    int64_t count = fo_count_rows(stream, marks, batch->rows, wanted);
-    if (count == 0) return NULL;
-    const uint32_t *rows = fo_select_rows(stream, scratch, marks, batch->rows, wanted, count);
-    return fo_batch_gather(stream, batch, rows, count);
-}
-
 static void add_or_spill(aggregate *self, const fo_batch *batch) {
     fo_stream *stream = self->op.stream;
     fo_batch *keys = fo_batch_pick(stream, batch, self->keys, self->key_count);
     if (!keys) return;
     const uint8_t *is_known = fo_groups_know(&self->groups, stream, keys->region, keys);
-    fo_batch *known = rows_where(stream, keys->region, batch, is_known, true);
+    fo_batch *known = fo_batch_filter(stream, batch, is_known, true);
     if (known) add(self, known);
     fo_batch_release(known);
-    fo_batch *unknown = rows_where(stream, keys->region, batch, is_known, false);
+    fo_batch *unknown = fo_batch_filter(stream, batch, is_known, false);
     fo_buckets_add(&self->spilled, stream, unknown);
     fo_batch_release(unknown);
     fo_batch_release(keys);

@@ -25,10 +25,7 @@ static fo_status open_ask(fo_operator *op, const fo_node *description, fo_error 
     FO_TRY(fo_schema_parse(op, description, &schema, err));
     const fo_node *needed = fo_node_find(description, "columns"),
                   *answers = fo_node_find(description, "answers");
-    self->needed = FO_NEW(&op->arena, size_t, fo_node_arity(needed));
-    if (!self->needed) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of columns");
-    FO_EACH_NODE (number, needed)
-        FO_TRY(fo_schema_column(&schema, number, &self->needed[self->needed_count++], err));
+    FO_TRY(fo_schema_columns(&schema, needed, &self->needed, &self->needed_count, err));
     self->answer_count = fo_node_arity(answers);
     return fo_sql_reps_parse(answers, &op->arena, &self->answer_reps, err);
 }

@@ -16,8 +16,7 @@ fo_column fo_comparable_bytes(fo_region *region, fo_bytes form, fo_column column
                                   NULL,
                                   FO_ZEROS(scratch, uint32_t, 1)};
     fo_stream_launch_builtin(stream, &fo_encode_nested, rows, &args);
-    fo_prefix_sum(stream, flat.offsets, rows);
-    if (flat.offsets) fo_stream_download(stream, &flat.size, flat.offsets + rows, sizeof flat.size);
+    flat.size = fo_prefix_total(stream, flat.offsets, rows);
     uint32_t too_large;
     fo_stream_download(stream, &too_large, args.too_large, sizeof too_large);
     if (too_large)

@@ -9,11 +9,6 @@ typedef struct draw {
     fo_batch *batch;
 } draw;
 
-static fo_status open_draw(fo_operator *op, const fo_node *description, fo_error *err) {
-    (void)op, (void)description, (void)err;
-    return FO_OK;
-}
-
 static bool are_rows_of(const fo_batch *batch, fo_bytes numbers) {
     if (!batch || numbers.len % sizeof(uint32_t)) return false;
     for (size_t at = 0; at < numbers.len; at += sizeof(uint32_t))
@@ -44,4 +39,4 @@ static fo_status step_draw(fo_operator *op, fo_event *event, fo_error *err) {
 
 static void close_draw(fo_operator *op) { fo_batch_release(((draw *)op)->batch); }
 
-const fo_operator_kind fo_draw_operator = {"draw", sizeof(draw), open_draw, step_draw, close_draw};
+const fo_operator_kind fo_draw_operator = {"draw", sizeof(draw), NULL, step_draw, close_draw};

@@ -54,8 +54,7 @@ static void take_input(generate *self, const fo_batch *batch) {
     if (!self->starts) return;
     fo_count_items_args args = counting(self);
     fo_stream_launch_builtin(stream, &fo_count_items, batch->rows, &args);
-    fo_prefix_sum(stream, self->starts, batch->rows);
-    fo_stream_download(stream, &self->total, self->starts + batch->rows, sizeof self->total);
+    self->total = fo_prefix_total(stream, self->starts, batch->rows);
 }
 
 static fo_batch *next_rows(generate *self) {

@@ -58,7 +58,7 @@ fo_status fo_operator_open(fo_stream *stream, fo_str description, fo_operator **
     op->stream = stream;
     op->arena = arena;
     op->description = description;
-    if ((status = op->kind->open(op, root, err)) != FO_OK) {
+    if (op->kind->open && (status = op->kind->open(op, root, err)) != FO_OK) {
         fo_operator_close(op);
         return status;
     }

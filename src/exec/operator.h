@@ -46,7 +46,7 @@ typedef struct fo_operator_kind {
     const char *name; /* the first word of its description */
     size_t size;      /* of its state, whose first member is the fo_operator */
     /* Reads the description, which lives as long as the operator. While planning there is no
-     * stream, and the only question is whether this returns FO_UNSUPPORTED. */
+     * stream, and the only question is whether this returns FO_UNSUPPORTED. May be NULL. */
     fo_status (*open)(fo_operator *op, const fo_node *description, fo_error *err);
     fo_status (*step)(fo_operator *op, fo_event *event, fo_error *err);
     void (*close)(fo_operator *op); /* may be NULL; also called after `open` has failed */

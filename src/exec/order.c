@@ -66,32 +66,36 @@ static fo_column ranks_of_text(fo_stream *stream, fo_region *region, fo_column t
     fo_groups distinct = {0};
     fo_region *scratch = fo_region_new(stream);
     const uint32_t *numbers = number_text(&distinct, stream, scratch, text, rows);
-    fo_batch *values = numbers ? fo_batch_slice(stream, distinct.keys, 0, distinct.count) : NULL;
-    if (values) {
+    if (numbers && distinct.keys) {
         /* A null comes first, so that its value is zero. */
-        fo_order by_value = {1, (size_t[]){0}, (bool[]){false}, (bool[]){true}, NULL};
-        fo_column places = {FO_I32, fo_groups_of_one(stream, scratch, values->rows), NULL};
-        fo_column ranks = fo_column_alloc(scratch, FO_I32, values->rows, false);
-        fo_column_scatter(stream, ranks, places, fo_order_sort(&by_value, stream, scratch, values),
-                          values->rows);
+        int64_t count = distinct.count;
+        const uint32_t *sorted =
+            fo_order_sort_column(stream, scratch, distinct.keys->columns[0], count, false);
+        fo_column places = {FO_I32, fo_groups_of_one(stream, scratch, count), NULL};
+        fo_column ranks = fo_column_alloc(scratch, FO_I32, count, false);
+        fo_column_scatter(stream, ranks, places, sorted, count);
         fo_column ranked = fo_column_alloc(region, FO_I32, rows, false);
         fo_column_gather(stream, ranked, ranks, numbers, rows);
         text = (fo_column){FO_I32, ranked.values, text.valid};
     }
-    fo_batch_release(values);
     fo_groups_release(&distinct);
     fo_region_release(scratch);
     return text;
 }
 
+fo_key_range fo_order_range(fo_stream *stream, fo_region *region, fo_column column, int64_t rows) {
+    fo_key_extent extent, *found = FO_ZEROS(region, fo_key_extent, 1);
+    FO_LAUNCH(stream, fo_measure_key, rows / ROWS_PER_THREAD + 1, column, rows, found);
+    fo_stream_download(stream, &extent, found, sizeof extent);
+    return (fo_key_range){extent.count ? ~extent.inverted_least : 0, extent.greatest,
+                          (int64_t)extent.count};
+}
+
 static fo_key_packing packing_of(fo_stream *stream, fo_region *region, fo_column column,
                                  int64_t rows) {
-    fo_key_extent extent, *found = FO_ZEROS(region, fo_key_extent, 1);
-    FO_LAUNCH(stream, fo_measure_key, rows / ROWS_PER_THREAD, column, rows, found);
-    fo_stream_download(stream, &extent, found, sizeof extent);
-    uint64_t least = FO_MIN(~extent.inverted_least, extent.greatest); /* all may be null */
-    int32_t unused = fo_leading_zeros((extent.greatest - least) | 1);
-    return (fo_key_packing){least, FO_MIN(unused, 8 * fo_rep_width(column.rep))};
+    fo_key_range range = fo_order_range(stream, region, column, rows);
+    int32_t unused = fo_leading_zeros((range.greatest - range.least) | 1);
+    return (fo_key_packing){range.least, FO_MIN(unused, 8 * fo_rep_width(column.rep))};
 }
 
 /* Narrows the keys that reach the prefix, if they do not fit it as they are. Says if they now do.
@@ -139,6 +143,17 @@ uint32_t *fo_order_sort(const fo_order *order, fo_stream *stream, fo_region *reg
     fo_stream_launch_builtin(stream, &fo_take_order, rows, &args);
     fo_region_release(scratch);
     return args.order;
+}
+
+uint32_t *fo_order_sort_column(fo_stream *stream, fo_region *region, fo_column column, int64_t rows,
+                               bool descending) {
+    fo_batch *batch = fo_batch_new(stream, 1, rows);
+    if (!batch) return NULL;
+    batch->columns[0] = column;
+    fo_order order = {1, (size_t[]){0}, &descending, (bool[]){true}, NULL};
+    uint32_t *sorted = fo_order_sort(&order, stream, region, batch);
+    fo_batch_release(batch);
+    return sorted;
 }
 
 uint32_t *fo_order_find_ranges(const fo_order *order, fo_stream *stream, fo_region *region,

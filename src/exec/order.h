@@ -24,6 +24,19 @@ const fo_sort_key *fo_order_keys(const fo_order *order, fo_region *region, const
 uint32_t *fo_order_sort(const fo_order *order, fo_stream *stream, fo_region *region,
                         const fo_batch *batch);
 
+/* The same by one column. Nulls come first. */
+uint32_t *fo_order_sort_column(fo_stream *stream, fo_region *region, fo_column column, int64_t rows,
+                               bool descending);
+
+/* Of the `count` values that are not null: the highest 64 bits of each, in a form that compares as
+ * an unsigned number. An integer has its sign bit flipped. */
+typedef struct fo_key_range {
+    uint64_t least, greatest;
+    int64_t count;
+} fo_key_range;
+
+fo_key_range fo_order_range(fo_stream *stream, fo_region *region, fo_column column, int64_t rows);
+
 /* For each row, how many of `bounds` come before it. Those are sorted, and have only the keys. */
 uint32_t *fo_order_find_ranges(const fo_order *order, fo_stream *stream, fo_region *region,
                                const fo_batch *batch, const fo_batch *bounds);

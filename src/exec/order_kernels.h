@@ -28,13 +28,13 @@ FO_INLINE fo_u128 fo_ordered_bits(const fo_column *column, int64_t row) {
         uint64_t bits = fo_f64_bits(fo_normalize_f64(fo_cell_real(column, row)));
         return (fo_u128)(bits >> 63 ? ~bits : bits | 1ULL << 63) << 64;
     }
-    return (fo_u128)fo_cell_wide(column, row) << (128 - 8 * fo_rep_width(column->rep)) ^ (fo_u128)1
-                                                                                             << 127;
+    fo_u128 at_top = (fo_u128)fo_cell_wide(column, row) << (128 - 8 * fo_rep_width(column->rep));
+    return at_top ^ (fo_u128)1 << 127;
 }
 
 /* The highest word of a key's ordered bits, at its greatest and, inverted, at its least. */
 typedef struct fo_key_extent {
-    uint64_t greatest, inverted_least;
+    uint64_t greatest, inverted_least, count;
 } fo_key_extent;
 
 typedef struct fo_measure_key_args {
@@ -48,14 +48,16 @@ FO_INLINE void fo_extend(fo_key_extent *extent, const fo_column *column, int64_t
     uint64_t word = (uint64_t)(fo_ordered_bits(column, row) >> 64);
     extent->greatest = FO_MAX(extent->greatest, word);
     extent->inverted_least = FO_MAX(extent->inverted_least, ~word);
+    extent->count++;
 }
 
 FO_KERNEL(fo_measure_key) {
-    fo_key_extent own = {0, 0};
+    fo_key_extent own = {0, 0, 0};
     fo_column column = args.column;
     FO_FOR_REP(column, FO_EACH (row, args.rows) fo_extend(&own, &column, row));
     fo_atomic_max64(&args.extent->greatest, own.greatest);
     fo_atomic_max64(&args.extent->inverted_least, own.inverted_least);
+    fo_grid_count(&args.extent->count, own.count);
 }
 
 /* A key's ordered bits, less `least` in their highest word, start with `unused` zeros. */

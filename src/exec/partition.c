@@ -50,9 +50,8 @@ static fo_status open_range(partition *self, const fo_schema *schema, const fo_n
 
 static fo_status open_hash(partition *self, const fo_schema *schema, const fo_node *rule,
                            fo_error *err) {
-    self->hash_key_count = fo_node_arity(rule);
+    FO_TRY(fo_schema_keys(schema, rule, &self->hash_keys, &self->hash_key_count, err));
     if (!self->hash_key_count) return fo_fail(err, FO_UNSUPPORTED, "a shuffle has no keys to hash");
-    FO_TRY(fo_schema_keys(&self->op, schema, rule, &self->hash_keys, err));
     self->forms = FO_NEW(&self->op.arena, fo_bytes, self->hash_key_count);
     if (!self->forms) return fo_fail(err, FO_NO_MEMORY, "no memory for a shuffle's keys");
     for (size_t k = 0; k < self->hash_key_count; k++)

@@ -7,11 +7,7 @@ fo_status fo_rewrite_parse(fo_operator *op, const fo_node *description, fo_rewri
     const fo_node *columns = fo_node_find(description, "columns"),
                   *devices = fo_node_find(description, "devices");
     FO_TRY(fo_schema_parse(op, description, &out->schema, err));
-    out->arguments = FO_NEW(&op->arena, size_t, fo_node_arity(columns));
-    if (!out->arguments) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of columns");
-    FO_EACH_NODE (number, columns)
-        FO_TRY(fo_schema_column(&out->schema, number, &out->arguments[out->argument_count++], err));
-
+    FO_TRY(fo_schema_columns(&out->schema, columns, &out->arguments, &out->argument_count, err));
     fo_sql_type result;
     FO_TRY(fo_sql_type_parse(fo_node_value(description, "result"), &result, err));
     if (result.kind == FO_SQL_NESTED || result.kind == FO_SQL_DECIMAL)

@@ -4,11 +4,6 @@
 #include "exec/operator.h"
 #include "exec/partition_kernels.h"
 
-static fo_status open_row_keys(fo_operator *op, const fo_node *description, fo_error *err) {
-    (void)op, (void)description, (void)err;
-    return FO_OK;
-}
-
 static fo_status step_row_keys(fo_operator *op, fo_event *event, fo_error *err) {
     if (!op->has_input) return fo_operator_await(op, event);
     const fo_batch *input = op->in.batch;
@@ -24,5 +19,5 @@ static fo_status step_row_keys(fo_operator *op, fo_event *event, fo_error *err) 
     return fo_operator_emit(op, keyed, event, err);
 }
 
-const fo_operator_kind fo_row_keys_operator = {"row-keys", sizeof(fo_operator), open_row_keys,
-                                               step_row_keys, NULL};
+const fo_operator_kind fo_row_keys_operator = {"row-keys", sizeof(fo_operator), NULL, step_row_keys,
+                                               NULL};

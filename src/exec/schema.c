@@ -31,10 +31,18 @@ fo_status fo_schema_key(const fo_schema *schema, const fo_node *number, size_t *
     return fo_schema_form(schema, *out, &form, err);
 }
 
-fo_status fo_schema_keys(fo_operator *op, const fo_schema *schema, const fo_node *list,
-                         size_t **out, fo_error *err) {
-    size_t *keys = *out = FO_NEW(&op->arena, size_t, fo_node_arity(list));
-    if (!keys) return fo_fail(err, FO_NO_MEMORY, "no memory for an operator's keys");
-    FO_EACH_NODE (number, list) FO_TRY(fo_schema_key(schema, number, keys++, err));
+fo_status fo_schema_columns(const fo_schema *schema, const fo_node *list, size_t **out,
+                            size_t *count, fo_error *err) {
+    size_t *next = *out = FO_NEW(schema->arena, size_t, fo_node_arity(list));
+    if (!next) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of columns");
+    FO_EACH_NODE (number, list) FO_TRY(fo_schema_column(schema, number, next++, err));
+    *count = fo_node_arity(list);
     return FO_OK;
+}
+
+fo_status fo_schema_keys(const fo_schema *schema, const fo_node *list, size_t **out, size_t *count,
+                         fo_error *err) {
+    size_t key;
+    FO_EACH_NODE (number, list) FO_TRY(fo_schema_key(schema, number, &key, err));
+    return fo_schema_columns(schema, list, out, count, err);
 }

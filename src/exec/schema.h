@@ -21,8 +21,11 @@ fo_status fo_schema_form(const fo_schema *schema, size_t column, fo_bytes *out, 
 /* A column whose values will be compared or hashed. Nested values are equal if their bytes are, as
  * in Spark, whose plans normalize the floats and maps within such keys. */
 fo_status fo_schema_key(const fo_schema *schema, const fo_node *number, size_t *out, fo_error *err);
-/* Such a column for each item that follows the name of `list`. */
-fo_status fo_schema_keys(fo_operator *op, const fo_schema *schema, const fo_node *list,
-                         size_t **out, fo_error *err);
+
+/* The same for each item that follows the name of `list`. `out` lives as long as the operator. */
+fo_status fo_schema_columns(const fo_schema *schema, const fo_node *list, size_t **out,
+                            size_t *count, fo_error *err);
+fo_status fo_schema_keys(const fo_schema *schema, const fo_node *list, size_t **out, size_t *count,
+                         fo_error *err);
 
 #endif

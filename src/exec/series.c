@@ -34,22 +34,14 @@ typedef struct series {
     bool must_raise;
 } series;
 
-static fo_status read_columns(fo_operator *op, const fo_schema *schema, const fo_node *list,
-                              columns *out, fo_error *err) {
-    out->at = FO_NEW(&op->arena, size_t, fo_node_arity(list));
-    if (!out->at) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of columns");
-    FO_EACH_NODE (number, list)
-        FO_TRY(fo_schema_column(schema, number, &out->at[out->count++], err));
-    return FO_OK;
-}
-
 static fo_status open_series(fo_operator *op, const fo_node *description, fo_error *err) {
     series *self = (series *)op;
     fo_schema schema;
     FO_TRY(fo_schema_parse(op, description, &schema, err));
-    FO_TRY(
-        read_columns(op, &schema, fo_node_find(description, "arguments"), &self->arguments, err));
-    FO_TRY(read_columns(op, &schema, fo_node_find(description, "watched"), &self->watched, err));
+    FO_TRY(fo_schema_columns(&schema, fo_node_find(description, "arguments"), &self->arguments.at,
+                             &self->arguments.count, err));
+    FO_TRY(fo_schema_columns(&schema, fo_node_find(description, "watched"), &self->watched.at,
+                             &self->watched.count, err));
     self->run = fo_node_int(fo_node_value(description, "rows"), 0);
     const fo_node *segment = fo_node_value(description, "segment");
     if (self->run <= 0 || self->run > INT32_MAX || !segment || !segment->atom.data)

@@ -128,11 +128,6 @@ const uint32_t *fo_rows_by_group(fo_stream *stream, fo_region *region, const uin
     if (group_count == 1) return fo_groups_of_one(stream, region, rows);
     if (!stream->device->is_gpu || group_count <= MOST_GPU_BUCKETS)
         return fo_bucket_rows(stream, region, groups, rows, group_count, NULL);
-    fo_batch *keys = fo_batch_new(stream, 1, rows);
-    if (!keys) return NULL;
-    keys->columns[0] = (fo_column){FO_I32, (void *)groups, NULL};
-    fo_order by_group = {1, (size_t[]){0}, (bool[]){false}, (bool[]){false}, NULL};
-    const uint32_t *order = fo_order_sort(&by_group, stream, region, keys);
-    fo_batch_release(keys);
-    return order;
+    fo_column keys = {FO_I32, (void *)groups, NULL};
+    return fo_order_sort_column(stream, region, keys, rows, false);
 }

@@ -142,8 +142,7 @@ static void add_list(fo_arrow_layout *layout, const fo_node *type, fo_column col
                                  .starts = FO_ZEROS(layout->region, int64_t, rows + 1)};
     if (!items.starts) return;
     fo_stream_launch_builtin(stream, &fo_count_items, rows, &items);
-    if (rows) fo_prefix_sum(stream, items.starts, rows);
-    fo_stream_download(stream, &items.count, items.starts + rows, sizeof items.count);
+    items.count = fo_prefix_total(stream, items.starts, rows);
     fo_array_node node = start_node(layout, column, rows, 2);
     node.child_count = 1;
     node.buffers[1] = add_offsets(layout, items.starts, rows, items.count);

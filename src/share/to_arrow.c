@@ -27,13 +27,9 @@ static fo_status open_to_arrow(fo_operator *op, const fo_node *description, fo_e
     self->rows = fo_node_int(fo_node_value(description, "rows"), 0);
     self->most_bytes = fo_node_int(fo_node_value(description, "bytes"), 0);
     if (self->rows < 1) return fo_fail(err, FO_UNSUPPORTED, "its batches have no set size");
-    self->columns = FO_NEW(&op->arena, size_t, fo_node_arity(columns));
-    if (!self->columns) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of columns");
-    FO_EACH_NODE (number, columns) {
-        size_t *column = &self->columns[self->column_count++];
-        FO_TRY(fo_schema_column(&self->schema, number, column, err));
-        FO_TRY(fo_arrow_check(fo_node_at(self->schema.types, *column + 1), err));
-    }
+    FO_TRY(fo_schema_columns(&self->schema, columns, &self->columns, &self->column_count, err));
+    for (size_t c = 0; c < self->column_count; c++)
+        FO_TRY(fo_arrow_check(fo_node_at(self->schema.types, self->columns[c] + 1), err));
     return FO_OK;
 }
 

@@ -36,8 +36,7 @@ fo_pair_list fo_pair_list_start(const fo_join_table *table, fo_stream *stream, f
     args.settled = choice.settled;
     args.pads = choice.pads;
     fo_stream_launch_builtin(stream, &fo_count_pairs, rows, &args);
-    fo_prefix_sum(stream, starts, rows);
-    if (starts) fo_stream_download(stream, &list.count, starts + rows, sizeof list.count);
+    list.count = fo_prefix_total(stream, starts, rows);
     return list;
 }
 

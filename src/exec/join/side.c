@@ -5,15 +5,6 @@
 
 static const char *const role_names[] = {"inner", "outer", "semi", "anti", "exists", "unseen"};
 
-static fo_status parse_columns(fo_operator *op, const fo_schema *schema, const fo_node *list,
-                               fo_join_columns *out, fo_error *err) {
-    *out = (fo_join_columns){FO_NEW(&op->arena, size_t, fo_node_arity(list)), 0};
-    if (!out->positions) return fo_fail(err, FO_NO_MEMORY, "no memory for a join");
-    FO_EACH_NODE (number, list)
-        FO_TRY(fo_schema_column(schema, number, &out->positions[out->count++], err));
-    return FO_OK;
-}
-
 fo_status fo_join_side_parse(fo_operator *op, const fo_node *description, fo_join_side *out,
                              fo_error *err) {
     const fo_node *role = fo_node_at(description, 1), *keys = fo_node_find(description, "keys");
@@ -21,10 +12,11 @@ fo_status fo_join_side_parse(fo_operator *op, const fo_node *description, fo_joi
         if (out->role == FO_JOIN_UNSEEN)
             return fo_fail(err, FO_INVALID, "a join's side has no role");
     FO_TRY(fo_schema_parse(op, description, &out->schema, err));
-    FO_TRY(fo_schema_keys(op, &out->schema, keys, &out->keys.positions, err));
-    out->keys.count = fo_node_arity(keys);
-    FO_TRY(parse_columns(op, &out->schema, fo_node_find(description, "tested"), &out->tested, err));
-    return parse_columns(op, &out->schema, fo_node_find(description, "given"), &out->given, err);
+    FO_TRY(fo_schema_keys(&out->schema, keys, &out->keys.positions, &out->keys.count, err));
+    FO_TRY(fo_schema_columns(&out->schema, fo_node_find(description, "tested"),
+                             &out->tested.positions, &out->tested.count, err));
+    return fo_schema_columns(&out->schema, fo_node_find(description, "given"),
+                             &out->given.positions, &out->given.count, err);
 }
 
 void fo_join_side_clear(fo_join_side *side) {

@@ -15,29 +15,24 @@ static bool is_one_integer(const fo_batch *keys) {
 
 /* Gives the number of keys that are not null, or -1 if they are too far apart. */
 static int64_t fill_bitmap(fo_join_table *table, fo_stream *stream, fo_column key) {
-    fo_measure_keys_args args = {key, table->rows,
-                                 .extent = FO_ZEROS(table->region, fo_key_extent, 1)};
-    fo_key_extent extent;
-    fo_stream_launch_builtin(stream, &fo_measure_keys, table->rows, &args);
-    fo_stream_download(stream, &extent, args.extent, sizeof extent);
-    uint64_t distance = extent.count ? extent.greatest - ~extent.least_inverted : 0;
-    if (distance > FO_MAX(extent.count * SPAN_PER_ROW, SMALL_SPAN)) return -1;
+    fo_key_range range = fo_order_range(stream, table->region, key, table->rows);
+    int unused = 64 - 8 * fo_rep_width(key.rep); /* the bits below a key, in that range */
+    uint64_t distance = (range.greatest - range.least) >> unused;
+    if (distance > (uint64_t)FO_MAX(range.count * SPAN_PER_ROW, SMALL_SPAN)) return -1;
 
     fo_region *scratch = fo_region_new(stream);
-    table->least = args.least = ~extent.least_inverted;
+    table->least = (uint64_t)((int64_t)(range.least ^ 1ULL << 63) >> unused);
     table->span = distance + 1;
+    fo_set_key_bits_args args = {key, table->rows, .least = table->least};
     args.words = (int64_t)(table->span / 32 + 1);
     table->bitmap = args.bitmap = FO_ZEROS(table->region, uint64_t, args.words);
     args.ranks = FO_ALLOC(scratch, int64_t, args.words + 1);
     fo_stream_launch_builtin(stream, &fo_set_key_bits, table->rows, &args);
     fo_stream_launch_builtin(stream, &fo_count_key_bits, args.words, &args);
-    fo_prefix_sum(stream, args.ranks, args.words);
+    table->group_count = (uint32_t)fo_prefix_total(stream, args.ranks, args.words);
     fo_stream_launch_builtin(stream, &fo_rank_words, args.words, &args);
-    int64_t distinct = 0;
-    if (args.ranks) fo_stream_download(stream, &distinct, args.ranks + args.words, sizeof distinct);
-    table->group_count = (uint32_t)distinct;
     fo_region_release(scratch);
-    return (int64_t)extent.count;
+    return range.count;
 }
 
 /* Rows with a null key are put in `null_group`. */
@@ -73,17 +68,10 @@ static void list_single_members(fo_join_table *table, fo_stream *stream) {
 
 /* Threads that share cursors would order the members by chance, so a card sorts them. */
 static uint32_t *sort_members(const fo_join_table *table, fo_stream *stream, bool reversed) {
-    fo_batch *groups = fo_batch_new(stream, 1, table->rows);
-    if (!groups) return NULL;
-    groups->columns[0] = (fo_column){FO_I32, (void *)table->groups, NULL};
-    fo_order order = {.count = 1,
-                      .columns = (size_t[]){0},
-                      .descending = &reversed,
-                      .nulls_first = (bool[]){false}};
-    uint32_t *members = fo_order_sort(&order, stream, table->region, groups);
+    fo_column groups = {FO_I32, (void *)table->groups, NULL};
+    uint32_t *members = fo_order_sort_column(stream, table->region, groups, table->rows, reversed);
     if (reversed)
         FO_LAUNCH(stream, fo_reverse_members, table->rows, .rows = table->rows, .members = members);
-    fo_batch_release(groups);
     return members;
 }
 

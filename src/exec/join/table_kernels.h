@@ -8,47 +8,23 @@
 #include "runtime/cell.h"
 #include "runtime/grid.h"
 
-typedef struct fo_key_extent {
-    uint64_t greatest, least_inverted, count;
-} fo_key_extent;
-
-typedef struct fo_measure_keys_args {
+typedef struct fo_set_key_bits_args {
     fo_column key;
     int64_t rows;
-    fo_key_extent *extent;
     uint64_t least, span, *bitmap;
     int64_t *ranks, words;
     uint32_t *groups, missing;
-} fo_measure_keys_args, fo_set_key_bits_args, fo_count_key_bits_args, fo_rank_words_args,
-    fo_rank_keys_args;
+} fo_set_key_bits_args, fo_count_key_bits_args, fo_rank_words_args, fo_rank_keys_args;
 
-/* Keeps the order of signed keys. */
-FO_INLINE uint64_t fo_unsigned_key(const fo_column *key, int64_t row) {
-    return (uint64_t)fo_cell_integer(key, row) ^ 1ULL << 63;
-}
-
-FO_INLINE void fo_raise_to(uint64_t *at, uint64_t value) {
-    for (uint64_t seen = *at; seen < value;) seen = fo_atomic_swap_if64(at, seen, value);
-}
-
-FO_KERNEL(fo_measure_keys) {
-    fo_key_extent own = {0, 0, 0};
-    FO_EACH (row, args.rows) {
-        if (!fo_is_valid(&args.key, row)) continue;
-        uint64_t key = fo_unsigned_key(&args.key, row);
-        own.greatest = FO_MAX(own.greatest, key);
-        own.least_inverted = FO_MAX(own.least_inverted, ~key);
-        own.count++;
-    }
-    fo_raise_to(&args.extent->greatest, own.greatest);
-    fo_raise_to(&args.extent->least_inverted, own.least_inverted);
-    fo_grid_count(&args.extent->count, own.count);
+/* A key below the least wraps around, to a place beyond the greatest. */
+FO_INLINE uint64_t fo_place_of_key(const fo_column *key, int64_t row, uint64_t least) {
+    return (uint64_t)fo_cell_integer(key, row) - least;
 }
 
 FO_KERNEL(fo_set_key_bits) {
     FO_EACH (row, args.rows) {
         if (!fo_is_valid(&args.key, row)) continue;
-        uint64_t place = fo_unsigned_key(&args.key, row) - args.least, bit = 1ULL << place % 32;
+        uint64_t place = fo_place_of_key(&args.key, row, args.least), bit = 1ULL << place % 32;
         uint64_t *word = &args.bitmap[place / 32];
         for (uint64_t seen = *word; !(seen & bit);)
             seen = fo_atomic_swap_if64(word, seen, seen | bit);
@@ -63,10 +39,10 @@ FO_KERNEL(fo_rank_words) {
     FO_EACH (i, args.words) args.bitmap[i] |= (uint64_t)args.ranks[i] << 32;
 }
 
-/* Without branches, since whether a key is there is hard to predict. No key has the place `span`.
- */
-FO_INLINE uint32_t fo_rank_of_key(const fo_rank_keys_args *args, uint64_t key) {
-    uint64_t place = FO_MIN(key - args->least, args->span), word = args->bitmap[place / 32];
+/* Without branches, as whether a key is there is hard to predict. No key has the place `span`. */
+FO_INLINE uint32_t fo_rank_of_place(const fo_rank_keys_args *args, uint64_t place) {
+    place = FO_MIN(place, args->span);
+    uint64_t word = args->bitmap[place / 32];
     uint32_t up_to_key = (uint32_t)word << (31 - place % 32);
     uint32_t rank = (uint32_t)(word >> 32) + (uint32_t)fo_popcount(up_to_key) - 1;
     uint32_t absent = (up_to_key >> 31) - 1;
@@ -76,7 +52,7 @@ FO_INLINE uint32_t fo_rank_of_key(const fo_rank_keys_args *args, uint64_t key) {
 FO_VECTOR_KERNEL(fo_rank_keys) {
     fo_column key = args.key;
     FO_FOR_REP(key, FO_EACH (row, args.rows) args.groups[row] =
-                        fo_rank_of_key(&args, fo_unsigned_key(&key, row)));
+                        fo_rank_of_place(&args, fo_place_of_key(&key, row, args.least)));
 }
 
 typedef struct fo_regroup_nulls_args {

@@ -128,7 +128,7 @@ static fo_status parse_bag(fo_total *total, const fo_schema *schema, const fo_no
     return FO_OK;
 }
 
-/* An entry for each row whose value is not null. */
+/* An entry for each row whose value is not null, or NULL if there is none. */
 static fo_batch *entries_of_rows(const fo_total *total, fo_stream *stream, const fo_batch *batch,
                                  const uint32_t *groups) {
     fo_batch *all = fo_batch_new(stream, total->input_count + 1, batch->rows);
@@ -140,10 +140,8 @@ static fo_batch *entries_of_rows(const fo_total *total, fo_stream *stream, const
         all->columns[FO_ENTRY_VALUE + i].valid = NULL;
     }
     const uint8_t *valid = fo_total_input(total, batch, 0).valid;
-    int64_t count = valid ? fo_count_rows(stream, valid, batch->rows, true) : batch->rows;
-    if (count == batch->rows) return all;
-    const uint32_t *rows = fo_select_rows(stream, all->region, valid, batch->rows, true, count);
-    fo_batch *entries = fo_batch_gather(stream, all, rows, count);
+    if (!valid) return all;
+    fo_batch *entries = fo_batch_filter(stream, all, valid, true);
     fo_batch_release(all);
     return entries;
 }

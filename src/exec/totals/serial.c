@@ -53,8 +53,7 @@ fo_batch *fo_serial_read(fo_serial serial, fo_stream *stream, fo_column buffers,
         .firsts = FO_ALLOC(scratch, int64_t, rows + 1),
     };
     fo_stream_launch_builtin(stream, &fo_count_entries, rows, &args);
-    fo_prefix_sum(stream, args.firsts, rows);
-    if (args.firsts) fo_stream_download(stream, &args.count, args.firsts + rows, sizeof args.count);
+    args.count = fo_prefix_total(stream, args.firsts, rows);
     fo_batch *entries = fo_batch_new(stream, FO_ENTRY_WEIGHT + is_tally, args.count);
     if (entries) read_entries(serial, stream, &args, entries);
     fo_region_release(scratch);
@@ -66,11 +65,8 @@ static int64_t measure(fo_stream *stream, fo_measure_entries_args *args) {
     fo_stream_launch_builtin(stream, &fo_measure_entries, args->count, args);
     fo_prefix_sum(stream, args->offsets, args->count);
     fo_stream_launch_builtin(stream, &fo_measure_groups, args->group_count, args);
-    fo_prefix_sum(stream, args->places, args->group_count);
-    int64_t size = 0;
+    int64_t size = fo_prefix_total(stream, args->places, args->group_count);
     uint32_t too_large;
-    if (args->places)
-        fo_stream_download(stream, &size, args->places + args->group_count, sizeof size);
     fo_stream_download(stream, &too_large, args->too_large, sizeof too_large);
     if (too_large)
         fo_error_set(&stream->error, FO_NO_MEMORY,

@@ -3,7 +3,6 @@
  * its cutoff, and a new row that comes after its cutoff is turned away without being sorted. */
 #include "column/gather.h"
 #include "column/pile.h"
-#include "column/prefix.h"
 #include "exec/groups.h"
 #include "exec/result.h"
 #include "exec/window/group_limit_kernels.h"
@@ -43,16 +42,11 @@ static fo_status open_group_limit(fo_operator *op, const fo_node *description, f
     return fo_window_keys_parse(op, &schema, description, &self->keys, err);
 }
 
-/* The marked rows, or NULL if there are none. */
+/* A copy of the marked rows, or NULL if there are none. */
 static fo_batch *marked(fo_stream *stream, const fo_batch *batch, const uint8_t *marks) {
-    int64_t count = fo_count_rows(stream, marks, batch->rows, true);
-    if (count == 0) return NULL;
-    fo_region *scratch = fo_region_new(stream);
-    const uint32_t *rows = fo_select_rows(stream, scratch, marks, batch->rows, true, count);
-    fo_batch *selected = fo_batch_gather(stream, batch, rows, count);
+    fo_batch *selected = fo_batch_filter(stream, batch, marks, true);
     fo_batch *owned = fo_batch_clone(stream, selected);
     fo_batch_release(selected);
-    fo_region_release(scratch);
     return owned;
 }
 

@@ -9,9 +9,7 @@ static uint32_t *look_up(fo_groups *groups, fo_region *region, fo_column values,
     fo_stream *stream = fo_region_stream(region);
     fo_batch *keys = fo_batch_new(stream, 1, count);
     if (!keys) return NULL;
-    /* By their bits, or the two zeros would become one. */
-    values.rep = values.rep == FO_F32 ? FO_I32 : values.rep == FO_F64 ? FO_I64 : values.rep;
-    keys->columns[0] = values;
+    keys->columns[0] = fo_column_as_bits(values);
     uint32_t *indices = fo_groups_find(groups, stream, region, keys);
     fo_batch_release(keys);
     return stream->error.status == FO_OK ? indices : NULL;

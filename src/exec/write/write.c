@@ -37,10 +37,8 @@ static fo_status open_writer(fo_operator *op, const fo_node *description, fo_err
                   *keys = fo_node_find(description, "keys");
     fo_schema schema;
     FO_TRY(fo_schema_parse(op, description, &schema, err));
-    FO_TRY(fo_schema_keys(op, &schema, data, &self->data, err));
-    FO_TRY(fo_schema_keys(op, &schema, keys, &self->keys, err));
-    self->data_count = fo_node_arity(data);
-    self->key_count = fo_node_arity(keys);
+    FO_TRY(fo_schema_keys(&schema, data, &self->data, &self->data_count, err));
+    FO_TRY(fo_schema_keys(&schema, keys, &self->keys, &self->key_count, err));
     self->most_file_rows = fo_node_int(fo_node_value(description, "file-rows"), INT64_MAX);
     FO_TRY(fo_row_group_open(&self->group, op->stream, description, &op->arena, err));
     const fo_field_tree *tree = &self->group.tree;
@@ -50,11 +48,6 @@ static fo_status open_writer(fo_operator *op, const fo_node *description, fo_err
 }
 
 /* Spark tells keys apart by their bytes. */
-static fo_column as_bits(fo_column key) {
-    key.rep = key.rep == FO_F32 ? FO_I32 : key.rep == FO_F64 ? FO_I64 : key.rep;
-    return key;
-}
-
 static int64_t find_changes(writer *self, fo_region *region, const uint32_t **changes) {
     fo_stream *stream = self->op.stream;
     fo_batch *keys = fo_batch_pick(stream, self->input, self->keys, self->key_count);
@@ -62,9 +55,9 @@ static int64_t find_changes(writer *self, fo_region *region, const uint32_t **ch
     int64_t rows = keys->rows;
     uint8_t *marks = FO_ZEROS(region, uint8_t, rows);
     for (size_t k = 0; k < self->key_count; k++)
-        FO_LAUNCH(stream, fo_mark_changes, rows, as_bits(keys->columns[k]),
-                  self->last_keys ? as_bits(self->last_keys->columns[k]) : (fo_column){0}, rows,
-                  marks);
+        FO_LAUNCH(stream, fo_mark_changes, rows, fo_column_as_bits(keys->columns[k]),
+                  self->last_keys ? fo_column_as_bits(self->last_keys->columns[k]) : (fo_column){0},
+                  rows, marks);
     int64_t count = fo_count_rows(stream, marks, rows, true);
     *changes = fo_select_rows(stream, region, marks, rows, true, count);
 

@@ -1,6 +1,7 @@
 #include "formats/parquet/field.h"
 
 #include "front/sql/type.h"
+#include "runtime/wide.h"
 
 enum { MAX_EXPONENT = 38, MAX_FACTOR = 1000, MAX_LEVEL = 200 };
 
@@ -22,12 +23,6 @@ static const struct {
     [FO_STORED_BYTES] = {"bytes", 0, FO_TEXT, INTEGERS | BIT(FO_TEXT)},
     [FO_STORED_FIXED] = {"fixed", 0, FO_TEXT, INTEGERS | BIT(FO_TEXT)},
 };
-
-static fo_i128 power_of_ten(int64_t exponent) {
-    fo_i128 power = 1;
-    while (exponent-- > 0) power *= 10;
-    return power;
-}
 
 static int64_t largest_integer(fo_rep rep) {
     return rep == FO_I8    ? INT8_MAX
@@ -54,10 +49,11 @@ static bool parse_arithmetic(const fo_node *node, fo_sql_type type, fo_conversio
     int64_t factor = fo_node_int(fo_node_at(times, 1), 1);
     int64_t exponent = fo_node_int(fo_node_at(times, 2), 0);
     if (factor < 1 || factor > MAX_FACTOR || exponent < 0 || exponent > MAX_EXPONENT ||
-        __builtin_mul_overflow(power_of_ten(exponent), factor, &how->factor))
+        __builtin_mul_overflow((fo_i128)fo_power_of_ten((int32_t)exponent), factor, &how->factor))
         return false;
     bool decimal = type.kind == FO_SQL_DECIMAL;
-    fo_i128 most = decimal ? power_of_ten(type.precision) - 1 : largest_integer(how->rep);
+    fo_i128 most =
+        decimal ? (fo_i128)fo_power_of_ten(type.precision) - 1 : largest_integer(how->rep);
     how->most = most / how->factor;
     how->least = (least ? fo_node_int(least, 0) : decimal ? -most : -most - 1) / how->factor;
     how->same_bits = stored_types[how->stored].native == how->rep && how->rep != FO_TEXT &&

@@ -25,8 +25,7 @@ static const int64_t *find_places(const nesting *self, const fo_field *field, co
     if (!places) return NULL;
     FO_LAUNCH(self->stream, fo_mark_starts, leaf->entries, *leaf, field->depth, field->floor,
               places);
-    fo_prefix_sum(self->stream, places, leaf->entries);
-    fo_stream_download(self->stream, count, places + leaf->entries, sizeof *count);
+    *count = fo_prefix_total(self->stream, places, leaf->entries);
     return places;
 }
 
@@ -69,11 +68,10 @@ static void write_values(const nesting *self, const fo_column *children, int64_t
 static fo_status pack(nesting *self, const fo_column *children, fo_error *err) {
     const fo_column *on_device =
         fo_columns_upload(self->scratch, children, self->field->child_count);
-    int64_t size, *offsets = FO_ALLOC(self->scratch, int64_t, self->count + 1);
+    int64_t *offsets = FO_ALLOC(self->scratch, int64_t, self->count + 1);
     FO_TRY(fo_stream_check(self->stream, err));
     write_values(self, on_device, offsets, NULL);
-    fo_prefix_sum(self->stream, offsets, self->count);
-    fo_stream_download(self->stream, &size, offsets + self->count, sizeof size);
+    int64_t size = fo_prefix_total(self->stream, offsets, self->count);
     if (size > INT32_MAX)
         return fo_fail(err, FO_UNSUPPORTED, "a few pages hold more than 2 GiB of nested values");
     uint8_t *bytes = FO_ZEROS(self->region, uint8_t, size);

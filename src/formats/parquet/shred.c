@@ -6,13 +6,11 @@
 /* Finds where each collection's entries go, and gives how many there are. */
 static int64_t place_entries(fo_region *region, fo_shred_field_args *args) {
     fo_stream *stream = fo_region_stream(region);
-    int64_t parents = args->parent.entries, entries = 0;
+    int64_t parents = args->parent.entries;
     args->firsts = FO_ALLOC(region, int64_t, parents + 1);
     if (!args->firsts) return 0;
     fo_stream_launch_builtin(stream, &fo_count_entries, parents, args);
-    fo_prefix_sum(stream, args->firsts, parents);
-    fo_stream_download(stream, &entries, args->firsts + parents, sizeof entries);
-    return entries;
+    return fo_prefix_total(stream, args->firsts, parents);
 }
 
 static void descend(fo_region *region, const fo_field *field, fo_leaf own, fo_leaf *leaves) {
