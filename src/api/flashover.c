@@ -1,5 +1,6 @@
 /* flashover.c: the entry points that concern the process and the planner. */
 #include "api/report.h"
+#include "device/builtin.h"
 #include "device/module.h"
 #include "device/settings.h"
 #include "device/speed.h"
@@ -33,7 +34,7 @@ void fo_warm_up(const char *name, int tasks) {
     fo_device *device;
     fo_error met_again_at_first_use;
     if (fo_device_get(name, &device, &met_again_at_first_use) != FO_OK || tasks < 1) return;
-    fo_module_start_builtins(device);
+    fo_builtin_start_all(device);
     /* A closed queue is kept for the next task, with its pinned memory. */
     fo_stream *streams = calloc((size_t)tasks, sizeof *streams);
     int opened = 0;
@@ -78,16 +79,9 @@ void fo_close_store(void) {
 }
 
 void fo_trim(fo_report *report) {
-    static const char *const names[] = {"cpu", "gpu"};
     fo_module_settle();
     fo_buf text = {0};
-    for (size_t i = 0; i < FO_COUNT(names); i++) {
-        fo_device *device = fo_device_if_open(names[i]);
-        if (!device) continue;
-        device->ops->trim(device);
-        fo_buf_printf(&text, "%s%lld MiB on %s", text.len ? "; " : "",
-                      (long long)(device->memory_peak >> 20), device->name);
-    }
+    fo_devices_trim(&text);
     fo_report_status(report, FO_OK, NULL, &text);
 }
 

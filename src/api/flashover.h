@@ -33,8 +33,7 @@ FO_API void fo_report_release(fo_report *report);
  *   spillDirs           folders to spill to, one on each line; by default nothing spills */
 FO_API int fo_configure(const char *name, const char *value, fo_report *report);
 
-/* Opens "cpu" or "gpu" and finds its compiler. Reports both, or what is missing and how to get it.
- */
+/* Opens "cpu" or "gpu" and finds its compiler. Reports both, or how to get what is missing. */
 FO_API int fo_probe(const char *device, fo_report *report);
 /* Starts, in the background, what `tasks` tasks at once will need: kernels and pinned memory. */
 FO_API void fo_warm_up(const char *device, int tasks);

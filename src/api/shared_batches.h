@@ -6,7 +6,7 @@
 
 typedef struct fo_shared fo_shared;
 
-/* Frees the batches of this owner's `share` operators that nobody has opened. */
+/* Frees this owner's batches and answers that nobody has opened. */
 FO_API void fo_batches_withdraw(int64_t owner);
 
 /* Maps the batch of a ticket. Only one call for each ticket succeeds. */
@@ -35,7 +35,7 @@ FO_API int fo_batch_to_arrow(fo_shared *batch, void *out, fo_report *report);
 FO_API void fo_array_release(void *array);
 
 /* Each reports the ticket by which a `columnar` operator takes a copy of an ArrowDeviceArray or a
- * DLManagedTensor; see share/answer.h. A tensor's owner is 0. */
+ * DLManagedTensor; see share/answer.h. */
 FO_API int fo_array_offer(const void *array, int bits, int64_t rows, int64_t owner,
                           fo_report *report);
 FO_API int fo_tensor_offer(const void *tensor, int type_code, int bits, int64_t rows, int64_t owner,

@@ -8,6 +8,7 @@
 #include <string.h>
 
 typedef struct slot {
+    const char *name;
     pthread_mutex_t lock; /* one each, so that the CPU does not wait for a card to open */
     fo_status (*open)(fo_device **out, fo_error *err);
     fo_device *_Atomic device;
@@ -15,12 +16,16 @@ typedef struct slot {
     int version; /* of the settings with which it failed to open, or was fitted */
 } slot;
 
-static slot slots[2] = {
-    {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cpu_open},
-    {.lock = PTHREAD_MUTEX_INITIALIZER, .open = fo_cuda_open},
+static slot slots[] = {
+    {"cpu", PTHREAD_MUTEX_INITIALIZER, .open = fo_cpu_open},
+    {"gpu", PTHREAD_MUTEX_INITIALIZER, .open = fo_cuda_open},
 };
 
-static slot *slot_of(const char *name) { return &slots[strcmp(name, "gpu") == 0]; }
+static slot *slot_of(const char *name) {
+    size_t i = FO_COUNT(slots) - 1;
+    while (i > 0 && strcmp(slots[i].name, name) != 0) i--;
+    return &slots[i];
+}
 
 static void open_once(slot *s) {
     fo_device *device;
@@ -52,4 +57,12 @@ fo_status fo_device_get(const char *name, fo_device **out, fo_error *err) {
     return FO_OK;
 }
 
-fo_device *fo_device_if_open(const char *name) { return slot_of(name)->device; }
+void fo_devices_trim(fo_buf *peaks) {
+    for (size_t i = 0; i < FO_COUNT(slots); i++) {
+        fo_device *device = slots[i].device;
+        if (!device) continue;
+        device->ops->trim(device);
+        fo_buf_printf(peaks, "%s%lld MiB on %s", peaks->len ? "; " : "",
+                      (long long)(device->memory_peak >> 20), device->name);
+    }
+}

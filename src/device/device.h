@@ -82,7 +82,7 @@ enum { FO_COMPILE_SECONDS = 90 };
 /* `name` is "cpu" or "gpu". FO_DEVICE says what is missing, and is remembered until the settings
  * change. */
 fo_status fo_device_get(const char *name, fo_device **out, fo_error *err);
-/* NULL unless fo_device_get has opened it. */
-fo_device *fo_device_if_open(const char *name);
+/* Trims each open device, and appends the most memory that it has held, in words. */
+void fo_devices_trim(fo_buf *peaks);
 
 #endif

@@ -119,11 +119,12 @@ void fo_kernel_cache_put(fo_str key, fo_bytes image) {
     fo_buf_append(&file, &sum, sizeof sum);
 
     entry final = entry_of(key);
-    char draft[sizeof final.name + 48]; /* renamed when whole, so readers see all or nothing */
-    (void)snprintf(draft, sizeof draft, "%s.%d.%" PRIx64, final.name, getpid(), fo_clock_nanos());
-    if (file.failed || !fo_file_save(folder, draft, fo_buf_bytes(&file)) ||
-        renameat(folder, draft, folder, final.name) != 0)
-        unlinkat(folder, draft, 0);
+    char partial[sizeof final.name + 48]; /* renamed when whole, so readers see all or nothing */
+    (void)snprintf(partial, sizeof partial, "%s.%d.%" PRIx64, final.name, getpid(),
+                   fo_clock_nanos());
+    if (file.failed || !fo_file_save(folder, partial, fo_buf_bytes(&file)) ||
+        renameat(folder, partial, folder, final.name) != 0)
+        unlinkat(folder, partial, 0);
     fo_buf_release(&file);
     evict(folder);
 }

@@ -22,11 +22,6 @@ bool fo_module_is_known(fo_device *device, fo_str source);
 fo_status fo_module_kernel(fo_module *module, const char *name, void **out, fo_error *err);
 void fo_module_release(fo_module *module); /* accepts NULL */
 
-/* The kernel that runs `builtin` on this device. It is never unloaded. */
-fo_status fo_module_builtin(fo_device *device, fo_builtin *builtin, void **out, fo_error *err);
-/* Starts on every file of built-in kernels that the device has to compile. */
-void fo_module_start_builtins(fo_device *device);
-
 /* Waits a while for compiles that are under way: a process must not exit beneath NVRTC. */
 void fo_module_settle(void);
 

@@ -4,7 +4,7 @@
 
 #include "device/stream.h"
 
-/* Sets the device's limit, and the size of its batches, from the settings. */
+/* From the settings: the device's limit, the size of its batches, and the width of its gate. */
 void fo_pool_fit(fo_device *device);
 /* How much freed memory a device may keep at hand. */
 size_t fo_pool_most_idle(const fo_device *device);

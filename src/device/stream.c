@@ -1,7 +1,7 @@
 #include "device/stream.h"
 
 #include "base/clock.h"
-#include "device/module.h"
+#include "device/builtin.h"
 #include "device/settings.h"
 
 #include <stdlib.h>
@@ -135,7 +135,7 @@ void fo_stream_launch_builtin(fo_stream *stream, fo_builtin *kernel, int64_t thr
     bool must_wait = stream->device->is_gpu && !kernel->on_gpu;
     int64_t began = must_wait ? fo_clock_nanos() : 0;
     void *loaded;
-    if (fo_module_builtin(stream->device, kernel, &loaded, &stream->error) != FO_OK) return;
+    if (fo_builtin_load(stream->device, kernel, &loaded, &stream->error) != FO_OK) return;
     if (must_wait) stream->compile_nanos += fo_clock_nanos() - began;
     fo_stream_launch(stream, loaded, threads, args);
 }

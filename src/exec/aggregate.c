@@ -5,8 +5,7 @@
  * Where equal keys come only together, it gives them away while its table still fits the cache.
  *
  * Any other, once it is out of memory, goes on with the groups that it has and spills the rows of
- * new ones. So a group's rows are always added in their order, and no total is ever merged.
- */
+ * new ones. So a group's rows are always added in their order, and no total is merged. */
 #include "column/gather.h"
 #include "device/pool.h"
 #include "exec/buckets.h"
@@ -51,8 +50,7 @@ static fo_status open_aggregate(fo_operator *op, const fo_node *description, fo_
     return FO_OK;
 }
 
-/* Turns the totals of the first `count` groups into the result. `keys` is NULL if there are none.
- */
+/* Turns the totals of the first `count` groups into the result. `keys` may be NULL. */
 static void finish(aggregate *self, const fo_batch *keys, int64_t count) {
     fo_stream *stream = self->op.stream;
     fo_batch *result = count ? fo_batch_new(stream, self->column_count, count) : NULL;

@@ -1,6 +1,6 @@
 /* constants.c: the operator that adds columns of one value, such as a file's partition. */
 #include "exec/operator.h"
-#include "formats/parquet/field.h"
+#include "formats/parquet/repeat.h"
 
 typedef struct constants {
     fo_operator op;

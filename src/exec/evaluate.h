@@ -25,8 +25,7 @@ typedef struct fo_evaluation {
 } fo_evaluation;
 
 void fo_evaluator_open(fo_evaluator *evaluator, fo_stream *stream, const fo_program *program);
-/* Waits for the kernel of `*module`, if there is one. One that fails is released, with a warning.
- */
+/* Waits for the kernel of `*module`, if any. One that fails is released, with a warning. */
 void fo_evaluator_load(fo_evaluator *evaluator, fo_module **module, fo_error *warning);
 void fo_evaluator_close(fo_evaluator *evaluator);
 

@@ -98,8 +98,7 @@ static fo_key_packing packing_of(fo_stream *stream, fo_region *region, fo_column
     return (fo_key_packing){range.least, FO_MIN(unused, 8 * fo_rep_width(column.rep))};
 }
 
-/* Narrows the keys that reach the prefix, if they do not fit it as they are. Says if they now do.
- */
+/* Narrows the keys that reach the prefix, unless they fit it already. Says if they now do. */
 static bool pack_keys(fo_stream *stream, fo_region *region, fo_sort_key *keys,
                       fo_key_packing *packings, size_t count, int64_t rows) {
     int64_t bits = 0;

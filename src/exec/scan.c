@@ -5,6 +5,7 @@
 #include "exec/operator.h"
 #include "formats/parquet/group.h"
 #include "formats/parquet/nest.h"
+#include "formats/parquet/repeat.h"
 
 enum { READ_BYTES = 8 << 20 };
 
@@ -96,7 +97,7 @@ static fo_status begin_group(scan *self, const fo_node *group, fo_error *err) {
 }
 
 static int64_t next_read_size(const fo_chunk *chunk) {
-    return FO_MIN(fo_chunk_extent(chunk, (int64_t)chunk->fetched.len).size, READ_BYTES);
+    return FO_MIN(fo_chunk_range(chunk, (int64_t)chunk->fetched.len).size, READ_BYTES);
 }
 
 static fo_status take_read(scan *self, fo_bytes bytes, fo_error *err) {
@@ -112,7 +113,7 @@ static fo_status take_read(scan *self, fo_bytes bytes, fo_error *err) {
 
 static fo_status ask_to_read(scan *self, fo_event *event) {
     const fo_chunk *chunk = &self->chunks[self->chunks_fetched];
-    self->op.out.tag = fo_chunk_extent(chunk, (int64_t)chunk->fetched.len).position;
+    self->op.out.tag = fo_chunk_range(chunk, (int64_t)chunk->fetched.len).position;
     self->op.out.count = next_read_size(chunk);
     *event = FO_EVENT_READ;
     return FO_OK;

@@ -92,8 +92,7 @@ static void evaluate_waiting(segment *self) {
     fo_batch_release(input);
 }
 
-/* Spark failed on the first row that it did not answer, so neither that nor any later one counts.
- */
+/* Spark failed on the first row that it did not answer, so no row from that one on counts. */
 static void end_before_failure(segment *self) {
     uint32_t failed_row;
     fo_stream_download(self->op.stream, &failed_row, self->deferred_rows + self->answered,

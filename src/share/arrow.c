@@ -9,10 +9,10 @@
 enum { ALIGNMENT = 256 }; /* as DLPack asks */
 
 /* Device memory that is to be copied to `offset`. */
-typedef struct fo_piece {
+typedef struct piece {
     const void *from;
     int64_t offset, size;
-} fo_piece;
+} piece;
 
 static fo_stream *stream_of(const fo_arrow_layout *layout) {
     return fo_region_stream(layout->region);
@@ -48,11 +48,11 @@ static fo_sql_type parse(const fo_node *type) {
 }
 
 static int64_t add_piece(fo_arrow_layout *layout, const void *from, int64_t size) {
-    fo_piece piece = {from, layout->size, size};
-    fo_buf_append(&layout->pieces, &piece, sizeof piece);
+    piece added = {from, layout->size, size};
+    fo_buf_append(&layout->pieces, &added, sizeof added);
     if (layout->pieces.failed) fo_stream_out_of_host_memory(stream_of(layout));
     layout->size += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    return piece.offset;
+    return added.offset;
 }
 
 static int64_t add_bits(fo_arrow_layout *layout, const uint8_t *bytes, int64_t count) {
@@ -178,7 +178,7 @@ void fo_arrow_add(fo_arrow_layout *layout, const fo_node *type, fo_column column
 
 void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
                    void (*copy)(fo_stream *, void *, const void *, size_t)) {
-    const fo_piece *pieces = (const void *)layout->pieces.data;
+    const piece *pieces = (const void *)layout->pieces.data;
     for (size_t p = 0; p < layout->pieces.len / sizeof *pieces; p++)
         copy(stream_of(layout), to + pieces[p].offset, pieces[p].from, (size_t)pieces[p].size);
 }

@@ -75,8 +75,9 @@ FO_KERNEL(fo_read_array) {
         } else if (args.to.rep == FO_TEXT) {
             const int32_t *offsets = (const int32_t *)args.values + at;
             int32_t end = FO_MIN(offsets[1], args.text_size), start = FO_MAX(offsets[0], 0);
-            FO_VALUES(fo_text, args.to)
-            [row] = start < end ? fo_text_of(args.text + start, end - start) : fo_text_of(NULL, 0);
+            fo_text *views = FO_VALUES(fo_text, args.to);
+            views[row] =
+                start < end ? fo_text_of(args.text + start, end - start) : fo_text_of(NULL, 0);
         } else {
             fo_cell_set_bits(&args.to, row, fo_cell_bits(&from, at));
         }

@@ -85,9 +85,9 @@ void fo_crates_trim(void) {
 }
 
 /* Where one column's parts lie. */
-typedef struct shelf {
+typedef struct berth {
     size_t valid, values, text, end;
-} shelf;
+} berth;
 
 static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
 static size_t header_size(size_t column_count) { return (1 + column_count) * sizeof(label); }
@@ -97,10 +97,10 @@ static size_t values_size(fo_rep rep, int64_t rows) {
                                    : rows * fo_rep_width(rep));
 }
 
-static shelf shelf_at(size_t start, label column, fo_rep rep, int64_t rows) {
+static berth berth_at(size_t start, label column, fo_rep rep, int64_t rows) {
     size_t values = start + aligned(column.is_nullable ? (size_t)rows : 0),
            text = values + aligned(values_size(rep, rows));
-    return (shelf){start, values, text, text + aligned((size_t)column.text_size)};
+    return (berth){start, values, text, text + aligned((size_t)column.text_size)};
 }
 
 static void put(fo_stream *stream, fo_crate *crate, size_t at, const void *from, size_t size) {
@@ -116,7 +116,7 @@ static void fill(fo_stream *stream, fo_crate *crate, const fo_batch *batch, cons
         memcpy(crate->bytes, header, at);
     for (size_t c = 0; c < batch->column_count; c++) {
         fo_column column = batch->columns[c];
-        shelf place = shelf_at(at, header[1 + c], column.rep, batch->rows);
+        berth place = berth_at(at, header[1 + c], column.rep, batch->rows);
         if (column.valid) put(stream, crate, place.valid, column.valid, (size_t)batch->rows);
         put(stream, crate, place.values, column.rep == FO_TEXT ? texts[c].offsets : column.values,
             values_size(column.rep, batch->rows));
@@ -137,7 +137,7 @@ fo_crate *fo_crate_pack(fo_stream *stream, const fo_batch *batch, bool on_card) 
         if (column.rep == FO_TEXT)
             texts[c] = fo_text_flatten(stream, scratch, scratch, column, batch->rows);
         header[1 + c] = (label){column.valid != NULL, texts[c].size};
-        size = shelf_at(size, header[1 + c], column.rep, batch->rows).end;
+        size = berth_at(size, header[1 + c], column.rep, batch->rows).end;
     }
     fo_crate *crate = header && texts ? fo_crate_take(on_card ? stream->device : NULL, size) : NULL;
     if (crate) {
@@ -158,12 +158,12 @@ static bool matches(const label *header, const fo_rep *reps, size_t column_count
     if (rows < 1 || rows > FO_BATCH_MAX_ROWS) return false;
     for (size_t c = 0; c < column_count; c++) {
         if ((size_t)header[1 + c].text_size > size) return false;
-        end = shelf_at(end, header[1 + c], reps[c], rows).end;
+        end = berth_at(end, header[1 + c], reps[c], rows).end;
     }
     return end == size;
 }
 
-static fo_column column_on(fo_stream *stream, fo_region *region, uint8_t *bytes, shelf place,
+static fo_column column_on(fo_stream *stream, fo_region *region, uint8_t *bytes, berth place,
                            label described, fo_rep rep, int64_t rows) {
     fo_column column = {rep, bytes + place.values,
                         described.is_nullable ? bytes + place.valid : NULL};
@@ -189,7 +189,7 @@ fo_batch *fo_crate_unpack(fo_stream *stream, const fo_crate *crate, const fo_rep
             fo_error_set(&stream->error, FO_CORRUPT, "a batch from another executor is damaged");
     }
     for (size_t c = 0; stream->error.status == FO_OK && c < column_count; c++) {
-        shelf place = shelf_at(at, header[1 + c], reps[c], batch->rows);
+        berth place = berth_at(at, header[1 + c], reps[c], batch->rows);
         batch->columns[c] =
             column_on(stream, batch->region, bytes, place, header[1 + c], reps[c], batch->rows);
         at = place.end;

@@ -39,8 +39,7 @@ bool fo_link_has_ended(fo_link *link, fo_transfer *transfer);
 
 /* Does what there is to do. True if there may be more, and otherwise `events` is armed. */
 bool fo_link_progress(fo_link *link);
-/* Not 0 from when a peer is found to be gone until it is disconnected, which fails its transfers.
- */
+/* Not 0 once a peer is found to be gone, until it is disconnected and its transfers fail. */
 fo_ucs_status fo_link_failure(const fo_link *link, fo_bytes peer);
 void fo_link_give_up_on(fo_link *link, fo_bytes peer);
 void fo_link_disconnect_failed(fo_link *link);

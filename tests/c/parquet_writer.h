@@ -1,5 +1,4 @@
-/* parquet_writer.h: writes the pages of a Parquet column chunk, around values that a test encodes.
- */
+/* parquet_writer.h: writes a Parquet column chunk's pages, around values that a test encodes. */
 #ifndef FO_TESTS_PARQUET_WRITER_H
 #define FO_TESTS_PARQUET_WRITER_H
 

@@ -13,8 +13,7 @@
 
 enum { WANTS_BUILD, WANTS_PROBE }; /* the tags of an INPUT */
 
-/* A row that needs only one match is first tried against this many, then four times as many more.
- */
+/* A row that needs only one match is tried against this many, then four times as many more. */
 enum { FIRST_ROUND = 8 };
 
 /* A bucket that is still too large after so many splits is one of a few hot keys. */

@@ -2,8 +2,7 @@
  *
  * Rows with equal keys are a group. One integer key whose values lie close together is looked up in
  * a bitmap, where its rank is its group; any other keys are hashed. Without keys, all rows are one
- * group. A null equals nothing. Building takes linear time, but n log n on a card if keys repeat.
- */
+ * group. A null equals nothing. Building is linear, but n log n on a card if keys repeat. */
 #ifndef FO_EXEC_JOIN_TABLE_H
 #define FO_EXEC_JOIN_TABLE_H
 

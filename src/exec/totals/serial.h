@@ -26,8 +26,7 @@ typedef struct fo_serial {
 fo_batch *fo_serial_read(fo_serial serial, fo_stream *stream, fo_column buffers,
                          const uint32_t *groups, int64_t rows, fo_set_history *histories);
 
-/* The entries are in the order of their groups, and `starts` says where each group and the end are.
- */
+/* The entries are in the order of their groups. `starts` has each group's first, and the end. */
 fo_column fo_serial_write(fo_serial serial, fo_region *region, const fo_batch *entries,
                           const int64_t *starts, int64_t group_count);
 

@@ -195,9 +195,8 @@ FO_KERNEL(fo_write_groups) {
     }
 }
 
-/* Writes a member at `slot` of its parent, or if its size varies, at `rest` and its place at
- * `slot`.
- */
+/* Writes a member at `slot` of its parent. One whose size varies goes at `rest`, and `slot` says
+ * where that is. */
 FO_INLINE void fo_write_member(const fo_write_entries_args *args, int64_t entry, uint8_t *parent,
                                int64_t slot, int64_t rest) {
     if (args->width) {

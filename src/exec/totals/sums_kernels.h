@@ -51,8 +51,7 @@ FO_INLINE fo_party fo_party_of(const fo_add_counts_args *args, int64_t row) {
     return party;
 }
 
-/* Each leader visits the other lanes of its party; `lane` is a lane's own when it has no one left.
- */
+/* Each leader visits the other lanes of its party; a lane with no one left gets its own. */
 #define FO_EACH_FOLLOWER(lane, party)                                                              \
     for (uint32_t lane, left = (party).leads ? (party).lanes & ((party).lanes - 1) : 0;            \
          (lane) = left ? fo_trailing_zeros(left) : fo_lane(), fo_ballot(left != 0);                \

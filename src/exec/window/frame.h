@@ -1,5 +1,4 @@
-/* frame.h: a ROWS or RANGE clause, applied to sorted rows. Results are device memory in `region`.
- */
+/* frame.h: a ROWS or RANGE clause, applied to sorted rows. Results are in `region`. */
 #ifndef FO_EXEC_WINDOW_FRAME_H
 #define FO_EXEC_WINDOW_FRAME_H
 

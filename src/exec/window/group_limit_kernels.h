@@ -1,5 +1,4 @@
-/* group_limit_kernels.h: tells which rows are, or may yet be, among the first of their partition.
- */
+/* group_limit_kernels.h: which rows are, or may yet be, among the first of their partition. */
 #ifndef FO_EXEC_WINDOW_GROUP_LIMIT_KERNELS_H
 #define FO_EXEC_WINDOW_GROUP_LIMIT_KERNELS_H
 

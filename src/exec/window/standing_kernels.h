@@ -83,16 +83,20 @@ FO_INLINE int32_t fo_tile_of(uint32_t position, uint32_t size, uint32_t tiles) {
 
 FO_KERNEL(fo_rank_rows) {
     const fo_standing *standing = &args.standing;
+    double *shares = FO_VALUES(double, args.ranks);
+    int32_t *ranks = FO_VALUES(int32_t, args.ranks);
     FO_EACH (row, standing->rows) {
         int64_t first = fo_run_start(standing->partitions, row);
         int64_t size = fo_run_end(standing->partitions, row) - first;
-        if (args.ranking == FO_CUME_DIST) FO_VALUES(double, args.ranks)
-        [row] = (double)(fo_run_end(standing->peers, row) - first) / (double)size;
-        else if (args.ranking == FO_PERCENT_RANK) FO_VALUES(double, args.ranks)[row] =
-            (double)(fo_run_start(standing->peers, row) - first) / (double)FO_MAX(size - 1, 1);
-        else if (args.ranking == FO_NTILE) FO_VALUES(int32_t, args.ranks)[row] =
-            fo_tile_of((uint32_t)(row - first), (uint32_t)size, args.tiles);
-        else FO_VALUES(int32_t, args.ranks)[row] = (int32_t)fo_rank_of(standing, args.ranking, row);
+        if (args.ranking == FO_CUME_DIST)
+            shares[row] = (double)(fo_run_end(standing->peers, row) - first) / (double)size;
+        else if (args.ranking == FO_PERCENT_RANK)
+            shares[row] =
+                (double)(fo_run_start(standing->peers, row) - first) / (double)FO_MAX(size - 1, 1);
+        else if (args.ranking == FO_NTILE)
+            ranks[row] = fo_tile_of((uint32_t)(row - first), (uint32_t)size, args.tiles);
+        else
+            ranks[row] = (int32_t)fo_rank_of(standing, args.ranking, row);
     }
 }
 

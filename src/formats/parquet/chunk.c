@@ -10,10 +10,10 @@ static const uint8_t *fetched_at(const fo_chunk *chunk, int64_t position) {
     return (const uint8_t *)chunk->fetched.data + (position - chunk->position - gap);
 }
 
-fo_extent fo_chunk_extent(const fo_chunk *chunk, int64_t offset) {
+fo_file_range fo_chunk_range(const fo_chunk *chunk, int64_t offset) {
     int64_t position = chunk->position + offset;
-    if (position < chunk->gap_start) return (fo_extent){position, chunk->gap_start - position};
-    return (fo_extent){position + chunk->gap_size, chunk->size - offset};
+    if (position < chunk->gap_start) return (fo_file_range){position, chunk->gap_start - position};
+    return (fo_file_range){position + chunk->gap_size, chunk->size - offset};
 }
 
 fo_status fo_chunk_read(const fo_chunk *chunk, int64_t position, void *to, size_t size,
@@ -48,7 +48,7 @@ static bool is_plausible(const fo_chunk *chunk, const fo_page_header *page) {
     return page->size <= page->stored_size * fo_codec_best_ratio(chunk->codec);
 }
 
-static fo_status read_header(const fo_chunk *chunk, fo_extent rest, fo_buf *spare,
+static fo_status read_header(const fo_chunk *chunk, fo_file_range rest, fo_buf *spare,
                              fo_page_header *out, fo_error *err) {
     int64_t position = rest.position, end = position + rest.size;
     for (int64_t tried = USUAL_HEADER_BYTES;; tried *= 4) {
@@ -100,7 +100,7 @@ static fo_status list_pages(fo_chunk *chunk, fo_arena *arena, fo_buf *spare, fo_
     int64_t entries = 0;
     for (int64_t offset = 0; chunk->is_part ? offset < chunk->size : entries < chunk->entries;) {
         fo_page_header page;
-        FO_TRY(read_header(chunk, fo_chunk_extent(chunk, offset), spare, &page, err));
+        FO_TRY(read_header(chunk, fo_chunk_range(chunk, offset), spare, &page, err));
         FO_TRY(check_page(chunk, &page, err));
         chunk->pages = fo_arena_grow(arena, chunk->pages, chunk->page_count, sizeof page);
         if (!chunk->pages) return fo_fail(err, FO_NO_MEMORY, "no memory for a list of pages");

@@ -23,12 +23,12 @@ typedef struct fo_chunk {
     size_t page_count;
 } fo_chunk;
 
-typedef struct fo_extent {
+typedef struct fo_file_range {
     int64_t position, size;
-} fo_extent;
+} fo_file_range;
 
 /* Where the chunk's bytes from `offset` on lie in the file, as far as they are adjacent. */
-fo_extent fo_chunk_extent(const fo_chunk *chunk, int64_t offset);
+fo_file_range fo_chunk_range(const fo_chunk *chunk, int64_t offset);
 
 /* Reads every page's header, and checks that the pages suit the field and have its entries. */
 fo_status fo_chunk_list_pages(fo_chunk *chunk, fo_arena *arena, fo_error *err);

@@ -1,5 +1,4 @@
-/* draft_kernels.h: a page that has yet to be encoded, and the kernels that cut a leaf into those.
- */
+/* draft_kernels.h: a page that has yet to be encoded, and how a leaf is cut into those. */
 #ifndef FO_FORMATS_PARQUET_DRAFT_KERNELS_H
 #define FO_FORMATS_PARQUET_DRAFT_KERNELS_H
 

@@ -1,5 +1,4 @@
-/* encode_kernels.h: finds the statistics of data pages and writes their bodies, a warp to a page.
- */
+/* encode_kernels.h: finds pages' statistics and writes their bodies, a warp to a page. */
 #ifndef FO_FORMATS_PARQUET_ENCODE_KERNELS_H
 #define FO_FORMATS_PARQUET_ENCODE_KERNELS_H
 

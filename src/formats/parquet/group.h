@@ -1,8 +1,7 @@
 /* group.h: reads a row group's leaves, in batches of about the device's size.
  *
  * Pages are decoded whole, and those of different leaves do not line up. So a leaf's entries beyond
- * the end of a batch are kept, decoded, and moved to the front of the pages that it decodes next.
- */
+ * the end of a batch are kept, decoded, and moved to the front of its next pages. */
 #ifndef FO_FORMATS_PARQUET_GROUP_H
 #define FO_FORMATS_PARQUET_GROUP_H
 

@@ -2,6 +2,7 @@
 
 #include "column/prefix.h"
 #include "formats/parquet/nest_kernels.h"
+#include "formats/parquet/repeat.h"
 
 /* One field on its way to being a column of `count` values. */
 typedef struct nesting {

@@ -115,10 +115,10 @@ typedef struct fo_point_nested_args {
 FO_KERNEL(fo_point_nested) {
     FO_EACH (i, args.count) {
         int64_t start = args.offsets[i] + args.skipped;
-        FO_VALUES(fo_text, args.column)
-        [i] = args.column.valid[i]
-                  ? fo_text_of(args.bytes + start, (int32_t)(args.offsets[i + 1] - start))
-                  : fo_text_of(NULL, 0);
+        fo_text *views = FO_VALUES(fo_text, args.column);
+        views[i] = args.column.valid[i]
+                       ? fo_text_of(args.bytes + start, (int32_t)(args.offsets[i + 1] - start))
+                       : fo_text_of(NULL, 0);
     }
 }
 

@@ -1,7 +1,6 @@
 /* shred.h: takes arrays, maps and structs apart into their leaves: the reverse of nest.h.
  *
- * It works down from the column, a field at a time, so no kernel recurses. Strings are not copied.
- */
+ * It works down from the column a field at a time, so no kernel recurses. Strings stay put. */
 #ifndef FO_FORMATS_PARQUET_SHRED_H
 #define FO_FORMATS_PARQUET_SHRED_H
 

@@ -112,8 +112,7 @@ FO_INLINE fo_snappy_share fo_snappy_walk(fo_snappy_lens *lens, uint32_t first, u
 }
 
 /* Guesses the first element from `start` on, by walking up to it from an arbitrary byte. Rising
- * numbers can hold a walk on a false chain of literals, and a compressor would have joined those.
- */
+ * numbers can hold a walk on a false chain of literals, which a compressor would have joined. */
 FO_INLINE uint32_t fo_snappy_guess(fo_snappy_lens *lens, uint32_t origin, uint32_t start) {
     uint32_t at = start > origin + FO_SNAPPY_RUN_IN ? start - FO_SNAPPY_RUN_IN : origin;
     bool follows_literal = false;

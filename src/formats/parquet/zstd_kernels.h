@@ -241,8 +241,7 @@ FO_KERNEL(fo_zstd_unpack) {
 
 /* Output. */
 
-/* A byte's source is a place in the stream's output or, with this bit, among the block's literals.
- */
+/* A byte's source is a place in the stream's output or, with this bit, among the literals. */
 #define FO_ZSTD_LITERAL 0x80000000U
 
 /* A block's shared memory. The window starts with the sequence before the tile's first. */
