@@ -61,8 +61,9 @@ FO_ROUTINE void fo_put_code_point(fo_builder *out, int32_t point) {
     while (more--) fo_put_byte(out, 0x80 | (point >> 6 * more & 0x3f));
 }
 
-FO_INLINE int32_t fo_digit_character(int32_t digit) {
-    return digit + (digit < 10 ? '0' : 'a' - 10);
+/* `ten` is the digit after 9, in the case that is wanted. */
+FO_INLINE int32_t fo_digit_in_case(uint32_t digit, int32_t ten) {
+    return (int32_t)digit + (digit < 10 ? '0' : ten - 10);
 }
 
 /* In decimal, with zeros in front to make at least `least` digits. */
@@ -84,7 +85,7 @@ FO_ROUTINE void fo_put_bits(fo_builder *out, uint64_t value, int32_t bits, int32
     int32_t count = FO_MAX((63 - fo_leading_zeros(value | 1)) / bits + 1, least);
     uint8_t *to = fo_put_room(out, count);
     for (; to && count > 0; value >>= bits)
-        to[--count] = (uint8_t)fo_digit_character((int32_t)(value & ((1U << bits) - 1)));
+        to[--count] = (uint8_t)fo_digit_in_case((uint32_t)value & ((1U << bits) - 1), 'a');
 }
 
 /* The text so far. Unused room goes back to the row. */

@@ -5,11 +5,6 @@
 #include "runtime/builder.h"
 #include "runtime/scanner.h"
 
-/* `ten` is the digit after 9, in the case that is wanted. */
-FO_INLINE int32_t fo_digit_in_case(uint32_t digit, int32_t ten) {
-    return (int32_t)digit + (digit < 10 ? '0' : ten - 10);
-}
-
 FO_ROUTINE fo_text fo_hex_of(fo_row *row, fo_text bytes, int32_t ten) {
     fo_text out = fo_text_reserve(row, 2LL * bytes.size);
     for (int32_t at = 0; out.data && at < bytes.size; at++) {
@@ -17,13 +12,6 @@ FO_ROUTINE fo_text fo_hex_of(fo_row *row, fo_text bytes, int32_t ten) {
         fo_text_put(&out, fo_digit_in_case(bytes.data[at] & 15, ten));
     }
     return out;
-}
-
-/* Passes bytes until one of `stops`, and gives them. */
-FO_INLINE fo_text fo_scan_until(fo_scanner *s, const char *stops) {
-    int32_t start = s->at;
-    while (!fo_scan_ended(s) && !fo_is_one_of(fo_scan_peek(s), stops)) s->at++;
-    return fo_slice(s->text, start, s->at);
 }
 
 /* The byte that two hex digits from `at` on spell, or -1. */

@@ -52,16 +52,7 @@ FO_ROUTINE int64_t fo_field_fail(fo_row *row, fo_text text) {
     return 0;
 }
 
-/* The value of `count` digits, from 1 to 8; negative if they are not all digits. */
-FO_INLINE int64_t fo_eight_digits(const uint8_t *at, int32_t count) {
-    uint64_t x = (fo_load64(at) ^ FO_EACH_BYTE('0')) << (64 - 8 * count);
-    if (((x + FO_EACH_BYTE(0x76)) | x) & FO_HIGH_BITS) return -1;
-    x = (x * 10 + (x >> 8)) & 0x00ff00ff00ff00ffULL;
-    x = (x * 100 + (x >> 16)) & 0x0000ffff0000ffffULL;
-    return (uint32_t)(x * 10000 + (x >> 32));
-}
-
-/* The same for 1 to 16; any other count gives a negative value too. */
+/* The value of `count` digits; negative unless they are all digits, and from 1 to 16. */
 FO_INLINE int64_t fo_sixteen_digits(const uint8_t *at, int32_t count) {
     if (count < 1 || count > 16) return -1;
     if (count <= 8) return fo_eight_digits(at, count);

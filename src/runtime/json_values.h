@@ -80,7 +80,7 @@ FO_ROUTINE fo_text fo_json_quote(fo_row *row, fo_text text) {
 /* NaN and the infinities are strings. */
 FO_ROUTINE fo_text fo_json_of_real(fo_row *row, double x, int32_t bits) {
     fo_text text = fo_print_real(row, x, bits);
-    return FO_LIBM(fabs)(x) < FO_INFINITY ? text : fo_json_quote(row, text);
+    return fo_is_finite(x) ? text : fo_json_quote(row, text);
 }
 
 FO_INLINE fo_text fo_json_of_bytes(fo_row *row, fo_text bytes) {

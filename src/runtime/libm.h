@@ -13,4 +13,6 @@
 #define FO_INFINITY fo_f64_of(0x7ff0000000000000ULL)
 #define FO_NAN fo_f64_of(0x7ff8000000000000ULL)
 
+FO_INLINE bool fo_is_finite(double x) { return FO_LIBM(fabs)(x) < FO_INFINITY; }
+
 #endif

@@ -111,7 +111,7 @@ FO_INLINE int64_t fo_factorial(fo_row *row, int32_t n) {
 }
 
 FO_INLINE int64_t fo_width_bucket(fo_row *row, double x, double start, double end, int64_t count) {
-    bool is_finite = FO_LIBM(fabs)(start) < FO_INFINITY && FO_LIBM(fabs)(end) < FO_INFINITY;
+    bool is_finite = fo_is_finite(start) && fo_is_finite(end);
     if (count <= 0 || count == INT64_MAX || x != x || start == end || !is_finite) {
         fo_row_fail(row);
         return 0;

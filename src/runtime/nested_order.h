@@ -35,10 +35,6 @@ FO_ROUTINE int32_t fo_nested_compare(const fo_form *form, fo_text a, fo_text b) 
     }
 }
 
-FO_INLINE bool fo_nested_equal(const fo_form *form, fo_text a, fo_text b) {
-    return fo_equal_text(a, b) || fo_nested_compare(form, a, b) == 0;
-}
-
 /* Any two views of one type. */
 FO_INLINE int32_t fo_compare_views(const fo_form *form, fo_text a, fo_text b) {
     if (fo_is_null_view(a) || fo_is_null_view(b)) return fo_is_null_view(b) - fo_is_null_view(a);

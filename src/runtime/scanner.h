@@ -87,4 +87,20 @@ FO_INLINE bool fo_scan_rest_is(const fo_scanner *s, const char *word) {
     return !*word && at == s->text.size;
 }
 
+/* Passes bytes until one of `stops`, and gives them. */
+FO_INLINE fo_text fo_scan_until(fo_scanner *s, const char *stops) {
+    int32_t start = s->at;
+    while (!fo_scan_ended(s) && !fo_is_one_of(fo_scan_peek(s), stops)) s->at++;
+    return fo_slice(s->text, start, s->at);
+}
+
+/* The value of `count` digits, from 1 to 8; negative if they are not all digits. */
+FO_INLINE int64_t fo_eight_digits(const uint8_t *at, int32_t count) {
+    uint64_t x = (fo_load64(at) ^ FO_EACH_BYTE('0')) << (64 - 8 * count);
+    if (((x + FO_EACH_BYTE(0x76)) | x) & FO_HIGH_BITS) return -1;
+    x = (x * 10 + (x >> 8)) & 0x00ff00ff00ff00ffULL;
+    x = (x * 100 + (x >> 16)) & 0x0000ffff0000ffffULL;
+    return (uint32_t)(x * 10000 + (x >> 32));
+}
+
 #endif

@@ -39,7 +39,7 @@ FO_ROUTINE fo_object fo_py_parse_decimal(fo_row *row, fo_object text) {
 
 /* Exactly, so most fractions are too long. */
 FO_ROUTINE fo_object fo_py_float_to_decimal(fo_row *row, fo_object x) {
-    if (!fo_py_is_finite_real(fo_py_f64(x))) return fo_py_defer(row);
+    if (!fo_is_finite(fo_py_f64(x))) return fo_py_defer(row);
     int32_t twos;
     fo_py_dec d = {fo_real_parts(fo_py_f64(x), &twos), 0, x.word < 0};
     for (; twos < 0 && !(d.digits & 1); twos++) d.digits >>= 1;

@@ -113,7 +113,7 @@ FO_ROUTINE fo_object fo_py_format_fixed(fo_row *row, fo_object number, fo_text s
     if (spec->alternate && places == 0) return fo_py_defer(row);
     double x = fo_py_real(number) * (spec->type == '%' ? 100 : 1);
     fo_builder out = fo_builder_of(row);
-    if (fo_py_is_finite_real(x))
+    if (fo_is_finite(x))
         fo_py_put_digits(&out, fo_round_to_places(x, places), places);
     else
         fo_put_literal(&out, fo_py_name_of_real(x));
@@ -127,7 +127,7 @@ FO_ROUTINE fo_object fo_py_format_float(fo_row *row, fo_object number, fo_text s
     if (spec->alternate) return fo_py_defer(row);
     double x = fo_py_real(number);
     fo_builder out = fo_builder_of(row);
-    if (!fo_py_is_finite_real(x) || (!spec->type && spec->precision < 0))
+    if (!fo_is_finite(x) || (!spec->type && spec->precision < 0))
         fo_py_put_magnitude(&out, x);
     else
         fo_py_put_significant(&out, x, spec->type | 0x20,

@@ -56,7 +56,7 @@ FO_ROUTINE void fo_py_write_scalar(fo_py_writer *w, fo_object x, bool is_key) {
         fo_put_literal(out, x.tag == FO_PY_NONE ? "null" : x.word ? "true" : "false");
     else if (x.tag != FO_PY_FLOAT)
         fo_row_defer(out->row);
-    else if (fo_py_is_finite_real(fo_py_f64(x)))
+    else if (fo_is_finite(fo_py_f64(x)))
         fo_py_put_float(out, fo_py_f64(x));
     else
         fo_put_literal(out, fo_py_is_nan(x) ? "NaN" : x.word < 0 ? "-Infinity" : "Infinity");

@@ -9,7 +9,7 @@
 
 /* A new NaN is a domain error, and a new infinity raises `at_infinity`. */
 FO_INLINE fo_object fo_py_checked(fo_row *row, double x, double y, uint32_t at_infinity) {
-    if (fo_py_is_finite(y) || x != x || (y == y && !fo_py_is_finite(x))) return fo_py_float(y);
+    if (fo_is_finite(y) || x != x || (y == y && !fo_is_finite(x))) return fo_py_float(y);
     return fo_py_raise(row, y != y ? (uint32_t)FO_PY_ValueError : at_infinity);
 }
 
@@ -68,7 +68,7 @@ FO_INLINE fo_object fo_py_log_in_base(fo_row *row, fo_object x, fo_object base) 
     fo_object above = fo_py_log(row, x), below = fo_py_log(row, base);
     if (fo_py_gave_up(row)) return above;
     fo_object ratio = fo_py_truediv_floats(row, above, below);
-    if (!fo_py_is_finite(fo_py_f64(ratio)) || above.word == below.word) return ratio;
+    if (!fo_is_finite(fo_py_f64(ratio)) || above.word == below.word) return ratio;
     return fo_py_logarithm(row, fo_py_real(x), fo_py_f64(ratio), 0);
 }
 
@@ -117,7 +117,7 @@ FO_INLINE fo_object fo_py_isinf(fo_row *row, fo_object x) {
     return fo_py_bool(FO_LIBM(fabs)(fo_py_real(x)) == FO_INFINITY);
 }
 FO_INLINE fo_object fo_py_isfinite(fo_row *row, fo_object x) {
-    return fo_py_bool(fo_py_is_finite(fo_py_real(x)));
+    return fo_py_bool(fo_is_finite(fo_py_real(x)));
 }
 
 FO_INLINE fo_object fo_py_isclose(fo_row *row, fo_object a, fo_object b, fo_object rel_tol,
@@ -126,7 +126,7 @@ FO_INLINE fo_object fo_py_isclose(fo_row *row, fo_object a, fo_object b, fo_obje
     double absolute = abs_tol.tag == FO_PY_MISSING ? 0 : fo_py_real(abs_tol);
     if (relative < 0 || absolute < 0) return fo_py_raise(row, FO_PY_ValueError);
     double x = fo_py_real(a), y = fo_py_real(b), gap = FO_LIBM(fabs)(x - y);
-    if (x == y || !fo_py_is_finite(x) || !fo_py_is_finite(y)) return fo_py_bool(x == y);
+    if (x == y || !fo_is_finite(x) || !fo_is_finite(y)) return fo_py_bool(x == y);
     return fo_py_bool(gap <= FO_LIBM(fabs)(relative * x) || gap <= FO_LIBM(fabs)(relative * y) ||
                       gap <= absolute);
 }

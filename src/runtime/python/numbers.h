@@ -12,7 +12,6 @@ FO_INLINE fo_object fo_py_int_unless(fo_row *row, bool overflowed, int64_t x) {
     return fo_py_int(x);
 }
 
-FO_INLINE bool fo_py_is_finite(double x) { return FO_LIBM(fabs)(x) < FO_INFINITY; }
 FO_INLINE uint64_t fo_py_magnitude(int64_t x) { return (uint64_t)fo_abs_wrapping(x); }
 
 #if FO_GPU
@@ -170,7 +169,7 @@ FO_INLINE fo_object fo_py_abs_float(fo_row *row, fo_object x) {
 
 FO_INLINE fo_object fo_py_truncate(fo_row *row, double x) {
     if (x >= -0x1p63 && x < 0x1p63) return fo_py_int((int64_t)x);
-    if (fo_py_is_finite(x)) return fo_py_int_unless(row, true, 0);
+    if (fo_is_finite(x)) return fo_py_int_unless(row, true, 0);
     return fo_py_raise(row, x != x ? FO_PY_ValueError : FO_PY_OverflowError);
 }
 

@@ -62,18 +62,9 @@ FO_ROUTINE fo_object fo_py_read_int(fo_row *row, fo_object text, int64_t base, u
     return fo_py_int((int64_t)(is_negative && value ? modulus - value : value));
 }
 
-/* The value of one to eight digits, all taken at once; -1 for any other text. */
-FO_INLINE int64_t fo_py_short_decimal(fo_text text) {
-    if (text.size < 1 || text.size > 8) return -1;
-    uint64_t x = (fo_load64(text.data) ^ FO_EACH_BYTE('0')) << (64 - 8 * text.size);
-    if ((x | (x + FO_EACH_BYTE(0x7f - 9))) & FO_HIGH_BITS) return -1;
-    x = (x * 10 + (x >> 8)) & 0x00ff00ff00ff00ffULL;
-    x = (x * 100 + (x >> 16)) & 0x0000ffff0000ffffULL;
-    return (int64_t)((x * 10000 + (x >> 32)) & UINT32_MAX);
-}
-
 FO_INLINE fo_object fo_py_parse_int(fo_row *row, fo_object text, fo_object base) {
-    int64_t value = base.tag == FO_PY_MISSING ? fo_py_short_decimal(fo_py_text(text)) : -1;
+    bool is_short = base.tag == FO_PY_MISSING && text.size >= 1 && text.size <= 8;
+    int64_t value = is_short ? fo_eight_digits(fo_py_data(text), text.size) : -1;
     if (value >= 0) return fo_py_int(value);
     return fo_py_read_int(row, text, base.tag == FO_PY_MISSING ? 10 : base.word, 0);
 }

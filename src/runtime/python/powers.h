@@ -49,8 +49,7 @@ FO_INLINE bool fo_py_pow_gives_square(double x) {
 FO_INLINE fo_object fo_py_pow_floats(fo_row *row, fo_object a, fo_object b) {
     double x = fo_py_real(a), y = fo_py_real(b);
     double power = y == 2 && fo_py_pow_gives_square(x) ? x * x : fo_py_libm_pow(x, y);
-    if (fo_py_is_finite(power) || !fo_py_is_finite(x) || !fo_py_is_finite(y))
-        return fo_py_float(power);
+    if (fo_is_finite(power) || !fo_is_finite(x) || !fo_is_finite(y)) return fo_py_float(power);
     if (power != power) return fo_py_defer(row); /* a complex number */
     return fo_py_raise(row, x == 0 ? FO_PY_ZeroDivisionError : FO_PY_OverflowError);
 }
@@ -58,7 +57,7 @@ FO_INLINE fo_object fo_py_pow_floats(fo_row *row, fo_object a, fo_object b) {
 FO_INLINE fo_object fo_py_math_pow(fo_row *row, fo_object a, fo_object b) {
     double x = fo_py_real(a), y = fo_py_real(b);
     if (x == 0 && y == -FO_INFINITY) return fo_py_defer(row); /* an error before 3.11 */
-    bool is_complex = x < 0 && fo_py_is_finite(x) && y - FO_LIBM(floor)(y) > 0;
+    bool is_complex = x < 0 && fo_is_finite(x) && y - FO_LIBM(floor)(y) > 0;
     if (is_complex || (x == 0 && y < 0)) return fo_py_raise(row, FO_PY_ValueError);
     return fo_py_pow_floats(row, a, b);
 }

@@ -3,9 +3,8 @@
 #define FO_RUNTIME_PYTHON_REAL_TEXT_H
 
 #include "runtime/builder.h"
+#include "runtime/libm.h"
 #include "runtime/round_real.h"
-
-FO_INLINE bool fo_py_is_finite_real(double x) { return (fo_f64_bits(x) >> 52 & 0x7ff) != 0x7ff; }
 
 FO_INLINE const char *fo_py_name_of_real(double not_finite) {
     return not_finite == not_finite ? "inf" : "nan";
@@ -29,7 +28,7 @@ FO_ROUTINE void fo_py_put_exponent(fo_builder *out, int32_t exponent) {
 
 /* As repr() has it, without the sign. */
 FO_ROUTINE void fo_py_put_magnitude(fo_builder *out, double x) {
-    if (!fo_py_is_finite_real(x)) {
+    if (!fo_is_finite(x)) {
         fo_put_literal(out, fo_py_name_of_real(x));
         return;
     }

@@ -24,7 +24,7 @@ FO_INLINE fo_object fo_py_round_int(fo_row *row, fo_object x, fo_object ndigits)
 
 FO_INLINE fo_object fo_py_round_float(fo_row *row, fo_object x, fo_object ndigits) {
     double size = FO_LIBM(fabs)(fo_py_f64(x)), rounded;
-    if (!fo_py_is_finite(size)) return x;
+    if (!fo_is_finite(size)) return x;
     if (ndigits.word > 19 || (ndigits.word < 0 && size >= 0x1p62)) return fo_py_defer(row);
     if (ndigits.word < 0) {
         bool is_more = size != FO_LIBM(floor)(size);
