@@ -8,10 +8,10 @@
 static fo_py_value from_scalar(fo_udf *udf, fo_sql_value value) {
     const fo_udf_scalar *scalar = fo_udf_scalar_of(value.type);
     fo_reg plain = fo_ir_convert(udf->sql.ir, scalar->rep, value.value);
-    bool is_pickled_decimal = value.type.kind == FO_SQL_DECIMAL && !udf->is_arrow;
-    const char *routine = is_pickled_decimal ? "fo_udf_from_pickled_decimal" : scalar->to_python;
-    fo_reg object = fo_ir_call(udf->sql.ir, (fo_routine){scalar->file, routine, FO_FALLIBLE},
-                               FO_OBJECT, 0, FO_REGS(plain, fo_udf_detail(udf, value.type)));
+    fo_reg detail = fo_udf_detail(udf, value.type), is_arrow = fo_udf_flag(udf, udf->is_arrow);
+    fo_routine to_python = {scalar->file, scalar->to_python, FO_FALLIBLE};
+    fo_reg object =
+        fo_ir_call(udf->sql.ir, to_python, FO_OBJECT, 0, FO_REGS(plain, detail, is_arrow));
     return (fo_py_value){object, fo_py_vague(1U << scalar->tag)};
 }
 

@@ -1,9 +1,8 @@
 /* udf.h: Spark's values as a UDF's arguments, and its result as one of Spark's.
  *
- * An argument's routine takes the value and a detail of its type, such as its width. A result's
- * takes the object, that detail, and whether Arrow carries it. It fails the row to give a null,
- * which is what a pickled result of the wrong type becomes. Arrow raises an error for one, or casts
- * its whole batch, so there the row defers. */
+ * A routine takes the value, a detail of its type such as its width, and whether Arrow carries it.
+ * A result's fails the row to give a null, which is what a pickled result of the wrong type
+ * becomes. Arrow raises an error for one, or casts its whole batch, so there the row defers. */
 #ifndef FO_RUNTIME_PYTHON_UDF_H
 #define FO_RUNTIME_PYTHON_UDF_H
 
@@ -14,19 +13,23 @@
 /* What the JVM surely unpickles, as an object that is not an array. */
 #define FO_UDF_PLAIN (1 << FO_PY_BOOL | 1 << FO_PY_INT | 1 << FO_PY_FLOAT | 1 << FO_PY_STR)
 
-FO_INLINE fo_object fo_udf_from_boolean(fo_row *row, bool x, int32_t bits) { return fo_py_bool(x); }
+FO_INLINE fo_object fo_udf_from_boolean(fo_row *row, bool x, int32_t bits, bool is_arrow) {
+    return fo_py_bool(x);
+}
 
-FO_INLINE fo_object fo_udf_from_integer(fo_row *row, int64_t x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_integer(fo_row *row, int64_t x, int32_t bits, bool is_arrow) {
     return fo_py_int(x);
 }
 
-FO_INLINE fo_object fo_udf_from_real(fo_row *row, double x, int32_t bits) { return fo_py_float(x); }
+FO_INLINE fo_object fo_udf_from_real(fo_row *row, double x, int32_t bits, bool is_arrow) {
+    return fo_py_float(x);
+}
 
-FO_INLINE fo_object fo_udf_from_binary(fo_row *row, fo_text x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_binary(fo_row *row, fo_text x, int32_t bits, bool is_arrow) {
     return fo_py_bytes(x);
 }
 
-FO_INLINE fo_object fo_udf_from_string(fo_row *row, fo_text x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_string(fo_row *row, fo_text x, int32_t bits, bool is_arrow) {
     bool is_ascii = fo_is_ascii(x);
     return is_ascii || fo_utf8_is_valid(x) ? fo_py_str(x, is_ascii) : fo_py_defer(row);
 }

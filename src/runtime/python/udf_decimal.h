@@ -6,18 +6,14 @@
 #include "runtime/python/decimal.h"
 #include "runtime/python/udf.h"
 
-/* Its exponent is the type's, whatever its last digits are. */
-FO_INLINE fo_object fo_udf_from_decimal(fo_row *row, fo_i128 x, fo_decimal_type type) {
-    fo_py_dec number = {fo_decimal_magnitude(x, type), -FO_SCALE(type), x < 0};
-    return fo_py_decimal(row, number);
-}
-
-/* It is pickled in engineering notation, which adds zeros to a tiny one: 1E-8 becomes 10E-9. */
-FO_INLINE fo_object fo_udf_from_pickled_decimal(fo_row *row, fo_i128 x, fo_decimal_type type) {
+/* Its exponent is the type's, whatever its last digits are. But it is pickled in engineering
+ * notation, which adds zeros to a tiny one: 1E-8 becomes 10E-9. */
+FO_INLINE fo_object fo_udf_from_decimal(fo_row *row, fo_i128 x, fo_decimal_type type,
+                                        bool is_arrow) {
     fo_py_dec number = {fo_decimal_magnitude(x, type), -FO_SCALE(type), x < 0};
     bool is_tiny = number.digits && number.digits < 100 && FO_SCALE(type) > 6 + (number.digits > 9);
     int32_t zeros = (3 - FO_SCALE(type) % 3) % 3;
-    if (is_tiny && number.digits * fo_power_of_ten(zeros) < 1000) {
+    if (!is_arrow && is_tiny && number.digits * fo_power_of_ten(zeros) < 1000) {
         number.digits *= fo_power_of_ten(zeros);
         number.exponent -= zeros;
     }

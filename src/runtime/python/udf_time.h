@@ -16,7 +16,7 @@ FO_INLINE bool fo_udf_is_inland(fo_row *row, int64_t micros) {
     return fits;
 }
 
-FO_INLINE fo_object fo_udf_from_date(fo_row *row, int32_t x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_date(fo_row *row, int32_t x, int32_t bits, bool is_arrow) {
     return fo_py_make_date(row, x);
 }
 
@@ -25,7 +25,7 @@ FO_INLINE int32_t fo_udf_to_date(fo_row *row, fo_object x, int32_t bits, bool is
     return is_date ? (int32_t)fo_py_day_of(x) : fo_udf_only_none(row, x);
 }
 
-FO_INLINE fo_object fo_udf_from_local(fo_row *row, int64_t x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_local(fo_row *row, int64_t x, int32_t bits, bool is_arrow) {
     return fo_py_make_datetime(row, x);
 }
 
@@ -34,7 +34,7 @@ FO_INLINE int64_t fo_udf_to_local(fo_row *row, fo_object x, int32_t bits, bool i
 }
 
 /* A local time that is repeated defers, since its datetime would need a fold. */
-FO_INLINE fo_object fo_udf_from_instant(fo_row *row, int64_t x, fo_text zone) {
+FO_INLINE fo_object fo_udf_from_instant(fo_row *row, int64_t x, fo_text zone, bool is_arrow) {
     if (!fo_udf_is_inland(row, x)) return fo_py_missing();
     int64_t seconds = fo_floor_divide(x, FO_SECOND);
     int64_t offset = fo_zone_sure_offset(row, zone, seconds + fo_zone_offset(row, zone, seconds));
@@ -47,7 +47,7 @@ FO_INLINE int64_t fo_udf_to_instant(fo_row *row, fo_object x, fo_text zone, bool
     return x.word - fo_zone_sure_offset(row, zone, fo_floor_divide(x.word, FO_SECOND)) * FO_SECOND;
 }
 
-FO_INLINE fo_object fo_udf_from_span(fo_row *row, int64_t x, int32_t bits) {
+FO_INLINE fo_object fo_udf_from_span(fo_row *row, int64_t x, int32_t bits, bool is_arrow) {
     return fo_py_make_span(row, x);
 }
 
