@@ -2,7 +2,6 @@
 
 #include "front/sql/nested.h"
 #include "front/zone.h"
-#include "runtime/decimal.h"
 #include "runtime/zone.h"
 
 #include <stdio.h>
@@ -259,13 +258,9 @@ fo_sql_value fo_sql_apply_routine(const fo_sql_call *call, size_t extra_count,
     for (size_t i = 0; has_flag(function, FO_WITH_DECIMALS) && i <= call->arg_count; i++) {
         fo_sql_type type =
             i < call->arg_count ? fo_sql_type_of(call->sql, &call->args[i]) : call->type;
-        if (type.kind == FO_SQL_DECIMAL)
-            more[count++] =
-                fo_ir_const(call->ir, FO_I32, FO_DECIMAL_TYPE(type.precision, type.scale));
+        if (type.kind == FO_SQL_DECIMAL) more[count++] = fo_sql_digits_of(call->sql, type);
     }
-    if (has_flag(function, FO_WITH_BITS))
-        more[count++] =
-            fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(call->type)));
+    if (has_flag(function, FO_WITH_BITS)) more[count++] = fo_sql_bits_of(call->sql, call->type);
     if (has_flag(function, FO_WITH_ZONE)) more[count++] = fo_sql_zone(call);
     if (has_flag(function, FO_WITH_MODE))
         more[count++] = fo_ir_const(call->ir, FO_BOOL, call->mode == FO_MODE_ANSI);

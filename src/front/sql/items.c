@@ -160,10 +160,3 @@ fo_reg fo_sql_join(fo_sql_lowering *sql, fo_reg draft, fo_sql_joints joints) {
 fo_reg fo_sql_switch(const fo_sql_call *call, const char *option) {
     return fo_ir_const(call->ir, FO_BOOL, fo_node_int(fo_node_value(call->options, option), 0));
 }
-
-void fo_sql_defer_unless(fo_sql_lowering *sql, fo_reg condition) {
-    fo_label end = fo_ir_label(sql->ir);
-    fo_ir_jump_if(sql->ir, condition, end);
-    fo_ir_end(sql->ir, FO_IR_DEFER);
-    fo_ir_place(sql->ir, end);
-}

@@ -78,6 +78,5 @@ fo_reg fo_sql_join(fo_sql_lowering *sql, fo_reg draft, fo_sql_joints joints);
 
 /* A boolean among the call's options, as a constant. */
 fo_reg fo_sql_switch(const fo_sql_call *call, const char *option);
-void fo_sql_defer_unless(fo_sql_lowering *sql, fo_reg condition);
 
 #endif

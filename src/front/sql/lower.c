@@ -1,6 +1,7 @@
 #include "front/sql/lower.h"
 
 #include "front/sql/function.h"
+#include "runtime/decimal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -136,4 +137,19 @@ fo_reg fo_sql_is(fo_sql_lowering *sql, fo_sql_value value, bool wanted) {
 fo_reg fo_sql_both(fo_sql_lowering *sql, fo_reg a, fo_reg b) {
     if (!a || !b) return a ? a : b;
     return fo_ir_test(sql->ir, FO_IR_AND, a, b);
+}
+
+void fo_sql_defer_unless(fo_sql_lowering *sql, fo_reg condition) {
+    fo_label end = fo_ir_label(sql->ir);
+    fo_ir_jump_if(sql->ir, condition, end);
+    fo_ir_end(sql->ir, FO_IR_DEFER);
+    fo_ir_place(sql->ir, end);
+}
+
+fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type) {
+    return fo_ir_const(sql->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(type)));
+}
+
+fo_reg fo_sql_digits_of(fo_sql_lowering *sql, fo_sql_type type) {
+    return fo_ir_const(sql->ir, FO_I32, FO_DECIMAL_TYPE(type.precision, type.scale));
 }

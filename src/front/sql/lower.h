@@ -54,4 +54,10 @@ fo_reg fo_sql_is(fo_sql_lowering *sql, fo_sql_value value, bool wanted);
 /* Two `valid`s joined, where 0 stands for true. */
 fo_reg fo_sql_both(fo_sql_lowering *sql, fo_reg a, fo_reg b);
 
+void fo_sql_defer_unless(fo_sql_lowering *sql, fo_reg condition);
+
+/* Constants for a routine: a type's width in bits, and a decimal's fo_decimal_type. */
+fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type);
+fo_reg fo_sql_digits_of(fo_sql_lowering *sql, fo_sql_type type);
+
 #endif

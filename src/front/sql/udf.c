@@ -1,7 +1,6 @@
 #include "front/sql/udf.h"
 
 #include "front/zone.h"
-#include "runtime/decimal.h"
 
 #define SCALAR(tag, file, name, rep)                                                               \
     {FO_PY_##tag, "runtime/python/" file ".h", "fo_udf_from_" #name, "fo_udf_to_" #name, rep}
@@ -41,9 +40,8 @@ void fo_udf_check_type(fo_sql_lowering *sql, fo_sql_type type) {
 fo_reg fo_udf_detail(fo_udf *udf, fo_sql_type type) {
     if (type.kind == FO_SQL_TIMESTAMP)
         return fo_zone_param(udf->sql.ir, fo_node_find(fo_py_unit(udf->py), "zone"));
-    if (type.kind == FO_SQL_DECIMAL)
-        return fo_udf_number(udf, FO_DECIMAL_TYPE(type.precision, type.scale));
-    return fo_udf_number(udf, 8LL * fo_rep_width(fo_sql_type_rep(type)));
+    if (type.kind == FO_SQL_DECIMAL) return fo_sql_digits_of(&udf->sql, type);
+    return fo_sql_bits_of(&udf->sql, type);
 }
 
 fo_reg fo_udf_number(fo_udf *udf, int64_t value) { return fo_ir_const(udf->sql.ir, FO_I32, value); }

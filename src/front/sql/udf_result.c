@@ -4,11 +4,7 @@
 
 static fo_sql_value to_member(fo_udf *udf, fo_sql_member member, fo_py_value value) {
     fo_sql_value result = fo_udf_result(udf, member.type, value);
-    if (!member.required) return result;
-    fo_label present = fo_ir_label(udf->sql.ir);
-    fo_ir_jump_if(udf->sql.ir, result.valid, present);
-    fo_ir_end(udf->sql.ir, FO_IR_DEFER);
-    fo_ir_place(udf->sql.ir, present);
+    if (member.required) fo_sql_defer_unless(&udf->sql, result.valid);
     return result;
 }
 

@@ -6,11 +6,7 @@ enum { CHECKED = FO_NULL_UNLESS_ANSI | FO_WITH_DECIMALS };
 /* A null sum has overflowed, which in ANSI mode is an error. */
 static fo_sql_value lower_of_sum(const fo_sql_call *call) {
     fo_sql_value result = fo_sql_apply_routine(call, 0, NULL);
-    if (call->mode != FO_MODE_ANSI || !result.valid) return result;
-    fo_label fine = fo_ir_label(call->ir);
-    fo_ir_jump_if(call->ir, result.valid, fine);
-    fo_ir_end(call->ir, FO_IR_DEFER);
-    fo_ir_place(call->ir, fine);
+    if (call->mode == FO_MODE_ANSI && result.valid) fo_sql_defer_unless(call->sql, result.valid);
     return result;
 }
 

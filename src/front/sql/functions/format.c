@@ -59,7 +59,7 @@ static fo_reg number(const fo_sql_call *call, int64_t value) {
 }
 
 static fo_reg printed(const fo_sql_call *call, fo_sql_value value) {
-    fo_reg type = number(call, FO_DECIMAL_TYPE(value.type.precision, value.type.scale));
+    fo_reg type = fo_sql_digits_of(call->sql, value.type);
     switch (value.type.kind) {
     case FO_SQL_STRING: return value.value;
     case FO_SQL_BOOLEAN: return text_from(call, "fo_print_boolean", FO_REGS(value.value));
@@ -80,7 +80,7 @@ static fo_reg lower_field(const fo_sql_call *call, field f, fo_sql_value value) 
     fo_label justify = fo_ir_label(ir);
     if (value.valid) fo_ir_jump_unless(ir, value.valid, justify);
     fo_reg places = number(call, f.precision < 0 ? 6 : f.precision);
-    fo_reg bits = number(call, 8LL * fo_rep_width(fo_sql_type_rep(value.type)));
+    fo_reg bits = fo_sql_bits_of(call->sql, value.type);
     fo_reg formatted =
         f.letter == 's'   ? printed(call, value)
         : f.letter == 'd' ? text_from(call, "fo_format_whole", FO_REGS(value.value, flags, width))

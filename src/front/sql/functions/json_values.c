@@ -2,7 +2,6 @@
 #include "front/sql/records/record.h"
 
 #include "front/zone.h"
-#include "runtime/decimal.h"
 #include "runtime/json.h"
 
 #include <string.h>
@@ -15,10 +14,6 @@ static const fo_sql_type string = {.kind = FO_SQL_STRING};
 static fo_reg number(const fo_sql_call *call, int64_t value) {
     return fo_ir_const(call->ir, FO_I32, value);
 }
-static fo_reg digits_of(const fo_sql_call *call, fo_sql_type type) {
-    return number(call, FO_DECIMAL_TYPE(type.precision, type.scale));
-}
-
 static fo_reg text_of(const fo_sql_call *call, fo_str text) {
     return fo_ir_text_param(call->ir, (fo_bytes){(const uint8_t *)text.data, text.len});
 }
@@ -169,7 +164,8 @@ static fo_reg write_value(const fo_sql_call *call, fo_sql_type type, fo_reg valu
         return MAKE(fo_json_of_real, value, fo_sql_bits_of(call->sql, type));
     switch (type.kind) {
     case FO_SQL_BOOLEAN: return MAKE(fo_print_boolean, value);
-    case FO_SQL_DECIMAL: return MAKE(fo_print_decimal_legacy, value, digits_of(call, type));
+    case FO_SQL_DECIMAL:
+        return MAKE(fo_print_decimal_legacy, value, fo_sql_digits_of(call->sql, type));
     case FO_SQL_NESTED: return write_nested(call, (fo_sql_value){type, value, 0});
     default: return MAKE(fo_json_quote, write_text(call, type, value));
     }

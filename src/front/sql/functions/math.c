@@ -22,8 +22,7 @@ static fo_sql_value lower_nanvl(const fo_sql_call *call) {
 }
 
 static fo_sql_value lower_bit_get(const fo_sql_call *call) {
-    fo_rep rep = fo_sql_type_rep(fo_sql_type_of(call->sql, call->args));
-    fo_reg bits = fo_ir_const(call->ir, FO_I32, 8LL * fo_rep_width(rep));
+    fo_reg bits = fo_sql_bits_of(call->sql, fo_sql_type_of(call->sql, call->args));
     return fo_sql_apply_routine(call, FO_REGS(bits));
 }
 

@@ -2,7 +2,6 @@
 
 #include "front/sql/functions/time_pattern.h"
 #include "front/zone.h"
-#include "runtime/decimal.h"
 
 #include <string.h>
 
@@ -39,10 +38,6 @@ fo_sql_value fo_sql_end_record(const fo_sql_reader *reader, fo_reg text) {
 
 size_t fo_sql_corrupt_column(const fo_sql_reader *reader) {
     return (size_t)fo_node_int(fo_node_value(reader->options, "corrupt"), -1);
-}
-
-fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type) {
-    return fo_ir_const(sql->ir, FO_I32, 8LL * fo_rep_width(fo_sql_type_rep(type)));
 }
 
 fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node *format,
@@ -85,9 +80,7 @@ fo_reg fo_sql_read_field(const fo_sql_reader *reader, fo_sql_type type, fo_reg t
     fo_sql_kinds kind = 1U << type.kind;
     if (kind & T_INTEGRAL) return READ(fo_field_integer, text, fo_sql_bits_of(sql, type));
     if (kind & T_BOOLEAN) return READ(fo_field_boolean, text);
-    if (kind & T_DECIMAL)
-        return READ(fo_field_decimal, text,
-                    fo_ir_const(sql->ir, FO_I32, FO_DECIMAL_TYPE(type.precision, type.scale)));
+    if (kind & T_DECIMAL) return READ(fo_field_decimal, text, fo_sql_digits_of(sql, type));
     if (kind & (T_DATE | T_TIMESTAMP | T_TIMESTAMP_NTZ))
         return read_time(reader, type, text, failed);
     fo_sql_refuse(sql, "a field of type %s is not supported", fo_sql_kind_name(type.kind));

@@ -28,7 +28,6 @@ void fo_sql_note_malformed(const fo_sql_reader *reader, fo_reg wanted, fo_reg fo
 fo_sql_value fo_sql_end_record(const fo_sql_reader *reader, fo_reg text);
 /* Which of the record's own fields is the column of corrupt records; SIZE_MAX if none is. */
 size_t fo_sql_corrupt_column(const fo_sql_reader *reader);
-fo_reg fo_sql_bits_of(fo_sql_lowering *sql, fo_sql_type type);
 /* The compiled pattern of an option such as `(date "d/M/y")`. */
 fo_reg fo_sql_time_format(fo_sql_lowering *sql, fo_sql_type type, const fo_node *format,
                           bool parsing);
