@@ -76,6 +76,10 @@ typedef struct fo_sql_function {
     const char *summary; /* empty for another form of the row above, and for Spark's internals */
 } fo_sql_function;
 
+static inline bool fo_sql_has_flag(const fo_sql_function *function, unsigned flag) {
+    return (function->flags & flag) == flag;
+}
+
 #define FO_KIND_LIST(...) {__VA_ARGS__}
 #define FO_CALLS(name, sql_name, result, args, routine, flags, summary)                            \
     {name, sql_name, result, FO_KIND_LIST args, flags, #routine, NULL, summary}

@@ -142,5 +142,4 @@ static const fo_sql_function functions[] = {
 };
 // clang-format on
 
-const fo_sql_family fo_sql_comparison_family = {"Comparisons", "runtime/order.h", functions,
-                                                FO_COUNT(functions)};
+FO_FAMILY(comparison, "Comparisons", "runtime/order.h", functions);

@@ -75,5 +75,4 @@ static const fo_sql_function functions[] = {
 };
 // clang-format on
 
-const fo_sql_family fo_sql_conditional_family = {"Conditionals", NULL, functions,
-                                                 FO_COUNT(functions)};
+FO_FAMILY(conditional, "Conditionals", NULL, functions);
