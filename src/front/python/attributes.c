@@ -28,31 +28,18 @@ static qualified member(const fo_py *py, const char *mark, fo_py_tag tag, const 
     return (qualified){""};
 }
 
-/* The constant (KIND "text"), which is the same for this owner on every walk. */
-static fo_py_value named_constant(fo_py *py, const fo_py_origin *owner, const char *kind,
-                                  const char *text) {
-    fo_node *nodes = fo_py_memo(py, owner, 3 * sizeof *nodes);
-    const char *kept = fo_arena_cstr(fo_py_arena(py), fo_str_of(text));
-    if (!kept) fo_py_fail(py, "there is no memory to compile it");
-    if (!kept) return fo_py_dead_end(py);
-    nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
-    nodes[1].atom = fo_str_of(kind);
-    nodes[2].atom = fo_str_of(kept);
-    return fo_py_constant(py, nodes);
-}
-
 static fo_py_value builtin_member(fo_py *py, const fo_py_origin *owner, const fo_node *name) {
     const char *owner_name = fo_node_name(fo_node_at(owner->constant, 1));
     /* A class may have a plain value too, such as datetime.min. */
     qualified value = qualify("@", owner_name, name), function = qualify("", owner_name, name);
     if (fo_py_is_known(py, value.text)) return fo_py_call_named(py, value.text, 0, NULL);
     if (fo_py_is_known(py, function.text))
-        return named_constant(py, owner, "builtin", function.text);
+        return fo_py_text_constant(py, owner, "builtin", fo_str_of(function.text));
     /* hashlib's functions have names of OpenSSL's, and NumPy's have changed. */
     if (fo_node_is(name, "__name__") && !strstr(owner_name, "hashlib.") &&
         !strstr(owner_name, "numpy.")) {
         const char *dot = strrchr(owner_name, '.');
-        return named_constant(py, owner, "str", dot ? dot + 1 : owner_name);
+        return fo_py_text_constant(py, owner, "str", fo_str_of(dot ? dot + 1 : owner_name));
     }
     fo_py_refuse(py, "%s is not supported", function.text);
     return fo_py_dead_end(py);

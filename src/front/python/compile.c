@@ -17,7 +17,6 @@ struct fo_py_memo {
 };
 
 fo_ir *fo_py_ir(const fo_py *py) { return py->ir; }
-bool fo_py_is_last_walk(const fo_py *py) { return py->is_last_walk; }
 fo_arena *fo_py_arena(const fo_py *py) { return py->kept_arena; }
 const fo_node *fo_py_unit(const fo_py *py) { return py->unit; }
 

@@ -76,9 +76,8 @@ fo_status fo_py_compile(const fo_node *unit, fo_ir *ir, fo_py_entry *entry, void
  * a message. */
 void fo_py_note_result(fo_py *py, fo_py_value returned);
 
-/* This walk's IR, and whether it is the last walk, whose IR is kept. */
+/* This walk's IR. Only the last walk's is kept. */
 fo_ir *fo_py_ir(const fo_py *py);
-bool fo_py_is_last_walk(const fo_py *py);
 /* Lives as long as the kept IR. */
 fo_arena *fo_py_arena(const fo_py *py);
 const fo_node *fo_py_unit(const fo_py *py);
@@ -121,6 +120,8 @@ const char *fo_py_tag_name(fo_py_tag tag);
 fo_py_value fo_py_constant(fo_py *py, const fo_node *constant);
 /* A constant from its text, such as "(bool 1)", which is a string literal. */
 fo_py_value fo_py_literal(fo_py *py, const char *text);
+/* The constant (KIND "text"). One `key`, as in fo_py_memo, must always come with the same text. */
+fo_py_value fo_py_text_constant(fo_py *py, const void *key, const char *kind, fo_str text);
 /* Calls a routine of `file` that takes the row first. Its arguments need not be objects. */
 fo_reg fo_py_run(fo_py *py, const char *file, const char *routine, fo_rep result, size_t count,
                  const fo_reg *args);

@@ -125,3 +125,16 @@ fo_py_value fo_py_literal(fo_py *py, const char *text) {
         return fo_py_dead_end(py);
     return fo_py_constant(py, *parsed);
 }
+
+fo_py_value fo_py_text_constant(fo_py *py, const void *key, const char *kind, fo_str text) {
+    fo_node *nodes = fo_py_memo(py, key, 3 * sizeof *nodes);
+    if (!nodes->items) {
+        const char *kept = fo_arena_cstr(py->kept_arena, text);
+        if (!kept) fo_py_fail(py, "there is no memory to compile it");
+        if (!kept) return fo_py_dead_end(py);
+        nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
+        nodes[1].atom = fo_str_of(kind);
+        nodes[2].atom = (fo_str){kept, text.len};
+    }
+    return fo_py_constant(py, nodes);
+}

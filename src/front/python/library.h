@@ -22,12 +22,12 @@
  * a set is not, since its order is CPython's secret: the routine gets a tuple, record or list of
  * the items.
  *
- * A result is a union of: tag names; TAG[ITEM] and dict[KEY, VALUE] for a new container; tuple(A,
- * B) for a new one of known length; a parameter's name, with any chain of .item, .value, .0 and .1
- * for what it holds; `count` for an int such as a length, which is far from overflow; `json` for
- * what json.loads gives; `never` for a routine that always gives the row up. After it, a routine
- * that changes an argument must say so: `; self.item += TYPE`,
- * `; self.value += TYPE`, or `; self changes`.
+ * A result is a union of: tag names; TAG[ITEM] and dict[KEY, VALUE] for a new container;
+ * tuple(A, B) for a new one of known length; a parameter's name, with any chain of .item, .value,
+ * .0 and .1 for what it holds; `count` for an int such as a length, which is far from overflow;
+ * `json` for what json.loads gives; `never` for a routine that always gives the row up. After it, a
+ * routine that changes an argument must say so: `; self.item += TYPE`, `; self.value += TYPE`, or
+ * `; self changes`.
  *
  * The compiler itself calls these, for which a type adds rows:
  *     operator.truth(x) -> bool
@@ -70,6 +70,10 @@ typedef struct fo_py_family {
     const fo_py_function *functions;
     size_t count;
 } fo_py_family;
+
+/* Defines a family that families.def names. */
+#define FO_PY_FAMILY(name, title, file, rows)                                                      \
+    const fo_py_family fo_py_##name##_family = {title, file, rows, FO_COUNT(rows)}
 
 /* A line for each row: its family's title, a tab, and its signature. */
 void fo_py_list_functions(fo_buf *out);

@@ -1,4 +1,4 @@
-/* state.h: the front end's own state, which the library's families do not see. */
+/* state.h: the front end's own state, and its parts. Most of the library's rows need none of it. */
 #ifndef FO_FRONT_PYTHON_STATE_H
 #define FO_FRONT_PYTHON_STATE_H
 

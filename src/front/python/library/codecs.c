@@ -1,5 +1,5 @@
 /* codecs.c: encodings, URLs and digests. Rows that are not Python's own serve lift/library/. */
-#include "front/python/library/str.h"
+#include "front/python/library.h"
 
 // clang-format off
 static const fo_py_function codecs[] = {
@@ -33,6 +33,6 @@ static const fo_py_function digests[] = {
 };
 // clang-format on
 
-FO_PY_FAMILY(codecs, "Encodings and digests", "codecs.h", codecs);
-FO_PY_FAMILY(url, "Encodings and digests", "url.h", urls);
-FO_PY_FAMILY(digest, "Encodings and digests", "digest.h", digests);
+FO_PY_FAMILY(codecs, "Encodings and digests", "runtime/python/codecs.h", codecs);
+FO_PY_FAMILY(url, "Encodings and digests", "runtime/python/url.h", urls);
+FO_PY_FAMILY(digest, "Encodings and digests", "runtime/python/digest.h", digests);

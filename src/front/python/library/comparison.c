@@ -58,8 +58,7 @@ static const fo_py_function functions[] = {
     FO_PY_TAKES("max(a: any, b: any, ...) -> a|b", take_max),
 };
 
-const fo_py_family fo_py_comparison_family = {"Comparison", "runtime/python/operators.h", functions,
-                                              FO_COUNT(functions)};
+FO_PY_FAMILY(comparison, "Comparison", "runtime/python/operators.h", functions);
 
 #define MISMATCH(name, a, b)                                                                       \
     FO_PY_RAISES("operator." #name "(a: " a ", b: " b ") -> raises TypeError")
@@ -87,5 +86,4 @@ static const fo_py_function fallbacks[] = {
     FO_PY_RAISES("len(x: None|int|float) -> raises TypeError"),
 };
 
-const fo_py_family fo_py_fallback_family = {"Any value", "runtime/python/operators.h", fallbacks,
-                                            FO_COUNT(fallbacks)};
+FO_PY_FAMILY(fallback, "Any value", "runtime/python/operators.h", fallbacks);

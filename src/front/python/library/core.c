@@ -231,4 +231,4 @@ static const fo_py_function functions[] = {
 };
 // clang-format on
 
-const fo_py_family fo_py_core_family = {"The language", FO_PY_CORE, functions, FO_COUNT(functions)};
+FO_PY_FAMILY(core, "The language", FO_PY_CORE, functions);

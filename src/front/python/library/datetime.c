@@ -235,5 +235,4 @@ static const fo_py_function functions[] = {
 };
 // clang-format on
 
-const fo_py_family fo_py_datetime_family = {"Dates and times", ARITHMETIC, functions,
-                                            FO_COUNT(functions)};
+FO_PY_FAMILY(datetime, "Dates and times", ARITHMETIC, functions);

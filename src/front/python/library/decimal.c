@@ -43,8 +43,7 @@ static const fo_py_function arithmetic[] = {
     FO_PY_RUNS("Decimal.normalize(self: Decimal) -> Decimal", fo_py_normalize_decimal),
 };
 
-const fo_py_family fo_py_decimal_family = {"decimal", "runtime/python/decimal.h", arithmetic,
-                                           FO_COUNT(arithmetic)};
+FO_PY_FAMILY(decimal, "decimal", "runtime/python/decimal.h", arithmetic);
 
 static const fo_py_function conversions[] = {
     FO_PY_RUNS("decimal.Decimal(value: str) -> Decimal", fo_py_parse_decimal),
@@ -56,5 +55,4 @@ static const fo_py_function conversions[] = {
     TESTS("float", with_float),
 };
 
-const fo_py_family fo_py_decimal_text_family = {"decimal", "runtime/python/decimal_text.h",
-                                                conversions, FO_COUNT(conversions)};
+FO_PY_FAMILY(decimal_text, "decimal", "runtime/python/decimal_text.h", conversions);

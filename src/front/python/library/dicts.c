@@ -2,8 +2,6 @@
 #include "front/python/library.h"
 #include "runtime/python/dict.h"
 
-#include <string.h>
-
 #define FILE_NAME "runtime/python/mappings.h"
 
 /* The `facts` of the places that make a Counter, and of those that make a defaultdict. */
@@ -17,24 +15,17 @@ static fo_py_value new_dict(fo_py *py, fo_py_origin *origin, int kind) {
         fo_py_type_of(origin)};
 }
 
-/* The str that a keyword stands for, which must be the same node on every walk. */
-static fo_py_value keyword_as_key(fo_py *py, const char *keyword) {
-    fo_node *nodes = fo_py_memo(py, keyword, 3 * sizeof *nodes);
-    nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
-    nodes[1] = (fo_node){.atom = {"str", 3}};
-    nodes[2] = (fo_node){.atom = {keyword, strlen(keyword)}};
-    return fo_py_constant(py, nodes);
-}
-
 static size_t count_positional(size_t count, const fo_py_argument *args) {
     while (count > 0 && args[count - 1].keyword) count--;
     return count;
 }
 
 static void set_keywords(fo_py *py, fo_py_value dict, size_t count, const fo_py_argument *args) {
-    for (size_t i = count_positional(count, args); i < count; i++)
-        FO_PY_OP(py, "operator.setitem", {dict, NULL}, {keyword_as_key(py, args[i].keyword), NULL},
-                 {args[i].value, NULL});
+    for (size_t i = count_positional(count, args); i < count; i++) {
+        const char *keyword = args[i].keyword;
+        fo_py_value key = fo_py_text_constant(py, keyword, "str", fo_str_of(keyword));
+        FO_PY_OP(py, "operator.setitem", {dict, NULL}, {key, NULL}, {args[i].value, NULL});
+    }
 }
 
 static bool take_dict_of_keywords(fo_py *py, size_t count, const fo_py_argument *args,
@@ -184,4 +175,4 @@ static const fo_py_function functions[] = {
     FO_PY_RUNS("Counter.require(self: dict) -> None", fo_py_require_counter),
 };
 
-const fo_py_family fo_py_dicts_family = {"Dicts", FILE_NAME, functions, FO_COUNT(functions)};
+FO_PY_FAMILY(dicts, "Dicts", FILE_NAME, functions);

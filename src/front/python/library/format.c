@@ -1,5 +1,5 @@
 /* format.c: values to text, and text to numbers. */
-#include "front/python/library/str.h"
+#include "front/python/library.h"
 #include "front/python/library/templates.h"
 #include "runtime/python/format_spec.h"
 
@@ -83,6 +83,6 @@ static const fo_py_function format[] = {
 };
 // clang-format on
 
-FO_PY_FAMILY(parse_number, "Conversions and formatting", "parse_number.h", parse);
-FO_PY_FAMILY(repr, "Conversions and formatting", "repr.h", repr);
-FO_PY_FAMILY(format, "Conversions and formatting", "format.h", format);
+FO_PY_FAMILY(parse_number, "Conversions and formatting", "runtime/python/parse_number.h", parse);
+FO_PY_FAMILY(repr, "Conversions and formatting", "runtime/python/repr.h", repr);
+FO_PY_FAMILY(format, "Conversions and formatting", "runtime/python/format.h", format);

@@ -8,8 +8,7 @@ static const fo_py_function readers[] = {
     FO_PY_RAISES("ast.literal_eval(text: None|int|float|list|dict) -> raises ValueError"),
 };
 
-const fo_py_family fo_py_json_reader_family = {"json and ast", "runtime/python/json_reader.h",
-                                               readers, FO_COUNT(readers)};
+FO_PY_FAMILY(json_reader, "json and ast", "runtime/python/json_reader.h", readers);
 
 static const fo_py_function writers[] = {
     FO_PY_RUNS("json.dumps(obj: any, *, ensure_ascii: int|None|missing, "
@@ -18,5 +17,4 @@ static const fo_py_function writers[] = {
                fo_py_json_dumps),
 };
 
-const fo_py_family fo_py_json_writer_family = {"json and ast", "runtime/python/json_writer.h",
-                                               writers, FO_COUNT(writers)};
+FO_PY_FAMILY(json_writer, "json and ast", "runtime/python/json_writer.h", writers);

@@ -44,5 +44,4 @@ static const fo_py_function functions[] = {
     FO_PY_RUNS("math.factorial(n: int) -> int", fo_py_factorial),
 };
 
-const fo_py_family fo_py_math_family = {"math", "runtime/python/math.h", functions,
-                                        FO_COUNT(functions)};
+FO_PY_FAMILY(math, "math", "runtime/python/math.h", functions);

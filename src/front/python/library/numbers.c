@@ -105,8 +105,7 @@ static const fo_py_function functions[] = {
     FO_PY_RUNS("sum.error(total: float, item: int|float) -> float", fo_py_sum_error),
 };
 
-const fo_py_family fo_py_numbers_family = {"Numbers", "runtime/python/numbers.h", functions,
-                                           FO_COUNT(functions)};
+FO_PY_FAMILY(numbers, "Numbers", "runtime/python/numbers.h", functions);
 
 /* With a constant exponent the type of the result is known. */
 static fo_py_value lower_power_of_ints(const fo_py_call_site *call) {
@@ -131,8 +130,7 @@ static const fo_py_function powers[] = {
     FO_PY_RAISES("math.pow(x: None|int|float|str, y: None|int|float|str) -> raises TypeError"),
 };
 
-const fo_py_family fo_py_powers_family = {"Numbers", "runtime/python/powers.h", powers,
-                                          FO_COUNT(powers)};
+FO_PY_FAMILY(powers, "Numbers", "runtime/python/powers.h", powers);
 
 static const fo_py_function rounding[] = {
     FO_PY_RUNS("round(/, number: int, ndigits: int|None|missing) -> int", fo_py_round_int),
@@ -141,5 +139,4 @@ static const fo_py_function rounding[] = {
     FO_PY_RAISES("round(/, number: " NOT_A_NUMBER ", ndigits: any|missing) -> raises TypeError"),
 };
 
-const fo_py_family fo_py_rounding_family = {"Numbers", "runtime/python/rounding.h", rounding,
-                                            FO_COUNT(rounding)};
+FO_PY_FAMILY(rounding, "Numbers", "runtime/python/rounding.h", rounding);

@@ -1,5 +1,5 @@
 /* numpy.c: the few routines on which the lifter's library builds NumPy, pandas and ML vectors. */
-#include "front/python/library/str.h"
+#include "front/python/library.h"
 #include "runtime/python/ufuncs.h"
 
 static fo_py_value lower_same(const fo_py_call_site *call) { return call->args[0]; }
@@ -76,5 +76,5 @@ static const fo_py_function ufuncs[] = {
 };
 // clang-format on
 
-FO_PY_FAMILY(numpy, "NumPy", "numpy.h", values);
-FO_PY_FAMILY(ufuncs, "NumPy", "ufuncs.h", ufuncs);
+FO_PY_FAMILY(numpy, "NumPy", "runtime/python/numpy.h", values);
+FO_PY_FAMILY(ufuncs, "NumPy", "runtime/python/ufuncs.h", ufuncs);

@@ -208,5 +208,4 @@ static const fo_py_function functions[] = {
 };
 // clang-format on
 
-const fo_py_family fo_py_re_family = {"Regular expressions", MATCH_FILE, functions,
-                                      FO_COUNT(functions)};
+FO_PY_FAMILY(re, "Regular expressions", MATCH_FILE, functions);

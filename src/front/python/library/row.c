@@ -26,14 +26,6 @@ static bool take_named_tuple(fo_py *py, size_t count, const fo_py_argument *args
     return true;
 }
 
-static fo_py_value name_as_constant(fo_py *py, const fo_str *name) {
-    fo_node *nodes = fo_py_memo(py, name, 3 * sizeof *nodes);
-    nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
-    nodes[1].atom = fo_str_of("str");
-    nodes[2].atom = *name;
-    return fo_py_constant(py, nodes);
-}
-
 static bool have_same_names(const fo_py_origin *a, const fo_py_origin *b) {
     if (!a->names || !b->names || a->field_count != b->field_count) return false;
     for (size_t i = 0; i < a->field_count; i++)
@@ -52,7 +44,7 @@ static fo_py_value lower_as_dict(const fo_py_call_site *call) {
     }
     fo_py_value dict = fo_py_call_named(py, "dict", 0, NULL);
     for (size_t i = 0; first && i < first->field_count; i++) {
-        fo_py_value name = name_as_constant(py, &first->names[i]);
+        fo_py_value name = fo_py_text_constant(py, &first->names[i], "str", first->names[i]);
         FO_PY_OP(py, "operator.setitem", {dict, NULL}, {name, NULL},
                  {fo_py_item_of(py, row, i), NULL});
     }
@@ -65,4 +57,4 @@ static const fo_py_function functions[] = {
     FO_PY_LOWERS("record.asDict(self: record) -> dict[str, self.item]", lower_as_dict),
 };
 
-const fo_py_family fo_py_row_family = {"Row", NULL, functions, FO_COUNT(functions)};
+FO_PY_FAMILY(row, "Row", NULL, functions);

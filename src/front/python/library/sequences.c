@@ -123,8 +123,7 @@ static const fo_py_function functions[] = {
     FO_PY_RUNS("list.copy(self: list) -> list[self.item]", fo_py_list_copy),
 };
 
-const fo_py_family fo_py_sequences_family = {"Tuples and lists", "runtime/python/sequences.h",
-                                             functions, FO_COUNT(functions)};
+FO_PY_FAMILY(sequences, "Tuples and lists", "runtime/python/sequences.h", functions);
 
 static const fo_py_function sorting[] = {
     FO_PY_RUNS("sorted(items: iterable, *, key: None|missing, reverse: int|missing) -> "
@@ -141,5 +140,4 @@ static const fo_py_function sorting[] = {
                fo_py_sort_by_keys),
 };
 
-const fo_py_family fo_py_sorting_family = {"Tuples and lists", "runtime/python/sorting.h", sorting,
-                                           FO_COUNT(sorting)};
+FO_PY_FAMILY(sorting, "Tuples and lists", "runtime/python/sorting.h", sorting);

@@ -58,5 +58,4 @@ static const fo_py_function functions[] = {
     FO_PY_RUNS("sum(items: set) -> int", fo_py_set_sum),
 };
 
-const fo_py_family fo_py_sets_family = {"Sets", "runtime/python/sets.h", functions,
-                                        FO_COUNT(functions)};
+FO_PY_FAMILY(sets, "Sets", "runtime/python/sets.h", functions);

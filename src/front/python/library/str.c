@@ -132,9 +132,9 @@ static const fo_py_function unicode[] = {
 };
 // clang-format on
 
-FO_PY_FAMILY(str, "Strings", "str.h", sequence);
-FO_PY_FAMILY(str_search, "Strings", "str_search.h", search);
-FO_PY_FAMILY(str_split, "Strings", "str_split.h", split);
-FO_PY_FAMILY(str_pad, "Strings", "str_pad.h", pad);
-FO_PY_FAMILY(str_translate, "Strings", "str_translate.h", translate);
-FO_PY_FAMILY(unicode, "Strings", "unicode.h", unicode);
+FO_PY_FAMILY(str, "Strings", "runtime/python/str.h", sequence);
+FO_PY_FAMILY(str_search, "Strings", "runtime/python/str_search.h", search);
+FO_PY_FAMILY(str_split, "Strings", "runtime/python/str_split.h", split);
+FO_PY_FAMILY(str_pad, "Strings", "runtime/python/str_pad.h", pad);
+FO_PY_FAMILY(str_translate, "Strings", "runtime/python/str_translate.h", translate);
+FO_PY_FAMILY(unicode, "Strings", "runtime/python/unicode.h", unicode);

@@ -4,9 +4,6 @@
 
 #include "front/python/library.h"
 
-#define FO_PY_FAMILY(name, title, file, rows)                                                      \
-    const fo_py_family fo_py_##name##_family = {title, "runtime/python/" file, rows, FO_COUNT(rows)}
-
 /* Each part is a str, or has no type. */
 fo_py_value fo_py_concatenate(fo_py *py, size_t count, const fo_py_argument *parts);
 

@@ -40,22 +40,9 @@ static fo_str pass(filler *f, size_t len) {
     return (fo_str){f->at - len, len};
 }
 
-/* `key` is the place in the template that this text comes from. */
-static fo_py_value text_constant(filler *f, const char *key, fo_str text) {
-    fo_node *nodes = fo_py_memo(f->py, key, 3 * sizeof *nodes);
-    if (!nodes->items) {
-        const char *kept = fo_arena_cstr(fo_py_arena(f->py), text);
-        if (!kept || fo_py_has_failed(f->py)) return give_up(f);
-        nodes[0] = (fo_node){.items = nodes + 1, .count = 2};
-        nodes[1].atom = fo_str_of("str");
-        nodes[2].atom = (fo_str){kept, text.len};
-    }
-    return fo_py_constant(f->py, nodes);
-}
-
 static fo_py_value literal(filler *f, size_t len) {
     fo_str text = pass(f, len);
-    return text_constant(f, text.data, text);
+    return fo_py_text_constant(f->py, text.data, "str", text);
 }
 
 static void add_part(filler *f, parts *all, fo_py_value part) {
@@ -191,8 +178,8 @@ static fo_py_value percent_field(filler *f, fo_py_value value) {
                    : precision.len ? "."
                                    : ".0",
                    FO_STR_ARGS(precision), is_text ? 's' : type);
-    return FO_PY_OP(f->py, "format", {value, NULL},
-                    {text_constant(f, flags.data, fo_str_of(spec)), NULL});
+    fo_py_value constant = fo_py_text_constant(f->py, flags.data, "str", fo_str_of(spec));
+    return FO_PY_OP(f->py, "format", {value, NULL}, {constant, NULL});
 }
 
 static fo_py_value fill_percent(filler *f) {
