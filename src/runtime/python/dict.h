@@ -31,10 +31,10 @@ typedef struct fo_py_pair {
 } fo_py_pair;
 
 /* `capacity` entries are followed by twice as many slots, which are probed linearly. */
-typedef struct fo_py_slot {
+typedef struct fo_py_dict_slot {
     uint32_t hash;
     int32_t entry; /* counted from 1; 0 in a free slot */
-} fo_py_slot;
+} fo_py_dict_slot;
 
 #define FO_PY_ENTRY_ROOM 3
 
@@ -115,15 +115,16 @@ FO_ROUTINE uint32_t fo_py_hash(fo_row *row, fo_object key) {
     return (uint32_t)fo_py_mix(hash, 0);
 }
 
-FO_INLINE fo_py_slot *fo_py_slots(const fo_py_dict *table) {
-    return (fo_py_slot *)(table->entries + table->capacity);
+FO_INLINE fo_py_dict_slot *fo_py_dict_slots(const fo_py_dict *table) {
+    return (fo_py_dict_slot *)(table->entries + table->capacity);
 }
 
 /* The key's slot, or the free one where it belongs. The table has some capacity. */
-FO_ROUTINE fo_py_slot *fo_py_probe(fo_row *row, const fo_py_dict *table, fo_object key,
-                                   uint32_t hash) {
+FO_ROUTINE fo_py_dict_slot *fo_py_probe(fo_row *row, const fo_py_dict *table, fo_object key,
+                                        uint32_t hash) {
     for (uint32_t at = hash;; at++) {
-        fo_py_slot *slot = fo_py_slots(table) + (at & (2 * (uint32_t)table->capacity - 1));
+        fo_py_dict_slot *slot =
+            fo_py_dict_slots(table) + (at & (2 * (uint32_t)table->capacity - 1));
         if (!slot->entry || (at - hash > 16 && !fo_row_spend(row, 1))) return slot;
         if (slot->hash != hash) continue;
         if (fo_py_same_item(row, table->entries[slot->entry - 1].key, key)) return slot;
@@ -148,7 +149,7 @@ FO_ROUTINE void fo_py_grow_table(fo_row *row, fo_py_dict *table) {
     table->entries = (fo_py_pair *)block;
     table->capacity = capacity;
     table->used = 0;
-    fo_py_slot *slots = fo_py_slots(table);
+    fo_py_dict_slot *slots = fo_py_dict_slots(table);
     for (int32_t i = 0; i < 2 * capacity; i++) slots[i].entry = 0;
     for (int32_t i = 0; i < old.used; i++) {
         if (old.entries[i].key.tag == FO_PY_MISSING) continue;
@@ -156,7 +157,7 @@ FO_ROUTINE void fo_py_grow_table(fo_row *row, fo_py_dict *table) {
         old.entries[i].value.word = table->used; /* tells its old slot where it went */
     }
     for (int32_t i = 0; i < 2 * old.capacity; i++) {
-        fo_py_slot slot = fo_py_slots(&old)[i];
+        fo_py_dict_slot slot = fo_py_dict_slots(&old)[i];
         if (!slot.entry || old.entries[slot.entry - 1].key.tag == FO_PY_MISSING) continue;
         uint32_t mask = 2 * (uint32_t)capacity - 1, at = slot.hash & mask;
         while (slots[at].entry) at = (at + 1) & mask;
@@ -169,7 +170,7 @@ FO_ROUTINE void fo_py_grow_table(fo_row *row, fo_py_dict *table) {
 FO_ROUTINE fo_py_pair *fo_py_claim(fo_row *row, fo_py_dict *table, fo_object key, fo_object value) {
     uint32_t hash = fo_py_hash(row, key);
     while (!fo_py_gave_up(row)) {
-        fo_py_slot *slot = table->capacity ? fo_py_probe(row, table, key, hash) : NULL;
+        fo_py_dict_slot *slot = table->capacity ? fo_py_probe(row, table, key, hash) : NULL;
         if (fo_py_gave_up(row)) break;
         if (slot && slot->entry) return table->entries + (slot->entry - 1);
         if (slot && table->used < table->capacity) {
