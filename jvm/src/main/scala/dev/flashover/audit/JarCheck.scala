@@ -7,11 +7,9 @@ import scala.jdk.CollectionConverters._
 import scala.util.control.NonFatal
 
 import com.fasterxml.jackson.databind.ObjectMapper
-import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.types.DataType
 
-import dev.flashover.bridge.Library
-import dev.flashover.describe.{Describe, ExpressionDescriber, Unsupported}
+import dev.flashover.describe.Unsupported
 import dev.flashover.exec.Segment
 
 /** For `flashover qualify --udfs`: `JarCheck OUT.json JAR...` says which of the jars' UDFs compile. */
@@ -37,19 +35,13 @@ object JarCheck {
       def known(dataType: Option[DataType]) =
         dataType.getOrElse(throw new Unsupported("a jar does not say which SQL types it has"))
       val (arguments, result) = udf.sqlTypes
-      val why = refusal(udf.call(Segment.columns(arguments.map(known)), known(result)))
+      val inputs = arguments.map(known)
+      val call = udf.call(Segment.columns(inputs), known(result))
+      val why = Segment(inputs, Vector.empty, Vector(call)).checked.left.toOption
       (Some(why.isEmpty), why)
     } catch {
       case unknown: Unsupported => (None, Some(unknown.reason))
       case failure @ (NonFatal(_) | _: LinkageError) =>
         (None, Some(s"loading it failed (${Option(failure.getCause).getOrElse(failure)})"))
     }
-
-  private def refusal(call: Expression): Option[String] =
-    try {
-      val types =
-        Describe.list("types", call.children.map(input => Describe.dataType(input.dataType)))
-      val output = Describe.list("output", new ExpressionDescriber().describe(call))
-      Library.refusal(Describe.list("segment", types, output))
-    } catch { case refused: Unsupported => Some(refused.reason) }
 }

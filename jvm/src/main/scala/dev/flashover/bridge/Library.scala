@@ -6,7 +6,6 @@ import java.util.concurrent.{ConcurrentHashMap, ThreadLocalRandom}
 import org.apache.spark.TaskContext
 
 import dev.flashover.bridge.Native.{decode, encode}
-import dev.flashover.describe.Unsupported
 
 /** What the C library does for the whole process. It loads on first use. */
 object Library {
@@ -82,10 +81,6 @@ object Library {
       if (refusals.size > MaxRemembered) refusals.clear()
       refusals.computeIfAbsent(description, check)
     }
-
-  /** Gives `description` back, or throws [[Unsupported]]. */
-  def requireSupported(description: String): String =
-    refusal(description).fold(description)(reason => throw new Unsupported(reason))
 
   def show(description: String): String = decode(native.show(encode(description)))
 

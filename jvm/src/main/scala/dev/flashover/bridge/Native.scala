@@ -6,7 +6,7 @@ import java.nio.file.{Files, StandardCopyOption}
 
 /**
  * The functions of `src/api/flashover.h`, as `src/api/jni.c` wraps them. Text is UTF-8, and a
- * failure is a [[NativeException]]. Only [[Library]] and [[NativeTask]] call them.
+ * failure is a [[NativeException]]. Only this package calls them.
  */
 private[bridge] final class Native {
   @native def configure(name: Array[Byte], value: Array[Byte]): Unit

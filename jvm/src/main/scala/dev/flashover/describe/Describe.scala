@@ -7,9 +7,6 @@ import org.apache.spark.sql.catalyst.expressions.{Ascending, Attribute, NullsFir
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types._
 
-/** Says why Spark must do some work, in words for the user. */
-final class Unsupported(val reason: String) extends RuntimeException(reason, null, false, false)
-
 /** Writes the notation of `src/base/node.h`, as docs/operators.md uses it. */
 object Describe {
 

@@ -14,7 +14,7 @@ import dev.flashover.describe.NestedOptions.within
  * Where this release of Spark computes a function otherwise than C does, which follows 4.1.2. If it is
  * not known which patch release brought a change, the ranges take in all that may differ.
  */
-private object Differences {
+private[flashover] object Differences {
   private val before3_4_2 = !since("3.4.2")
   private val before4_0 = !since("4.0.0")
   private val before4_1 = !since("4.1.0")

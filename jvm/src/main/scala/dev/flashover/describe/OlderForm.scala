@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke
 import org.apache.spark.sql.types.{IntegerType, LongType}
 
 /** Matches a function that later lines of Spark spell otherwise, with their name and arguments. */
-private object OlderForm {
+private[flashover] object OlderForm {
   import Literal.{FalseLiteral, TrueLiteral}
 
   def unapply(expression: Expression): Option[(String, Seq[Expression])] = {

@@ -15,6 +15,7 @@ import org.apache.spark.sql.types._
 
 import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe.{list, quote}
+import dev.flashover.describe.Unsupported.requireThat
 
 /**
  * Describes how Spark converts between values and the fields of CSV and JSON; see docs/text.md. Throws
@@ -28,9 +29,6 @@ object RecordOptions {
 
   /** A pattern, and whether Spark tries a cast on a text that does not match it. */
   private final case class Format(pattern: Option[String], orCast: Option[Boolean])
-
-  def requireThat(holds: Boolean, reason: => String): Unit =
-    if (!holds) throw new Unsupported(reason)
 
   /** Leaves it to Spark to say what is wrong with options. */
   def valid[T](parse: => T): T =

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.types.{BooleanType, DataType}
 
-import dev.flashover.bridge.BatchIterator
+import dev.flashover.bridge.{BatchIterator, RowReader, RowWriter}
 import dev.flashover.describe.{Deferred, Describe, Uncompiled}
 
 /**

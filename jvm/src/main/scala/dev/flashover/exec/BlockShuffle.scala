@@ -10,7 +10,7 @@ import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.Settings
-import dev.flashover.bridge.OperatorContext
+import dev.flashover.bridge.{OperatorContext, Parcel}
 import dev.flashover.bridge.OperatorMetrics.{InputRows, OutputRows}
 import dev.flashover.describe.Describe
 import dev.flashover.shuffle.{Directory, MapOutput, ShuffleReader, Store}

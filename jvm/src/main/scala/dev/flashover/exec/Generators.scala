@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{SparkPlan, UnaryExecNode}
 import org.apache.spark.sql.types._
 
-import dev.flashover.describe.{Describe, ExpressionDescriber, Unsupported}
+import dev.flashover.describe.{Describe, Unsupported}
 import dev.flashover.describe.Describe.list
 
 /** An operator that makes several rows of each: a segment computes `values`, which it reads. */

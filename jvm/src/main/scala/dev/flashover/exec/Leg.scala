@@ -4,8 +4,9 @@ import org.apache.spark.sql.catalyst.expressions.Expression
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.Log
-import dev.flashover.bridge.{Library, OperatorContext}
+import dev.flashover.bridge.OperatorContext
 import dev.flashover.describe.{Deferred, Unsupported}
+import dev.flashover.describe.Unsupported.requireSupported
 import dev.flashover.lift.{Callee, Lifter}
 
 /** One operator's share of a segment: a stretch that compiles, a rewrite, or a question for Spark. */
@@ -64,6 +65,6 @@ private final case class Compiled(segment: Segment) extends Leg {
       }
       val isClear = changes.forall { case (before, _) => planned.count(_ == before) == 1 }
       if (changes.isEmpty) Some(description)
-      else Option.when(isClear)(Library.requireSupported(own))
+      else Option.when(isClear)(requireSupported(own))
     } catch { case _: Unsupported => None }
 }

@@ -8,7 +8,7 @@ import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, DoubleType}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, OperatorContext}
+import dev.flashover.bridge.{BatchIterator, OperatorContext, RowWriter}
 import dev.flashover.describe.Describe
 
 /** Splits the order of the columns at `positions` into ranges of about equal size. */

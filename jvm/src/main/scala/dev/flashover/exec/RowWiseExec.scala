@@ -6,6 +6,8 @@ import org.apache.spark.sql.execution._
 import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 
+import dev.flashover.lift.TypedCall
+
 /** A filter or projection: all of its work is steps of a segment. */
 trait RowWiseExec extends FusedExec with UnaryExecNode {
 
@@ -80,6 +82,23 @@ final case class FlashoverProjectExec(
   override protected def extend(segment: Segment): Segment = {
     val values = Segment.bind(projectList, child.output)
     (if (sharesValues) segment.evaluateCommon(values) else segment).project(values)
+  }
+
+  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
+    copy(child = newChild)
+}
+
+/** A Dataset's `map`, with any filters of its objects. Spark calls them for every row. */
+final case class FlashoverMapElementsExec(call: TypedCall, output: Seq[Attribute], child: SparkPlan)
+    extends RowWiseExec {
+  override def wholeStage: Boolean = false
+  override def producedAttributes: AttributeSet = outputSet
+
+  override protected def extend(segment: Segment): Segment = {
+    val result = Segment.column(0, call.dataType)
+    val called = segment.project(Segment.bind(Seq(call), child.output)).evaluateAll
+    val kept = if (call.steps.exists(_.isFilter)) called.keep(IsNotNull(result)) else called
+    kept.project(output.indices.map(GetStructField(result, _)))
   }
 
   override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =

@@ -5,8 +5,8 @@ import scala.collection.mutable
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.types.DataType
 
-import dev.flashover.bridge.Library
 import dev.flashover.describe._
+import dev.flashover.describe.Unsupported.requireSupported
 
 /**
  * A run of filters and projections, as the steps that C compiles and Spark replays.
@@ -120,7 +120,7 @@ final case class Segment(
 
   /** The description, or why C cannot run it. */
   def checked: Either[String, String] =
-    try scala.Right(Library.requireSupported(description))
+    try scala.Right(requireSupported(description))
     catch { case refused: Unsupported => scala.Left(refused.reason) }
 
   def description: String = {

@@ -7,8 +7,6 @@ import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, LambdaVariable
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types._
 
-import dev.flashover.exec.TypedCall
-
 /** One kind of call into the user's code, as the lifter needs it. */
 private[flashover] trait Callee {
 

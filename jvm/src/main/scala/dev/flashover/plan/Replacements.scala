@@ -7,8 +7,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.{AggregateExpression,
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.python.EvalPythonExec
 
-import dev.flashover.bridge.Library
 import dev.flashover.describe.{KnownParameters, Unsupported}
+import dev.flashover.describe.Unsupported.requireSupported
 import dev.flashover.exec.{Ask, FlashoverExec, FusedExec, Rows}
 import dev.flashover.lift.Callee
 import dev.flashover.plan.rules._
@@ -43,7 +43,7 @@ private object Replacements {
       }
       val carried = (plan +: plan.children).flatMap(_.output).map(_.dataType).distinct
       val operators = node.descriptions ++ result :+ Rows.toRowsDescription(carried)
-      operators.foreach(Library.requireSupported)
+      operators.foreach(requireSupported)
       requireKnownParameters(plan)
       plan.setTagValue(Place.AskedTag, Ask.causes(operators))
       plan.setTagValue(Place.RewritesTag, Rewritten.among(operators))

@@ -11,7 +11,8 @@ import org.apache.spark.sql.execution._
 import org.apache.spark.sql.types.ObjectType
 
 import dev.flashover.Settings
-import dev.flashover.exec.{Segment, TypedCall}
+import dev.flashover.exec.Segment
+import dev.flashover.lift.TypedCall
 
 /**
  * Stands for the nodes of a `Dataset.map` while they are placed, since objects cannot pass between

@@ -6,7 +6,7 @@ import org.apache.spark.sql.execution.python.EvalPythonExec
 import org.apache.spark.sql.flashover.PythonShim
 
 import dev.flashover.describe.Unsupported
-import dev.flashover.exec.{FlashoverEvalPandasExec, FlashoverExec, RowWiseExec, Segment}
+import dev.flashover.exec.{FlashoverExec, RowWiseExec, Segment}
 
 /** Adds the results of compiled Python UDFs to its child's columns. */
 final case class FlashoverEvalPythonExec(

@@ -9,7 +9,6 @@ import org.apache.spark.sql.vectorized.ColumnarBatch
 
 import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe
-import dev.flashover.exec.FlashoverEvalPandasExec
 
 /**
  * From Spark 4.2, UDFs that lie straight over a columnar scan get that scan's batches, whatever

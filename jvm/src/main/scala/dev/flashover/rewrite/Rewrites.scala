@@ -11,11 +11,10 @@ import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{DataType, TimestampType}
 
 import dev.flashover.{Log, Settings}
-import dev.flashover.bridge.Library
 import dev.flashover.describe.{Describe, Options, Unsupported}
+import dev.flashover.describe.Unsupported.requireSupported
 import dev.flashover.exec.{Rewriting, Segment}
 import dev.flashover.python.Lifter
-import dev.flashover.rewrite.trial.Trial
 
 /** Finds, on the driver, the rewrite of a call. Where it cannot be used, the original runs. */
 private[flashover] object Rewrites {
@@ -41,12 +40,12 @@ private[flashover] object Rewrites {
     find(udf, isPython = false, Reach.of(udf).map(_.fingerprint))(inAnyJob)
 
   def giveWay(rewrite: Rewrite, why: String): Unit = {
-    Trial.note(why)
+    Candidate.note(why)
     Log.warnOnce(s"Flashover leaves the rewrite ${rewrite.name} aside, and the UDF runs: $why")
   }
 
   private def available: Seq[Rewrite] =
-    Trial.candidate.map(Seq(_)).getOrElse(Settings.rewrites(SQLConf.get).toSeq.flatMap(Folder.read))
+    Candidate.current.fold(Settings.rewrites(SQLConf.get).toSeq.flatMap(Folder.read))(Seq(_))
 
   private def find(call: Expression, isPython: Boolean, identify: => Option[Fingerprint])(
       body: Rewrite => Body
@@ -78,7 +77,7 @@ private[flashover] object Rewrites {
         Rewritten.Call(Literal(null, rewrite.result)),
         applied)
       val alone = Segment(rewrite.arguments.map(_.dataType), Vector.empty, Vector(call))
-      Rewriting.descriptions(alone).foreach(Library.requireSupported)
+      Rewriting.descriptions(alone).foreach(requireSupported)
       Some(applied)
     } catch {
       case failure @ (NonFatal(_) | _: LinkageError | _: StackOverflowError) =>

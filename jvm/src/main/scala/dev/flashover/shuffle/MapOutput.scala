@@ -6,8 +6,7 @@ import org.apache.spark.TaskContext
 import org.apache.spark.sql.flashover.ShuffleShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{Library, Operator, OperatorIterator}
-import dev.flashover.exec.Parcel
+import dev.flashover.bridge.{Library, Operator, OperatorIterator, Parcel}
 
 /** The blocks of a map task. What it has stored comes last, and is no record. */
 private[flashover] final class MapOutput(partitioner: Operator, batches: Iterator[ColumnarBatch])

@@ -7,9 +7,8 @@ import org.apache.spark.sql.execution.metric.SQLMetric
 import org.apache.spark.sql.flashover.ShuffleShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, NativeException, OperatorContext}
+import dev.flashover.bridge.{BatchIterator, NativeException, OperatorContext, Parcel}
 import dev.flashover.describe.Describe.{list, quote}
-import dev.flashover.exec.Parcel
 
 /** The reduce side of a shuffle: what is in the stores, and then what is in Spark's files. */
 private[flashover] final class ShuffleReader(

@@ -10,8 +10,8 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
 import org.apache.spark.sql.execution.flashover.BroadcastShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.OperatorContext
-import dev.flashover.exec.{Parcel, Rows}
+import dev.flashover.bridge.{OperatorContext, Parcel}
+import dev.flashover.exec.Rows
 
 /** Reads a broadcast, ours or Spark's, in a task. */
 private object BroadcastReader {

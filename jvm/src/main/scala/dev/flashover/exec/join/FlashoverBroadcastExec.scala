@@ -13,7 +13,7 @@ import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec
 import org.apache.spark.sql.execution.flashover.BroadcastShim
 import org.apache.spark.sql.flashover.{QuickCollect, Shim}
 
-import dev.flashover.bridge.OperatorIterator
+import dev.flashover.bridge.{OperatorIterator, Parcel}
 import dev.flashover.describe.Describe
 import dev.flashover.exec._
 

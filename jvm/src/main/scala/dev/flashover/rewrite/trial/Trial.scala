@@ -1,8 +1,5 @@
 package dev.flashover.rewrite.trial
 
-import java.util.concurrent.ConcurrentHashMap
-
-import scala.jdk.CollectionConverters._
 import scala.util.control.NonFatal
 
 import com.fasterxml.jackson.databind.ObjectMapper
@@ -14,26 +11,15 @@ import org.apache.spark.sql.types.{BooleanType, DataType, StringType, StructType
 import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.SelfDescribing
-import dev.flashover.rewrite.Rewrite
+import dev.flashover.rewrite.{Candidate, Rewrite}
 
 /** For `flashover verify`, whose Spark is local: tries a rewrite that nobody has accepted. */
 object Trial {
-  @volatile private var current: Option[Rewrite] = None
-  private val faults = ConcurrentHashMap.newKeySet[String]()
-
   def begin(fields: String, source: String): Unit =
-    current = Some(Rewrite("candidate", new ObjectMapper().readTree(fields), source, "on trial"))
+    Candidate.begin(Rewrite("candidate", new ObjectMapper().readTree(fields), source, "on trial"))
 
   /** Gives the reasons for which the rewrite gave way, a line each. */
-  def end(): String = {
-    current = None
-    try faults.asScala.toSeq.sorted.mkString("\n")
-    finally faults.clear()
-  }
-
-  private[rewrite] def candidate: Option[Rewrite] = current
-
-  private[rewrite] def note(fault: String): Unit = if (current.nonEmpty) faults.add(fault)
+  def end(): String = Candidate.end().mkString("\n")
 }
 
 /** The SQL functions of that session. */

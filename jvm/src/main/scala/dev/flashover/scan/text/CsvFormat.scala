@@ -10,7 +10,8 @@ import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap
 import dev.flashover.SparkRelease
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.describe.RecordOptions
-import dev.flashover.describe.RecordOptions.{requireThat, valid}
+import dev.flashover.describe.RecordOptions.valid
+import dev.flashover.describe.Unsupported.requireThat
 import dev.flashover.scan.FileRequest
 
 object CsvFormat extends LineFormat("csv") {

@@ -14,7 +14,8 @@ import org.apache.spark.sql.types.StructType
 import org.apache.spark.unsafe.types.UTF8String
 
 import dev.flashover.describe.RecordOptions
-import dev.flashover.describe.RecordOptions.{requireThat, valid}
+import dev.flashover.describe.RecordOptions.valid
+import dev.flashover.describe.Unsupported.requireThat
 import dev.flashover.scan.FileRequest
 
 /** JSON Lines. */

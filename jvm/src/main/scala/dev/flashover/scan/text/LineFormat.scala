@@ -6,9 +6,10 @@ import org.apache.spark.sql.execution.datasources.PartitionedFile
 import org.apache.spark.sql.types.{LongType, StringType, StructType}
 import org.apache.spark.util.SerializableConfiguration
 
-import dev.flashover.bridge.{Library, OperatorContext}
-import dev.flashover.describe.{Describe, RecordOptions, Unsupported}
+import dev.flashover.bridge.OperatorContext
+import dev.flashover.describe.{Describe, Unsupported}
 import dev.flashover.describe.Describe.{list, quote}
+import dev.flashover.describe.Unsupported.{requireSupported, requireThat}
 import dev.flashover.scan.{FileRequest, NativeFormat}
 
 /** A format whose files C cuts into lines. */
@@ -20,7 +21,7 @@ abstract class LineFormat private[text] (val name: String) extends NativeFormat 
   final override def refusal(request: FileRequest): Option[String] =
     try {
       val wanted = reading(request)
-      (list("lines", wanted.lineRule) +: wanted.segment.toSeq).foreach(Library.requireSupported)
+      (list("lines", wanted.lineRule) +: wanted.segment.toSeq).foreach(requireSupported)
       None
     } catch { case refused: Unsupported => Some(refused.reason) }
 
@@ -65,7 +66,7 @@ private object Reading {
   }
 
   /** Spark fails on the driver for a query of this column alone, or if it is no string. */
-  def checkCorruptColumn(request: FileRequest, name: String): Unit = RecordOptions.requireThat(
+  def checkCorruptColumn(request: FileRequest, name: String): Unit = requireThat(
     !request.requiredSchema.fieldNames.sameElements(Seq(name)) &&
       request.dataSchema.forall(field => field.name != name || field.dataType == StringType),
     s"Spark rejects this use of the column $name"

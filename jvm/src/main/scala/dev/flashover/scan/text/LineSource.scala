@@ -12,7 +12,7 @@ import org.apache.spark.sql.flashover.Shim
 import dev.flashover.SparkRelease
 import dev.flashover.bridge.Operator
 import dev.flashover.describe.Describe.list
-import dev.flashover.describe.RecordOptions.requireThat
+import dev.flashover.describe.Unsupported.requireThat
 import dev.flashover.scan.NativeFormat
 
 /**

@@ -14,7 +14,7 @@ import org.apache.spark.sql.flashover.TextShim
 import org.apache.spark.sql.types.StructType
 
 import dev.flashover.describe.Describe.list
-import dev.flashover.describe.RecordOptions.requireThat
+import dev.flashover.describe.Unsupported.requireThat
 
 /**
  * CSV whose quoted fields may hold line ends. C cuts it into records by counting quotes, and a stray

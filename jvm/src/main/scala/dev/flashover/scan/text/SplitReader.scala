@@ -15,7 +15,7 @@ import dev.flashover.Log
 import dev.flashover.bridge._
 import dev.flashover.bridge.OperatorMetrics.{BytesRead, InputRows, OutputRows, ReplayedRows}
 import dev.flashover.describe.Describe.list
-import dev.flashover.exec.{RowReader, Rows, RowWriter, Segment}
+import dev.flashover.exec.{Rows, Segment}
 import dev.flashover.scan.NativeFormat
 
 /**

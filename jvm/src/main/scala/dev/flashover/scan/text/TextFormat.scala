@@ -6,7 +6,8 @@ import org.apache.spark.sql.execution.datasources.text.TextOptions
 import org.apache.spark.sql.types.{StringType, StructType}
 import org.apache.spark.unsafe.types.UTF8String
 
-import dev.flashover.describe.RecordOptions.{requireThat, valid}
+import dev.flashover.describe.RecordOptions.valid
+import dev.flashover.describe.Unsupported.requireThat
 import dev.flashover.scan.FileRequest
 
 /** Plain text. A line is its bytes, whatever their encoding. */

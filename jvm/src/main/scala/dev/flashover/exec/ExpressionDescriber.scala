@@ -1,4 +1,4 @@
-package dev.flashover.describe
+package dev.flashover.exec
 
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.objects.{Invoke, StaticInvoke}
 import org.apache.spark.sql.types._
 import org.apache.spark.unsafe.types.UTF8String
 
+import dev.flashover.describe._
 import dev.flashover.describe.Describe.{dataType, list, quote}
 import dev.flashover.lift.{Callee, Lifter}
 import dev.flashover.rewrite.Rewritten
@@ -15,7 +16,7 @@ import dev.flashover.rewrite.Rewritten
  * Describes the bound expressions of one segment. Which functions can run is for C to say; this
  * throws [[Unsupported]] only for what the notation cannot or must not express.
  */
-final class ExpressionDescriber {
+private final class ExpressionDescriber {
   import ExpressionDescriber._
 
   private var size = 0

@@ -1,4 +1,4 @@
-package dev.flashover.exec
+package dev.flashover.bridge
 
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.{Attribute, AttributeReference, UnsafeRow}
@@ -6,8 +6,6 @@ import org.apache.spark.sql.types.{BinaryType, LongType}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 import org.apache.spark.unsafe.Platform
 import org.apache.spark.unsafe.array.ByteArrayMethods
-
-import dev.flashover.bridge.{Operator, OperatorIterator}
 
 /** The bytes of an operator's step and their number of rows, as one row that Spark can move. */
 private[flashover] object Parcel {

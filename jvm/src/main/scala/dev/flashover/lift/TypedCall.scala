@@ -1,4 +1,4 @@
-package dev.flashover.exec
+package dev.flashover.lift
 
 import scala.collection.mutable
 
@@ -6,7 +6,6 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback
 import org.apache.spark.sql.catalyst.expressions.objects.LambdaVariable
-import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.types.{DataType, ObjectType}
 
 import dev.flashover.describe.Describe
@@ -45,23 +44,6 @@ final case class TypedCall(
 
   override protected def withNewChildrenInternal(newChildren: IndexedSeq[Expression]): Expression =
     copy(children = newChildren)
-}
-
-/** A Dataset's `map`, with any filters of its objects. Spark calls them for every row. */
-final case class FlashoverMapElementsExec(call: TypedCall, output: Seq[Attribute], child: SparkPlan)
-    extends RowWiseExec {
-  override def wholeStage: Boolean = false
-  override def producedAttributes: AttributeSet = outputSet
-
-  override protected def extend(segment: Segment): Segment = {
-    val result = Segment.column(0, call.dataType)
-    val called = segment.project(Segment.bind(Seq(call), child.output)).evaluateAll
-    val kept = if (call.steps.exists(_.isFilter)) called.keep(IsNotNull(result)) else called
-    kept.project(output.indices.map(GetStructField(result, _)))
-  }
-
-  override protected def withNewChildInternal(newChild: SparkPlan): SparkPlan =
-    copy(child = newChild)
 }
 
 object TypedCall {

@@ -1,4 +1,4 @@
-package dev.flashover.exec
+package dev.flashover.python
 
 import org.apache.spark.rdd.RDD
 import org.apache.spark.sql.catalyst.expressions._
@@ -8,10 +8,10 @@ import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{BooleanType, DataType}
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext}
+import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext, RowReader, RowWriter}
 import dev.flashover.describe.Describe
 import dev.flashover.describe.Describe.list
-import dev.flashover.python.{CompiledUdf, ScannedBatches, UdfCall, UdfCalls}
+import dev.flashover.exec._
 
 /** Adds the results of pandas UDFs that must see their rows in Spark's own batches. */
 final case class FlashoverEvalPandasExec(
