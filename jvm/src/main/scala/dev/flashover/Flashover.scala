@@ -6,7 +6,7 @@ import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.bridge.Library
-import dev.flashover.exec.FlashoverExec
+import dev.flashover.exec.{FlashoverExec, Segment}
 import dev.flashover.plan.{Explanation, FlashoverColumnarRule, Planner}
 
 /** Answers questions about a query, before or after it has run. Neither method runs it. */
@@ -26,7 +26,7 @@ object Flashover {
 
   /** The IR and the C of each segment. */
   def show(frame: Dataset[_]): String = unlessOff(frame) {
-    val segments = Explanation.descriptions(converted(frame)).filter(_.startsWith("(segment "))
+    val segments = Explanation.descriptions(converted(frame)).filter(Segment.isDescribedBy)
     if (segments.isEmpty) "Flashover runs no segment of this query."
     else segments.map(Library.show).mkString("\n")
   }

@@ -1,12 +1,11 @@
 package dev.flashover.audit
 
-import java.nio.charset.StandardCharsets.UTF_8
 import java.nio.file.{Files, Paths}
-import java.security.MessageDigest
 
 import scala.util.{Properties, Try}
 import scala.util.control.NonFatal
 
+import org.apache.commons.codec.digest.DigestUtils.sha256Hex
 import org.apache.spark.{SparkContext, SPARK_VERSION}
 import org.apache.spark.scheduler.{SparkListener, SparkListenerApplicationStart, SparkListenerEvent}
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression
@@ -19,8 +18,8 @@ import org.apache.spark.sql.flashover.{EventLogShim, ScanShim}
 
 import dev.flashover.Log
 import dev.flashover.bridge.{Devices, Library}
-import dev.flashover.exec.{FlashoverExec, FusedExec}
-import dev.flashover.plan.Decisions
+import dev.flashover.exec.{FlashoverExec, Segment}
+import dev.flashover.plan.{Decisions, Explanation}
 import dev.flashover.rewrite.Rewrite
 import dev.flashover.scan.FlashoverCachedScanExec
 
@@ -34,7 +33,7 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
       Format,
       Map(
         "flashover" -> Version,
-        "jar_sha256" -> jar.map(path => sha256(Files.readAllBytes(path))).getOrElse(""),
+        "jar_sha256" -> jar.map(path => sha256Hex(Files.readAllBytes(path))).getOrElse(""),
         "spark" -> SPARK_VERSION,
         "scala" -> Properties.versionNumberString,
         "java" -> Properties.javaVersion
@@ -59,9 +58,9 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
     val all = descendants(plan)
     val kernels = for {
       node <- all
-      description <- descriptions(node) if description.startsWith("(segment ")
+      description <- Explanation.openedBy(node) if Segment.isDescribedBy(description)
       source <- Library.show(description).split("\nC:\n", 2).drop(1)
-    } yield sha256(source.getBytes(UTF_8)) -> node.nodeName
+    } yield sha256Hex(source) -> node.nodeName
     val gpuBatches = all.flatMap(_.metrics.get("gpuBatches")).map(_.value)
     val device = if (gpuBatches.exists(_ > 0)) Devices.Gpu else Devices.Cpu
     QueryRecord(
@@ -95,7 +94,7 @@ private[flashover] object Auditor {
         MetricRecord(metric.name.getOrElse(key), metric.id)
       },
       Decisions.reason(node).getOrElse(""),
-      Decisions.answered(node),
+      Decisions.asked(node).map(cause => cause.name -> cause.reason).toMap,
       replays.map { case (why, rows) => why -> rows.toString },
       signatures(node),
       if (node.isInstanceOf[FlashoverExec]) Decisions.rewrites(node) else Map.empty,
@@ -109,11 +108,6 @@ private[flashover] object Auditor {
     })
     .toMap
 
-  private def descriptions(node: SparkPlan): Seq[String] = node match {
-    case ours: FlashoverExec => ours.descriptions
-    case _ => node.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
-  }
-
   private def descendants(node: SparkPlan): Seq[SparkPlan] =
     node +: below(node).flatMap(descendants)
 
@@ -126,7 +120,4 @@ private[flashover] object Auditor {
     case cached: FlashoverCachedScanExec => below(cached.source)
     case _ => node.children ++ node.subqueries
   }
-
-  private def sha256(bytes: Array[Byte]): String =
-    MessageDigest.getInstance("SHA-256").digest(bytes).map(byte => f"$byte%02x").mkString
 }

@@ -123,7 +123,8 @@ final case class Segment(
     try scala.Right(requireSupported(description))
     catch { case refused: Unsupported => scala.Left(refused.reason) }
 
-  def description: String = {
+  /** Made once, since a segment is first checked and then compiled or run. */
+  @transient lazy val description: String = {
     val describer = new ExpressionDescriber
     val described = steps.flatMap {
       case Keep(condition) => Seq(Describe.list("keep", describer.describe(condition)))
@@ -161,6 +162,8 @@ object Segment extends PredicateHelper {
 
   /** The segment that changes nothing. */
   def apply(inputs: Seq[DataType]): Segment = Segment(inputs, Vector.empty, columns(inputs))
+
+  def isDescribedBy(description: String): Boolean = description.startsWith("(segment ")
 
   def column(index: Int, dataType: DataType): Expression =
     BoundReference(index, dataType, nullable = true)

@@ -5,6 +5,7 @@ import java.util.Locale
 import org.apache.spark.sql.execution.SparkPlan
 
 import dev.flashover.bridge.{Devices, Library}
+import dev.flashover.exec.Segment
 
 /** Seconds for a chain: on Spark, and on each device that could run it. */
 private final case class Estimate(spark: Double, devices: Map[String, Double]) {
@@ -46,7 +47,7 @@ private final class Chain(val top: Placed, volumes: Volumes) {
   }
 
   private lazy val segments =
-    Explanation.descriptions(Conversion.ofQuery(top)).filter(_.startsWith("(segment "))
+    Explanation.descriptions(Conversion.ofQuery(top)).filter(Segment.isDescribedBy)
 
   /**
    * @param devices      those that this process has, or none if executors choose their own

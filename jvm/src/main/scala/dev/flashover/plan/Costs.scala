@@ -106,16 +106,19 @@ private object Costs {
       case _: WriteFilesExec => Write
       case _ => Other
     }
-    val calls =
-      if (plan.children.isEmpty) Nil
-      else plan.expressions.flatMap(_.map(call => ofCall(call).copy(doubles = doublesIn(call))))
+    val calls = if (plan.children.isEmpty) Nil else plan.expressions.flatMap(_.map(withDoubles))
     val shaped = if (rate eq Write) plan.children.head else plan
-    val asked = plan.getTagValue(Place.AskedTag).fold(0)(_.size)
+    val asked = Decisions.asked(plan).size
     calls.foldLeft(rate.of(Volumes.width(shaped)) + LeftToSpark * asked)(_ + _)
   }
 
   def fromRows(plan: SparkPlan): Cost = FromRows.of(Volumes.width(plan))
   def toRows(plan: SparkPlan): Cost = ToRows.of(Volumes.width(plan))
+
+  private def withDoubles(call: Expression): Cost = ofCall(call) match {
+    case Free => Free
+    case cost => cost.copy(doubles = doublesIn(call))
+  }
 
   private def ofCall(call: Expression): Cost = call match {
     case _: LeafExpression | _: Alias | _: IsNotNull | _: And | _: SortOrder => Free
@@ -132,7 +135,7 @@ private object Costs {
   }
 
   private def doublesIn(call: Expression): Double = call match {
-    case _ if ofCall(call) == Free || !(call +: call.children).exists(isDouble) => 0
+    case _ if !(call +: call.children).exists(isDouble) => 0
     case _: PythonUDF | Callee(_) => 300
     case _: UnaryMathExpression | _: BinaryMathExpression => 50
     case _: Divide | _: Remainder => 15

@@ -2,9 +2,10 @@ package dev.flashover.plan
 
 import org.apache.spark.sql.execution.SparkPlan
 
+import dev.flashover.describe.Uncompiled
 import dev.flashover.exec.FlashoverExec
 
-/** What the planner noted on a node, for those outside it. */
+/** What the planner noted on a node. */
 private[flashover] object Decisions {
 
   /** Why the node stayed on Spark. */
@@ -19,6 +20,5 @@ private[flashover] object Decisions {
     node.getTagValue(Place.RewritesTag).getOrElse(Map.empty)
 
   /** The functions that Spark answers inside one of our nodes, and why. */
-  def answered(node: SparkPlan): Map[String, String] =
-    node.getTagValue(Place.AskedTag).toSeq.flatten.map(cause => cause.name -> cause.reason).toMap
+  def asked(node: SparkPlan): Seq[Uncompiled] = node.getTagValue(Place.AskedTag).getOrElse(Nil)
 }

@@ -26,7 +26,7 @@ private[flashover] object Explanation {
           val rewrites = Decisions.rewrites(node).toSeq.sorted.map { case (rewrite, note) =>
             s"uses the rewrite $rewrite ($note)"
           }
-          val notes = rewrites ++ asked(node).map(answers) ++ replays(node)
+          val notes = rewrites ++ Decisions.asked(node).map(answers) ++ replays(node)
           s"Flashover  $indented${if (notes.isEmpty) "" else notes.mkString(": ", "; ", "")}"
       }
     }
@@ -37,12 +37,15 @@ private[flashover] object Explanation {
     (lines ++ choices.distinct).mkString("\n")
   }
 
-  /** A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`, and for each function that Spark answers inside one of ours. */
+  /**
+   * A line for each operator that stays on Spark, unless it or a UDF that it calls is `allowed`, and
+   * for each function that Spark answers inside one of ours.
+   */
   def fallbacks(plan: SparkPlan, allowed: Set[String] = Set.empty): String =
     operators(plan, withSubqueries = false, depth = 0)
       .flatMap {
         case (_, node, Place.Ours) if !allowed(name(node)) =>
-          asked(node)
+          Decisions.asked(node)
             .filterNot(cause => allowed(cause.name))
             .map(cause => s"  ${name(node)}: ${answers(cause)}")
         case (_, node, Place.Spark(reason)) if !(name(node) +: udfNames(node)).exists(allowed) =>
@@ -52,12 +55,13 @@ private[flashover] object Explanation {
       .mkString("\n")
 
   /** The operators that the tasks of a converted plan open, from the scans upwards. */
-  def descriptions(plan: SparkPlan): Seq[String] = {
-    val own = plan match {
-      case ours: FlashoverExec => ours.descriptions
-      case _ => plan.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
-    }
-    (inputs(plan).flatMap(descriptions) ++ own).distinct
+  def descriptions(plan: SparkPlan): Seq[String] =
+    (inputs(plan).flatMap(descriptions) ++ openedBy(plan)).distinct
+
+  /** Those of one node. A node of Spark's runs the segment in which a child of ours ends. */
+  def openedBy(node: SparkPlan): Seq[String] = node match {
+    case ours: FlashoverExec => ours.descriptions
+    case _ => node.children.collect { case last: FusedExec => last.pipeline.descriptions }.flatten
   }
 
   private def operators(
@@ -81,9 +85,6 @@ private[flashover] object Explanation {
     case scan: InMemoryTableScanExec => Some(scan.relation.cachedPlan)
     case _ => None
   }
-
-  private def asked(node: SparkPlan): Seq[Uncompiled] =
-    node.getTagValue(Place.AskedTag).toSeq.flatten
 
   private def answers(cause: Uncompiled): String = s"Spark answers ${cause.name} (${cause.reason})"
 

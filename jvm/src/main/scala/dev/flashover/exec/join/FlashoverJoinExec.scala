@@ -50,7 +50,9 @@ final case class FlashoverJoinExec(
     private val (probeChild, buildChild) = shape.probeFirst(left, right)
     private val (probeKeys, buildKeys) = shape.probeFirst(leftKeys, rightKeys)
     private val isBroadcast = shape.layout == JoinLayout.Broadcast
-    private val quietContext = operatorContext.without(InputRows, OutputRows)
+
+    /** Most nodes are made only to be checked or priced, and need no metrics. */
+    private def quietContext = operatorContext.without(InputRows, OutputRows)
 
     val probe =
       new JoinInput(

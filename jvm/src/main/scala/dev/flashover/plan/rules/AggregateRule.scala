@@ -28,18 +28,21 @@ private[plan] object AggregateRule extends Rule {
     case _: SortAggregateExec => Set(0)
   }
 
-  private def hashed(plan: BaseAggregateExec) = FlashoverHashAggregateExec(
-    plan.requiredChildDistributionExpressions,
-    plan.groupingExpressions,
-    plan.aggregateExpressions,
-    plan.aggregateAttributes,
-    plan.initialInputBufferOffset,
-    plan.resultExpressions,
-    Laziness.isWholeStage(plan),
-    Laziness.isWholeStage(plan) &&
-      (plan.groupingExpressions.isEmpty || plan.isInstanceOf[SortAggregateExec]),
-    plan.child
-  )
+  private def hashed(plan: BaseAggregateExec): FlashoverExec = {
+    val wholeStage = Laziness.isWholeStage(plan)
+    val hasNoTable = plan.groupingExpressions.isEmpty || plan.isInstanceOf[SortAggregateExec]
+    FlashoverHashAggregateExec(
+      plan.requiredChildDistributionExpressions,
+      plan.groupingExpressions,
+      plan.aggregateExpressions,
+      plan.aggregateAttributes,
+      plan.initialInputBufferOffset,
+      plan.resultExpressions,
+      wholeStage,
+      buffersInVariables = wholeStage && hasNoTable,
+      plan.child
+    )
+  }
 
   /**
    * A set's order follows from its largest part, merging rounds the mean even of a constant, and
