@@ -1,6 +1,5 @@
 """A pass for `int(digest, 16) % n`, where the int outgrows 64 bits and the remainder does not."""
 
-from collections import Counter, defaultdict
 from dataclasses import replace
 
 from .steps import Const, Register, Routine, Step
@@ -12,11 +11,7 @@ def fuse_long_remainders(routine: Routine) -> None:
     """Where int(text, base) is only ever divided for a remainder, each division reads the text.
 
     The call's place is taken by a division by 1, so that a bad text still raises there."""
-    writes = Counter([*routine.arguments, *(r for step in routine.steps for r in step.results)])
-    readers: dict[Register, list[Step]] = defaultdict(list)
-    for step in routine.steps:
-        for register in step.reads():
-            readers[register].append(step)
+    writes, readers = routine.writes(), routine.readers()
     ints = [
         step.results[0]
         for step in routine.steps

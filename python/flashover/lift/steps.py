@@ -1,6 +1,6 @@
 """The neutral form's instructions, while a function is being lifted."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import CodeType
@@ -79,6 +79,28 @@ class Routine:
             for register in step.reads():
                 found[register].append(step)
         return found
+
+    def writes(self) -> Counter[Register]:
+        """How often each register is assigned. A call assigns the arguments."""
+        return Counter([*self.arguments, *(r for step in self.steps for r in step.results)])
+
+    def labels(self) -> dict[int | None, int]:
+        """The position of each."""
+        return {step.target: at for at, step in enumerate(self.steps) if step.name == "label"}
+
+    def reached_from(self, start: int, until: Step | None = None) -> list[Step]:
+        """In order, the steps that can run from the position `start` without coming to `until`."""
+        labels = self.labels()
+        reached: set[int] = set()
+        waiting = [start]
+        while waiting:
+            at = waiting.pop()
+            step = self.steps[at]
+            if at not in reached and step is not until:
+                reached.add(at)
+                waiting += [labels[to] for to in (step.target, step.handler) if to is not None]
+                waiting += [] if step.name in ENDS else [at + 1]
+        return [self.steps[at] for at in sorted(reached)]
 
 
 # These neither raise nor do anything but set their results.

@@ -1,14 +1,13 @@
 """Passes over a Routine that remove what only the stack machine needed."""
 
 import itertools
-from collections import Counter
 from collections.abc import Callable
 
 from .literals import freeze_tables
 from .long_remainder import fuse_long_remainders
 from .loops import open_loops, order_sets
 from .registry import UNFINISHED
-from .steps import ENDS, PURE, Const, Register, Routine, Source, Step
+from .steps import PURE, Const, Register, Routine, Source, Step
 from .variables import separate
 
 
@@ -34,17 +33,7 @@ def tidy(routine: Routine, absorbed: set[Register], translate: Callable[[Source]
 
 def _drop_labels(routine: Routine) -> None:
     """Also drops jumps to the next step, and steps that cannot be reached."""
-    positions = _label_positions(routine)
-    reached: set[int] = set()
-    waiting = [0]
-    while waiting:
-        position = waiting.pop()
-        if position not in reached:
-            reached.add(position)
-            step = routine.steps[position]
-            waiting += [positions[to] for to in (step.target, step.handler) if to is not None]
-            waiting += [] if step.name in ENDS else [position + 1]
-    steps = [routine.steps[position] for position in sorted(reached)]
+    steps = routine.reached_from(0)
     steps = [
         step
         for step, following in itertools.zip_longest(steps, steps[1:])
@@ -55,13 +44,9 @@ def _drop_labels(routine: Routine) -> None:
     routine.steps = [step for step in steps if step.name != "label" or step.target in used]
 
 
-def _label_positions(routine: Routine) -> dict[int | None, int]:
-    return {step.target: at for at, step in enumerate(routine.steps) if step.name == "label"}
-
-
 def _forward_copies(routine: Routine) -> None:
     """Reads a copy's original instead, wherever that surely still holds the same value."""
-    writes = Counter([*routine.arguments, *(r for step in routine.steps for r in step.results)])
+    writes = routine.writes()
     originals: dict[Register, Register] = {}
     changing: dict[Register, list[Register]] = {}  # originals that are assigned again, to copies
     for step in routine.steps:
@@ -120,7 +105,7 @@ def _skip_empty_handlers(routine: Routine) -> None:
 
 def _check_generator(routine: Routine) -> None:
     """Python runs the handlers around a yield when it drops an unfinished generator."""
-    positions = _label_positions(routine)
+    positions = routine.labels()
     constants = routine.constants()
     sees_exit = any(constant in _CATCH_EXIT for constant in constants.values())
     for step in routine.steps:

@@ -129,7 +129,6 @@ def _not_of_floats(a: float, b: float) -> float:
     raise TypeError
 
 
-_OF_BOOLS = {"add": operator.or_, "multiply": operator.and_, **ufuncs.EXTREMES}
 _UNARY: dict[str, Unary] = {
     **{name: _to_float(function) for name, function in ufuncs.REAL.items()},
     **{name: _to_whole(function) for name, function in ufuncs.WHOLE.items()},
@@ -139,7 +138,7 @@ _UNARY: dict[str, Unary] = {
     "invert": _invert,
 }
 BINARY: dict[str, Binary] = {
-    **{name: _of_two(*pair, _OF_BOOLS.get(name)) for name, pair in ufuncs.BINARY.items()},
+    **{name: _of_two(*pair, ufuncs.OF_BOOLS.get(name)) for name, pair in ufuncs.BINARY.items()},
     **{name: _two_to_float(function) for name, function in ufuncs.REAL_OF_TWO.items()},
     **{name: _comparison(holds) for name, holds in ufuncs.COMPARISONS.items()},
     **{f"bitwise_{name}": _of_two(f, _not_of_floats, f) for name, f in ufuncs.BITWISE.items()},

@@ -162,6 +162,8 @@ BINARY: dict[str, tuple[Any, Any]] = {
     "power": (power_of_ints, power),
     **{name: (function, function) for name, function in EXTREMES.items()},
 }
+# Those of them that give a bool for two bools.
+OF_BOOLS: dict[str, Any] = {"add": operator.or_, "multiply": operator.and_, **EXTREMES}
 COMPARISONS: dict[str, Any] = {
     "equal": operator.eq,
     "not_equal": operator.ne,

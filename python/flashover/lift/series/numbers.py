@@ -31,7 +31,6 @@ _EXACT_IN_FLOAT32 = {
     *ufuncs.UNARY,
     *ufuncs.EXTREMES,
 }
-_OF_BOOLS = {"add": operator.or_, "multiply": operator.and_, **ufuncs.EXTREMES}
 _BY_ZERO = {"floor_divide": items.floor_divide_series, "remainder": items.remainder_of_series}
 
 
@@ -230,7 +229,7 @@ def _binary(p: Program, name: str, real: Callable[..., Any], a: Any, b: Any) -> 
             raise UnsupportedError(f"numpy.{name} of two kinds of number is not compiled")
         return _of_ints(p, ufuncs.BITWISE[bitwise], dtype, a, b)
     if dtype == "bool":
-        return _of_ints(p, _OF_BOOLS[name], dtype, a, b)
+        return _of_ints(p, ufuncs.OF_BOOLS[name], dtype, a, b)
     if dtype in INTEGERS:
         result = _of_ints(p, ufuncs.BINARY[name][0], dtype, a, b)
         if name not in _BY_ZERO or result.is_array or not isinstance(b, Column):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..library import items
-from ..steps import ENDS, Const, Register, Routine, Source, Step, UnsupportedError
+from ..steps import Const, Register, Routine, Source, Step, UnsupportedError
 from .program import (
     DATETIME,
     FINAL,
@@ -105,7 +105,7 @@ class Loop:
             end += 1
         self.draws = steps[position:end]
         self._first = steps[end]
-        self._steps = [steps[at] for at in sorted(self._reach(end))]
+        self._steps = routine.reached_from(end, until=self._head)
         self.written = {result for step in (*self.draws, *self._steps) for result in step.results}
         read = dict.fromkeys(register for step in self._steps for register in step.reads())
         self.inputs = [register for register in read if register not in self.written]
@@ -114,21 +114,6 @@ class Loop:
         self.changed = [register for register in read if register in self.written]
         if self._head.name != "label" or any(self._leaks(step) for step in self._steps):
             raise UnsupportedError("this loop over a series is not elementwise")
-
-    def _reach(self, start: int) -> set[int]:
-        steps = self._routine.steps
-        labels = {step.target: at for at, step in enumerate(steps) if step.name == "label"}
-        reached: set[int] = set()
-        waiting = [start]
-        while waiting:
-            at = waiting.pop()
-            if at not in reached and steps[at] is not self._head:
-                reached.add(at)
-                waiting += [
-                    labels[to] for to in (steps[at].target, steps[at].handler) if to is not None
-                ]
-                waiting += [] if steps[at].name in ENDS else [at + 1]
-        return reached
 
     def _leaks(self, step: Step) -> bool:
         """Whether it leaves the loop, or looks at what earlier turns have given."""

@@ -191,8 +191,7 @@ class Tracer:
         self._cells.append(frame.cell(register))
 
     def _run(self, frame: _Frame) -> Generator[Any, None, Any]:
-        steps = frame.routine.steps
-        labels = {step.target: at for at, step in enumerate(steps) if step.name == "label"}
+        steps, labels = frame.routine.steps, frame.routine.labels()
         position = 0
         while steps[position].name != "return":
             step, outputs = steps[position], list[Any]()
