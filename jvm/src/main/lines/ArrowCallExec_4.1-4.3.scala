@@ -74,7 +74,7 @@ object ArrowCallExec {
     (udfs, evalType) <- ArrowCalls.of(node)
     rows <- node.children.collectFirst { case ours: FlashoverColumnarToRowExec => ours }
     call = ArrowCallExec(node.nodeName, udfs, evalType, node.output, rows)
-    if call.columns.nonEmpty && !call.columns
-      .contains(-1) && Library.refusal(call.description).isEmpty
+    if call.columns.nonEmpty && !call.columns.contains(-1)
+    if Library.refusal(call.description).isEmpty
   } yield call
 }

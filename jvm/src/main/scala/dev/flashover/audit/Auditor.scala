@@ -14,7 +14,7 @@ import org.apache.spark.sql.execution.adaptive.{AdaptiveSparkPlanExec, QueryStag
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd
-import org.apache.spark.sql.flashover.{EventLogShim, ScanShim}
+import org.apache.spark.sql.flashover.{EventLogShim, Shim}
 
 import dev.flashover.Log
 import dev.flashover.bridge.{Devices, Library}
@@ -45,7 +45,7 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
     case end: SparkListenerSQLExecutionEnd =>
       // A query that was never planned would be planned again by asking for its plan.
       for (query <- EventLogShim.query(end) if query.tracker.phases.contains("planning")) record {
-        ScanShim.withActive(query.sparkSession)(ofQuery(end.executionId, query.executedPlan))
+        Shim.withActive(query.sparkSession)(ofQuery(end.executionId, query.executedPlan))
       }
     case _ =>
   }

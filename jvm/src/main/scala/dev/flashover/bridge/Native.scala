@@ -80,8 +80,8 @@ final class NativeException(val status: Int, message: Array[Byte])
     extends RuntimeException(Native.decode(message))
 
 object NativeException {
+  // The values of fo_status that the JVM tells apart.
   final val Unsupported = 1
   final val Corrupt = 2
-  final val NoMemory = 3
   final val Io = 4
 }

@@ -116,8 +116,8 @@ private[flashover] object Differences {
   }
 
   private object From {
-    def unapply(cast: Cast): Option[(DataType, Expression)] = Some(
-      (cast.child.dataType, cast.child))
+    def unapply(cast: Cast): Option[(DataType, Expression)] =
+      Some((cast.child.dataType, cast.child))
   }
 
   private object Digits {

@@ -39,8 +39,8 @@ object Options {
   def usesZone(expression: Expression): Boolean =
     expression.isInstanceOf[TimeZoneAwareExpression] && dependsOnZone(expression)
 
-  private def parameters(expression: Expression): Seq[(String, Any)] = new Parameters(
-    expression).all
+  private def parameters(expression: Expression): Seq[(String, Any)] =
+    new Parameters(expression).all
 
   private def asMode(parameter: (String, Any)): Option[String] = parameter match {
     case ("failOnError" | "ansiEnabled", fails: Boolean) => Some(if (fails) "ansi" else "legacy")

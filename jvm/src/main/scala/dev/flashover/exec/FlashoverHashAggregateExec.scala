@@ -10,6 +10,8 @@ import dev.flashover.exec.aggregate.{Inputs, Parts}
 /**
  * Any of Spark's aggregates: a segment computes the keys and arguments, the `aggregate` operator
  * totals them, and the next segment makes Spark's buffers or results of the totals.
+ *
+ * @param buffersInVariables Spark would keep the buffers in variables of its code, and not in rows
  */
 final case class FlashoverHashAggregateExec(
     requiredChildDistributionExpressions: Option[Seq[Expression]],

@@ -5,7 +5,14 @@ import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{BatchIterator, Operator, OperatorContext, OperatorMetrics, RowReader, RowWriter}
+import dev.flashover.bridge.{
+  BatchIterator,
+  Operator,
+  OperatorContext,
+  OperatorMetrics,
+  RowReader,
+  RowWriter
+}
 
 /**
  * Runs a segment with Spark's own code, so that the values and errors are Spark's. `extra` follows

@@ -110,9 +110,8 @@ private final class RewriteIterator(
   }
 
   private def attempt(function: ColumnarHost): Array[Byte] = {
-    val isOnCard =
-      applied.rewrite.devices.contains(Devices.Gpu) && operator.total(
-        OperatorMetrics.GpuBatches) > 0
+    val isOnCard = applied.rewrite.devices.contains(Devices.Gpu) &&
+      operator.total(OperatorMetrics.GpuBatches) > 0
     try function.answer(operator.bytes(), operator.count, isOnCard)
     catch {
       case failure @ (NonFatal(_) | _: LinkageError | _: StackOverflowError) =>

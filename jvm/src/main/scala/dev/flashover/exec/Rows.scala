@@ -5,7 +5,7 @@ import org.apache.spark.sql.catalyst.expressions.{UnsafeProjection, UnsafeRow}
 import org.apache.spark.sql.types.DataType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.{Operator, OperatorContext, OperatorIterator, RowReader, RowWriter}
+import dev.flashover.bridge.{OperatorContext, OperatorIterator, RowReader, RowWriter}
 import dev.flashover.describe.Describe
 
 /** Converts between Spark's rows and batches. */

@@ -14,7 +14,7 @@ private[flashover] trait Callee {
   def arguments: Seq[Expression]
   def resultType: DataType
 
-  /** The user's objects. Tasks get a serialized copy, and so does `write`. */
+  /** The user's objects. Tasks get a serialized copy, and so does `prepare`. */
   private[lift] def captured: AnyRef
 
   /** All else that the code depends on, by value. */

@@ -19,8 +19,8 @@ private[lift] final class Encoders(crossing: Crossing) {
   private val converters = new Converters(crossing, hasJavaTime = false)
 
   /** `inputs` are what its BoundReferences stand for. */
-  def apply(expression: Expression, inputs: Seq[Value]): Value = new Evaluation(inputs, Map.empty)(
-    expression)
+  def apply(expression: Expression, inputs: Seq[Value]): Value =
+    new Evaluation(inputs, Map.empty)(expression)
 
   private final class Evaluation(inputs: Seq[Value], variables: Map[Long, Value]) {
     def apply(expression: Expression): Value = apart(Const(expression))(expression match {

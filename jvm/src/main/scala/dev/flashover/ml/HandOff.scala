@@ -41,8 +41,8 @@ final class HandOff private[ml] (query: Dataset[_], matrices: Seq[Matrix], onHos
         columns.map(c => list(c.toString, Describe.quote(query.columns(c)))))
     }
     val types = Describe.types(query.schema.map(_.dataType))
-    s"$types ${list("fields", joined, starts.last until query.columns.length)}${if (onHost) " (host)"
-      else ""}"
+    val all = list("fields", joined, starts.last until query.columns.length)
+    if (onHost) s"$types $all (host)" else s"$types $all"
   }
 
   /** Why this cannot be used, or null. */

@@ -45,7 +45,8 @@ private[flashover] object Explanation {
     operators(plan, withSubqueries = false, depth = 0)
       .flatMap {
         case (_, node, Place.Ours) if !allowed(name(node)) =>
-          Decisions.asked(node)
+          Decisions
+            .asked(node)
             .filterNot(cause => allowed(cause.name))
             .map(cause => s"  ${name(node)}: ${answers(cause)}")
         case (_, node, Place.Spark(reason)) if !(name(node) +: udfNames(node)).exists(allowed) =>

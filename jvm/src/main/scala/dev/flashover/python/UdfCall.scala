@@ -24,7 +24,7 @@ private[flashover] final class UdfCall(
     val resultType: DataType,
     val arguments: Seq[(Int, Option[String])],
     shared: Seq[Int],
-    lifted: Lifted,
+    val lifted: Lifted,
     val rewrite: Option[Applied]
 ) extends Serializable {
   @transient lazy val options: String = list(

@@ -6,7 +6,7 @@ import org.apache.spark.sql.flashover.{KeywordArgument, PickledChain, PythonShim
 import org.apache.spark.sql.types._
 
 import dev.flashover.describe.{Describe, Unsupported}
-import dev.flashover.rewrite.{Applied, Rewrites}
+import dev.flashover.rewrite.{Applied, Formula, Rewrites}
 
 /** The calls that one of Spark's nodes makes. Throws [[Unsupported]]. */
 private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, node: SparkPlan) {
@@ -55,13 +55,12 @@ private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, nod
     def calling(kind: UdfKind, lifted: Lifted, rewrite: Option[Applied]) =
       new UdfCall(python, kind, pickled, udf.dataType, placesOf(udf), shared, lifted, rewrite)
 
-    var ofRewrite = new Lifted("", None, Map.empty)
+    def plainRewrite(source: String, arguments: Seq[Expression]) = {
+      val lifted = Lifter.lift(pickled, Seq("rewrite", source) ++ ofRows.tail)
+      CompiledUdf(calling(UdfKind(PythonShim.Pickled), lifted, None), arguments)
+    }
     val rewrite =
-      if (chain.size == 1 && keywords.flatten.isEmpty) Rewrites.ofPython(udf, pickled) {
-        (source, arguments) =>
-          ofRewrite = Lifter.lift(pickled, Seq("rewrite", source) ++ ofRows.tail)
-          CompiledUdf(calling(UdfKind(PythonShim.Pickled), ofRewrite, None), arguments)
-      }
+      if (chain.size == 1 && keywords.flatten.isEmpty) Rewrites.ofPython(udf, pickled)(plainRewrite)
       else {
         val why = "the call has keywords, or takes or gives the result of another Python UDF"
         chain.foreach(link => Rewrites.passOver(new PickledChain(Seq(link), node.conf), why))
@@ -69,7 +68,12 @@ private[flashover] final class UdfCalls(udfs: Seq[PythonUDF], evalType: Int, nod
       }
     def request = kind.seriesForm
       .fold(ofRows)(Lifter.ofSeries(_, values, keywords.flatten, udf.dataType, node.conf))
-    calling(kind, if (rewrite.isEmpty) Lifter.lift(pickled, request) else ofRewrite, rewrite)
+    val lifted = rewrite.map(_.body) match {
+      case None => Lifter.lift(pickled, request)
+      case Some(Formula(plain: CompiledUdf)) => plain.call.lifted
+      case Some(_) => new Lifted(unit = "", watched = None, facts = Map.empty)
+    }
+    calling(kind, lifted, rewrite)
   }
 }
 

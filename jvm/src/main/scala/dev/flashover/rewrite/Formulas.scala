@@ -4,7 +4,7 @@ import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.expressions._
 import org.apache.spark.sql.catalyst.plans.logical.{LeafNode, LogicalPlan, Project, Statistics}
 import org.apache.spark.sql.catalyst.trees.TreePattern.{CURRENT_LIKE, PLAN_EXPRESSION}
-import org.apache.spark.sql.flashover.ScanShim
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.internal.SQLConf
 import org.apache.spark.sql.types.{BooleanType, DataType}
 import org.sparkproject.guava.cache.CacheBuilder
@@ -42,7 +42,7 @@ private object Formulas {
       session.conf.set("spark.sql.ansi.enabled", true)
       session.conf.set("spark.sql.session.timeZone", zone)
       val value = SQLConf.withExistingConf(session.sessionState.conf) {
-        ScanShim.withActive(session) {
+        Shim.withActive(session) {
           val inputs =
             rewrite.arguments.map(field => AttributeReference(field.name, field.dataType)())
           optimized(session, Cast(build(session, inputs), result), inputs)

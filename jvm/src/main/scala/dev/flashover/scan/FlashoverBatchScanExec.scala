@@ -8,7 +8,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.datasources.v2._
 import org.apache.spark.sql.execution.metric.SQLMetric
-import org.apache.spark.sql.flashover.ScanShim
+import org.apache.spark.sql.flashover.Shim
 
 import dev.flashover.bridge.OperatorContext
 
@@ -33,7 +33,7 @@ final case class FlashoverBatchScanExec(
 ) extends FileScanExec {
 
   @transient private lazy val sparkScan: BatchScanExec =
-    ScanShim.withActive(session)(template.copy(output = output, runtimeFilters = runtimeFilters))
+    Shim.withActive(session)(template.copy(output = output, runtimeFilters = runtimeFilters))
 
   @transient private lazy val source: NativeSource = ScanPlanner.sourceOf(template).get
 

@@ -53,6 +53,6 @@ final case class FlashoverRangeExec(source: RangeExec) extends LeafExecNode with
 
   override def simpleString(maxFields: Int): String = s"Flashover${source.simpleString(maxFields)}"
 
-  override protected def doCanonicalize(): SparkPlan = copy(
-    source.canonicalized.asInstanceOf[RangeExec])
+  override protected def doCanonicalize(): SparkPlan =
+    copy(source.canonicalized.asInstanceOf[RangeExec])
 }

@@ -11,7 +11,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning
 import org.apache.spark.sql.execution.{FileSourceScanExec, SparkPlan}
 import org.apache.spark.sql.execution.datasources.{FileFormat, OutputWriterFactory, PartitionedFile}
 import org.apache.spark.sql.execution.metric.SQLMetric
-import org.apache.spark.sql.flashover.ScanShim
+import org.apache.spark.sql.flashover.Shim
 import org.apache.spark.sql.sources.{DataSourceRegister, Filter}
 import org.apache.spark.sql.types.StructType
 
@@ -47,7 +47,7 @@ final case class FlashoverScanExec(
           operatorContext
         )
     )
-    ScanShim.withActive(relation.sparkSession) {
+    Shim.withActive(relation.sparkSession) {
       val files = relation.copy(fileFormat = standIn)(relation.sparkSession)
       sparkScan.copy(relation = files, output = output.dropRight(metadata.size))
     }

@@ -15,7 +15,7 @@ import org.apache.spark.sql.sources.Filter
 import org.apache.spark.sql.types.StructType
 import org.apache.spark.sql.vectorized.ColumnarBatch
 
-import dev.flashover.bridge.OperatorContext
+import dev.flashover.bridge.{NativeException, OperatorContext}
 import dev.flashover.describe.Describe.{list, quote}
 import dev.flashover.scan.parquet.ParquetFormat
 import dev.flashover.scan.tables.DeltaFormat
@@ -86,6 +86,14 @@ object NativeFormat {
           sums.map(found => list("checksums", quote(found.getPath)))
       case _ => Nil
     }
+  }
+
+  /** Whether another reader may do better. */
+  def isAboutFile(failure: Throwable): Boolean = failure match {
+    case ours: NativeException =>
+      import NativeException.{Corrupt, Io, Unsupported}
+      Seq(Unsupported, Corrupt, Io).contains(ours.status)
+    case _ => !failure.isInstanceOf[TaskKilledException]
   }
 
   /**

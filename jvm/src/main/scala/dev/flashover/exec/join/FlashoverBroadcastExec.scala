@@ -36,7 +36,7 @@ final case class FlashoverBroadcastExec(mode: BroadcastMode, child: SparkPlan)
 
   /** Spark's own exchange minds the threads, the limits, the timeout and cancelling. */
   @transient override protected lazy val carrier: BroadcastExchangeExec =
-    BroadcastShim.inSessionOf(this) {
+    Shim.withActive(session) {
       BroadcastExchangeExec(IdentityBroadcastMode, ParcelSource(() => parcelsOfChild))
     }
 

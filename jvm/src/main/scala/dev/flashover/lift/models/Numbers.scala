@@ -103,38 +103,3 @@ object Maths {
   @native def cosh(x: Double): Double
   @native def tanh(x: Double): Double
 }
-
-/** Where EnumSet and EnumMap find an enum's constants. */
-object EnumTables {
-  def getUniverse(enumClass: Class[_]): Array[AnyRef] = Planned.constantsOf(enumClass)
-  def getKeyUniverse(enumClass: Class[_]): Array[AnyRef] = getUniverse(enumClass)
-}
-
-/** java.lang.Enum. */
-object Enums {
-  def hashCode(self: Enum[_]): Int = Planned.hashCodesOf(self.getDeclaringClass)(self.ordinal)
-
-  def valueOf(enumClass: Class[_], name: String): AnyRef = {
-    val all = Planned.constantsOf(enumClass)
-    var at = 0
-    while (at < all.length && !name.equals(all(at).asInstanceOf[Enum[_]].name)) at += 1
-    if (at < all.length) all(at) else throw new IllegalArgumentException
-  }
-}
-
-/** Strings and boxes have no identity in a kernel, so a row defers where theirs would show. */
-object Identity {
-  def isSame(a: AnyRef, b: AnyRef): Boolean = a match {
-    case small: Integer if small >= -128 && small <= 127 => a.equals(b)
-    case _: java.lang.Boolean => a.equals(b)
-    case _: String | _: Character | _: Number => a.equals(b) && Routines.defer()
-    case _ => a eq b
-  }
-
-  /** Scala's `==`, by which a NaN equals itself only in the same box. */
-  def equals(a: AnyRef, b: AnyRef): Boolean = a match {
-    case number: java.lang.Double if number.isNaN && a.equals(b) => Routines.defer()
-    case number: java.lang.Float if number.isNaN && a.equals(b) => Routines.defer()
-    case _ => (a eq b) || scala.runtime.BoxesRunTime.equals2(a, b)
-  }
-}

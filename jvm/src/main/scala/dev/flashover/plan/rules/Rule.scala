@@ -16,7 +16,10 @@ private[plan] object Observed {
 /** How one family of Spark's nodes becomes ours. `above` is what is observed of the node. */
 private[plan] trait Rule {
 
-  /** Our node, with the same children. It may `refuse`, but whatever `above` is. */
+  /**
+   * Our node, with the same children. It may `refuse`. Whether it does must not depend on `above`,
+   * since a node is placed before that is known.
+   */
   def replace(above: Observed): PartialFunction[SparkPlan, FlashoverExec]
 
   /** What our node observes of each child, where that is not everything. */

@@ -41,7 +41,7 @@ private final class FileReader(
       native.exists(_.hasNext)
     } catch {
       case damage: ShortPageException => throw damage
-      case NonFatal(cause) if NativeFileReader.isAboutFile(cause) =>
+      case NonFatal(cause) if NativeFormat.isAboutFile(cause) =>
         Log.info(s"Flashover leaves ${file.urlEncodedPath} to Spark's reader: ${cause.getMessage}")
         close()
         val firstRow = native.fold(0L)(_.nextRowIndex)

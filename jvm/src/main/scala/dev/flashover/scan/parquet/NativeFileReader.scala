@@ -7,7 +7,6 @@ import org.apache.parquet.HadoopReadOptions
 import org.apache.parquet.hadoop.ParquetFileReader
 import org.apache.parquet.hadoop.metadata.FileMetaData
 import org.apache.parquet.io.{InputFile, SeekableInputStream}
-import org.apache.spark.TaskKilledException
 import org.apache.spark.sql.execution.datasources.PartitionedFile
 import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.sources.Filter
@@ -117,13 +116,5 @@ private[scan] object NativeFileReader {
         stream.close()
         throw failure
     }
-  }
-
-  /** Whether another reader may do better. */
-  def isAboutFile(failure: Throwable): Boolean = failure match {
-    case ours: NativeException =>
-      Seq(NativeException.Unsupported, NativeException.Corrupt, NativeException.Io).contains(
-        ours.status)
-    case _ => !failure.isInstanceOf[TaskKilledException]
   }
 }

@@ -84,7 +84,8 @@ private final class Pruning(
       all: java.util.List[BlockMetaData],
       test: Option[FilterCompat.Filter],
       levels: (FilterLevel, Boolean)*
-  ) = test.fold(all)(RowGroupFilter.filterRowGroups(levels.filter(_._2).map(_._1).asJava, _, all, reader))
+  ) = test.fold(all)(
+    RowGroupFilter.filterRowGroups(levels.filter(_._2).map(_._1).asJava, _, all, reader))
 
   /** Reads only the indexes that turn out to be needed. */
   private final class Group(group: BlockMetaData) extends ColumnIndexStore {
@@ -160,8 +161,10 @@ private object Pruning {
     def isBounded(column: String, value: Any) = value match {
       case _: String | _: Array[Byte] => false // their bounds may be cut short
       case _ =>
-        groups.asScala.forall(_.getColumns.asScala.exists(chunk =>
-          chunk.getPath.toDotString == column && Option(chunk.getStatistics).exists(_.hasNonNullValue)))
+        groups.asScala.forall(
+          _.getColumns.asScala.exists(chunk =>
+            chunk.getPath.toDotString == column && Option(chunk.getStatistics).exists(
+              _.hasNonNullValue)))
     }
     filter match {
       case And(left, right) => boundsDecide(left, groups) && boundsDecide(right, groups)

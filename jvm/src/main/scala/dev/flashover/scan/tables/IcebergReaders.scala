@@ -69,7 +69,7 @@ private final class IcebergReaders(
       native.foreach(_.hasNext)
       native.get
     } catch {
-      case NonFatal(cause) if NativeFileReader.isAboutFile(cause) =>
+      case NonFatal(cause) if NativeFormat.isAboutFile(cause) =>
         Log.info(s"Flashover leaves a file to Iceberg's reader: ${cause.getMessage}")
         native.foreach(_.close())
         withIceberg(IcebergReaders.narrowed(partition, split))

@@ -25,8 +25,8 @@ abstract class LineFormat private[text] (val name: String) extends NativeFormat 
       None
     } catch { case refused: Unsupported => Some(refused.reason) }
 
-  final override def descriptions(request: FileRequest): Seq[String] = reading(
-    request).segment.toSeq
+  final override def descriptions(request: FileRequest): Seq[String] =
+    reading(request).segment.toSeq
 
   final override def reader(request: FileRequest, context: OperatorContext): NativeFormat.Reader = {
     val wanted = reading(request)

@@ -6,7 +6,6 @@ import scala.collection.mutable
 import scala.util.Try
 import scala.util.control.NonFatal
 
-import org.apache.spark.TaskKilledException
 import org.apache.spark.sql.catalyst.expressions.{Literal, UnsafeProjection, UnsafeRow}
 import org.apache.spark.sql.flashover.ScanShim
 import org.apache.spark.sql.vectorized.ColumnarBatch
@@ -146,13 +145,9 @@ private final case class HandOver(place: Long, reason: String)
 private object HandOver {
   def ifUnreadable[T](place: => Long)(read: => T): T =
     try read
-    catch { case NonFatal(cause) if isAboutFile(cause) => throw HandOver(place, cause.getMessage) }
-
-  private def isAboutFile(failure: Throwable): Boolean = failure match {
-    case ours: NativeException =>
-      import NativeException._
-      Seq(Unsupported, Corrupt, Io).contains(ours.status)
-    case _: HandOver | _: TaskKilledException => false
-    case _ => true
-  }
+    catch {
+      case already: HandOver => throw already
+      case NonFatal(cause) if NativeFormat.isAboutFile(cause) =>
+        throw HandOver(place, cause.getMessage)
+    }
 }

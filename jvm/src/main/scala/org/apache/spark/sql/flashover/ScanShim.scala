@@ -6,14 +6,12 @@ import org.apache.hadoop.conf.Configuration
 import org.apache.hadoop.fs.{FileSystem, RawLocalFileSystem}
 import org.apache.parquet.schema.MessageType
 import org.apache.spark.rdd.InputFileBlockHolder
-import org.apache.spark.sql.SparkSession
 import org.apache.spark.sql.catalyst.util.RebaseDateTime
 import org.apache.spark.sql.execution.datasources.parquet._
 import org.apache.spark.sql.types.StructType
 
 /** What the scan needs that is private to Spark. */
 object ScanShim {
-  def withActive[T](session: SparkSession)(work: => T): T = session.withActive(work)
 
   /**
    * Matches `wanted` to a file's schema, as Spark's vectorized reader does under `conf`. That gives

@@ -6,7 +6,7 @@ import scala.reflect.ClassTag
 import org.apache.spark._
 import org.apache.spark.internal.config.ConfigEntry
 import org.apache.spark.rdd.{RDD, ZippedPartitionsRDD2}
-import org.apache.spark.sql.Dataset
+import org.apache.spark.sql.{Dataset, SparkSession}
 import org.apache.spark.sql.catalyst.InternalRow
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow
 import org.apache.spark.sql.execution.{ColumnarRule, SparkPlan}
@@ -57,6 +57,8 @@ object Shim {
     val candidates = ArrayBuffer.empty[(UnsafeRow, Float)] ++= samples
     RangePartitioner.determineBounds(candidates, partitions.min(samples.length)).toSeq
   }
+
+  def withActive[T](session: SparkSession)(work: => T): T = session.withActive(work)
 
   def executedPlan(frame: Dataset[_]): SparkPlan = frame.queryExecution.executedPlan
 

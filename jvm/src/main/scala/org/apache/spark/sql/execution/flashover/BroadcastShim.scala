@@ -10,8 +10,6 @@ import org.apache.spark.sql.execution.joins.{HashedRelation, HashedRelationWithA
 /** What is private to Spark about the values that it broadcasts for joins. */
 object BroadcastShim {
 
-  def inSessionOf[T](plan: SparkPlan)(work: => T): T = plan.session.withActive(work)
-
   /** Keeps no unserialized copy on the driver. */
   def broadcast(plan: SparkPlan, relation: Any): Broadcast[Any] =
     plan.session.sparkContext.broadcastInternal(relation, serializedOnly = true)
