@@ -20,7 +20,7 @@ def jar_path(line: str | None = None) -> str:
     """
     jars = {jar.stem.removeprefix(_JAR): jar for jar in _JARS.glob(f"{_JAR}*.jar")}
     if line and line not in LINES:
-        raise ValueError(f"there is no jar for Spark {line}, only for {', '.join(LINES)}")
+        raise ValueError(f"there is no jar for Spark {line!r}, only for {LINES}")
     line = line or line_of(spark_version() or "")
     if line not in LINES:  # any jar has the library, and tells such a Spark that it stands aside
         line = min(jars, default=LINES[0])

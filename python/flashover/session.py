@@ -10,12 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from flashover import collecting
 from flashover.installation import jar_path
-from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, extended, with_flashover
+from flashover.settings import (
+    DEFAULT_PLUGINS,
+    PLUGIN,
+    PLUGINS,
+    SubmitArguments,
+    extended,
+    with_flashover,
+)
 
 if TYPE_CHECKING:  # PySpark is slow to import, and the command line has no need of it
     from pyspark.sql import DataFrame, SparkSession
-
-_DEFAULT_PLUGINS = f"{PLUGINS}.defaultList"
 
 
 def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
@@ -25,6 +30,11 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     """
     from pyspark import SparkContext
 
+    if not hasattr(builder, "_options"):
+        raise TypeError(
+            "configure takes a builder, before the session starts: "
+            "flashover.configure(SparkSession.builder).getOrCreate()"
+        )
     running = SparkContext._active_spark_context
     if running and PLUGIN not in running.getConf().get(PLUGINS, ""):
         warnings.warn(
@@ -42,13 +52,19 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     if "spark.remote" in current or current.get("spark.api.mode") == "connect":
         # A local Connect server is started through spark.plugins, so that is left to PySpark.
         del changed[PLUGINS]
-        changed[_DEFAULT_PLUGINS] = extended(current, _DEFAULT_PLUGINS, ",", PLUGIN)
+        changed[DEFAULT_PLUGINS] = extended(current, DEFAULT_PLUGINS, ",", PLUGIN)
     collecting.install()
     return builder.config(map=dict(changed))
 
 
+def require_dataframe(df: object) -> None:
+    if not hasattr(df, "sparkSession"):
+        kind = type(df)
+        raise TypeError(f"df must be a Spark DataFrame, not a {kind.__module__}.{kind.__name__}")
+
+
 def has_plugin(spark: SparkSession) -> bool:
-    return any(PLUGIN in (spark.conf.get(key, None) or "") for key in (PLUGINS, _DEFAULT_PLUGINS))
+    return any(PLUGIN in (spark.conf.get(key, None) or "") for key in (PLUGINS, DEFAULT_PLUGINS))
 
 
 def is_remote(df: DataFrame) -> bool:
@@ -63,6 +79,7 @@ def explain(df: DataFrame, *, code: bool = False) -> None:
 
 def explanation(df: DataFrame, *, code: bool = False) -> str:
     """What `explain` prints."""
+    require_dataframe(df)
     if not has_plugin(df.sparkSession):
         raise RuntimeError(
             "this session has no Flashover: make it with flashover.configure(builder)"

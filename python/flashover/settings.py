@@ -10,6 +10,8 @@ from flashover.properties import parse_properties
 
 PLUGIN = "dev.flashover.SQLPlugin"
 PLUGINS = "spark.plugins"
+# A job's own spark.plugins adds to this list, and so cannot drop what is in it.
+DEFAULT_PLUGINS = f"{PLUGINS}.defaultList"
 JARS = "spark.jars"
 CLASS_PATH = "spark.driver.extraClassPath"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
-from flashover.session import explanation
+from flashover.session import explanation, require_dataframe
 
 __all__ = ["assert_native", "assert_same_rows", "settings"]
 
@@ -32,12 +32,13 @@ def assert_native(
     ordered, tolerance: as for `assert_same_rows`.
     """
     __tracebackhide__ = True
+    require_dataframe(df)
     strict = {
         "spark.flashover.enabled": True,
         "spark.flashover.explainOnly": False,
         "spark.flashover.minInputBytes": 0,
         "spark.flashover.requireNative": True,
-        "spark.flashover.allowFallback": ",".join(allow),
+        "spark.flashover.allowFallback": allow if isinstance(allow, str) else ",".join(allow),
     }
     with settings(df.sparkSession, strict):
         ours = df.select("*")  # a DataFrame keeps the plan that it first ran with

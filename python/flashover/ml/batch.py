@@ -38,6 +38,8 @@ class Batch:
         names = self.schema.names
         if isinstance(column, str) and names.count(column) != 1:
             raise KeyError(f"{names.count(column)} of the columns {names} are called {column!r}")
+        if not isinstance(column, str) and not -len(names) <= column < len(names):
+            raise IndexError(f"there is no column {column} among {names}")
         index = names.index(column) if isinstance(column, str) else range(len(names))[column]
         return Column(self, index)
 

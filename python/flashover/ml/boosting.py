@@ -28,6 +28,8 @@ def to_xgboost(
     """
     import xgboost
 
+    if device is not None and str(device).partition(":")[0] not in ("cpu", "cuda"):
+        raise ValueError(f'device must be "cpu" or "cuda", not {device!r}')
     selected, matrices = for_training(df, features, label, "float", keep_classes=False)
     parts = list(read(selected, matrices, streaming=False))
     if not parts:

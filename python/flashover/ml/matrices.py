@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import types as T
 
+from flashover.session import require_dataframe
+
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
@@ -32,7 +34,10 @@ def for_training(
     keep_classes: bool,
 ) -> tuple[DataFrame, list[Matrix]]:
     """Selects the features, and then the label. With `keep_classes`, an integer one is int64."""
+    require_dataframe(df)
     names = [features] if isinstance(features, str) else list(features)
+    if not all(isinstance(name, str) for name in names) or not isinstance(label, str | None):
+        raise TypeError("features must be columns' names, and label one name; select them first")
     if not names:
         raise ValueError("there must be at least one feature")
     quoted = [f"`{n.replace('`', '``')}`" if n in df.columns else n for n in (*names, label) if n]

@@ -14,7 +14,7 @@ from flashover.ml import matrices as joining
 from flashover.ml.batch import Batch
 from flashover.ml.matrices import Matrix
 from flashover.ml.shared import Shared
-from flashover.session import has_plugin, is_remote
+from flashover.session import has_plugin, is_remote, require_dataframe
 
 if TYPE_CHECKING:
     from pyspark.sql.types import StructType
@@ -81,6 +81,7 @@ def find_hand_off(
     df: DataFrame, matrices: Sequence[Matrix], on_host: bool
 ) -> tuple[Any, str | None]:
     """The JVM's HandOff, and why it cannot be used."""
+    require_dataframe(df)
     if is_remote(df):
         return None, "this session is a client of Spark Connect"
     if not has_plugin(df.sparkSession):
