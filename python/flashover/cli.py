@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flashover.doctor import doctor
 from flashover.insight import compare, output, profile, qualify
+from flashover.insight.formats import fault
 from flashover.insight.native import InsightError
 from flashover.installation import LINES, jar_path
 from flashover.packing import pack_compilers
@@ -17,6 +18,7 @@ from flashover.settings import SubmitArguments
 from flashover.submit import spark_environment, submit_command
 
 _INTERRUPTED = 130
+_USAGE_WITH_JOB = "%(prog)s [OPTION...] [SPARK-SUBMIT'S OPTION...] JOB [ARGUMENT...]"
 _MIGRATE_STEPS = {"accept": acceptance, "bench": speed, "serve": server}
 
 
@@ -40,10 +42,19 @@ def _split(
 
 
 def _submit(words: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(prog="flashover submit --profile", add_help=False)
-    parser.add_argument("--profile", action="store_true")
+    parser = argparse.ArgumentParser(
+        prog="flashover submit",
+        usage=_USAGE_WITH_JOB,
+        description="Runs spark-submit with Flashover added to its plugins, jars and class path.",
+        epilog="The last four need --profile. All of spark-submit's own options follow.",
+        add_help=False,
+    )
+    parser.add_argument("--profile", action="store_true", help="report where the run's time went")
     output.add_options(parser)
     ours, arguments = _split(parser, words or ["--help"])
+    if not {"--help", "-h"}.isdisjoint(dict(arguments.options)):
+        print(parser.format_help(), flush=True)
+        ours = []
     options = parser.parse_args(ours)
     if not ours:
         command = submit_command(arguments)
@@ -54,9 +65,8 @@ def _submit(words: Sequence[str]) -> int:
 
 
 def _compare(words: Sequence[str]) -> int:
-    usage = "flashover compare [OPTION...] [SPARK-SUBMIT'S OPTION...] JOB [ARGUMENT...]"
     parser = argparse.ArgumentParser(
-        prog="flashover compare", usage=usage, description=compare.__doc__
+        prog="flashover compare", usage=_USAGE_WITH_JOB, description=compare.__doc__
     )
     compare.add_options(parser)
     ours, arguments = _split(parser, words or ["--help"])
@@ -65,6 +75,9 @@ def _compare(words: Sequence[str]) -> int:
 
 def _migrate(words: Sequence[str]) -> int:
     if words[:1] == ["skill"]:
+        purpose = "Prints a SKILL.md, which teaches a coding agent the steps of a migration."
+        parser = argparse.ArgumentParser("flashover migrate skill", description=purpose)
+        parser.parse_args(words[1:])
         print(prompts.SKILL.read_text("utf-8"), end="")
         return 0
     name = words[0] if words and words[0] in _MIGRATE_STEPS else ""
@@ -78,25 +91,32 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="flashover", description="Spark on a GPU or the CPU.")
     parser.add_argument("--version", action="version", version=f"flashover {version('flashover')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    add = commands.add_parser
-    add("submit", help="spark-submit with Flashover; --profile also reports on the run")
-    add("jar-path", help="print the path of the plugin's jar").add_argument(
+
+    def add(name: str, summary: str, description: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=description or summary)
+
+    add("submit", "spark-submit with Flashover; --profile also reports on the run")
+    add("jar-path", "print the path of the plugin's jar").add_argument(
         "--spark", choices=LINES, help="the line of Spark; by default, this machine's"
     )
-    add("doctor", help="check this machine, and say how to fix what is missing")
-    add("pack-compilers", help="pack both compilers for executors that have none").add_argument(
+    add("doctor", "check this machine, and say how to fix what is missing")
+    add("pack-compilers", "pack both compilers for executors that have none").add_argument(
         "archive", type=Path, help="the .tar.gz to write, for spark-submit's --archives"
     )
-    qualify.add_options(add("qualify", help="estimate from event logs what jobs would gain"))
-    profile.add_options(add("profile", help="explain a run with Flashover from its event log"))
-    add("compare", help="run a job on Spark, the CPU and the GPU; measure time and energy")
-    add("migrate", help="find the UDFs that do not compile, and have them rewritten")
-    verify.add_options(add("verify", help="check a rewrite of a UDF", description=verify.__doc__))
+    qualify.add_options(
+        add("qualify", "estimate from event logs what jobs would gain", qualify.__doc__)
+    )
+    profile.add_options(
+        add("profile", "explain a run with Flashover from its event log", profile.__doc__)
+    )
+    add("compare", "run a job on Spark, the CPU and the GPU; measure time and energy")
+    add("migrate", "find the UDFs that do not compile, and have them rewritten")
+    verify.add_options(add("verify", "check a rewrite of a UDF", verify.__doc__))
     return parser
 
 
 def _run(words: Sequence[str]) -> int:
-    if words[:1] == ["submit"]:  # even --help is Spark's
+    if words[:1] == ["submit"]:
         return _submit(words[1:])
     if words[:1] == ["compare"]:
         return _compare(words[1:])
@@ -125,5 +145,5 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (OSError, InsightError) as error:
-        print(f"flashover: {error}", file=sys.stderr)
+        print(f"flashover: {fault(error)}", file=sys.stderr)
         return 1

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 
 from flashover.installation import spark_home
 from flashover.settings import CLASS_PATH, JARS, SubmitArguments, with_flashover
@@ -15,11 +16,15 @@ def submit_command(
     for key, value in {**with_flashover(arguments.settings()), **(settings or {})}.items():
         option = {JARS: "--jars", CLASS_PATH: "--driver-class-path"}.get(key)
         added += [option, value] if option else ["--conf", f"{key}={value}"]
-    program = str(spark_home() / "bin/spark-submit")
-    if not os.access(program, os.X_OK):
-        raise FileNotFoundError(f"{program} is not a program: check SPARK_HOME")
-    return [program, *arguments.head, *added, *arguments.application]
+    return [str(_program()), *arguments.head, *added, *arguments.application]
 
 
 def spark_environment() -> dict[str, str]:
-    return {**os.environ, "SPARK_HOME": str(spark_home())}
+    return {**os.environ, "SPARK_HOME": str(_program().parents[1])}
+
+
+def _program() -> Path:
+    program = spark_home() / "bin/spark-submit"
+    if not os.access(program, os.X_OK):
+        raise FileNotFoundError(f"{program} is not a program: check SPARK_HOME")
+    return program

@@ -105,6 +105,31 @@ def test_submit_names_a_spark_that_is_missing(tmp_path):
     assert "check SPARK_HOME" in done.stderr
 
 
+CANDIDATE = "--args a:int --returns int --sql a"
+
+
+@pytest.mark.parametrize(
+    ("words", "environment", "message"),
+    [
+        ("submit --help", {"SPARK_HOME": "nowhere"}, "--profile"),
+        ("migrate skill --help", {}, "usage: flashover migrate skill"),
+        ("qualify log --output job.py", {}, "cannot write in the folder job.py: it is a file"),
+        ("compare --allow-write job.py", {}, "job.py was read as the value of --allow-write"),
+        ("migrate accept absent", {}, "there is no such folder"),
+        ("verify absent", {}, "absent is no folder"),
+        ("verify job.py:f --c .", {}, "Could not check: .: Is a directory"),
+        (f"verify job.py:f {CANDIDATE}", {"SPARK_HOME": "nowhere"}, "check SPARK_HOME"),
+        (f"verify job.py:f {CANDIDATE}", {"JAVA_HOME": "nowhere"}, "nowhere/bin/java: "),
+    ],
+)
+def test_help_and_mistakes_name_their_subject(tmp_path, monkeypatch, words, environment, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "job.py").touch()
+    done = flashover(*words.split(), **environment)
+    assert message in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+
+
 def doctor(emulator, **environment):
     card = {"LD_LIBRARY_PATH": str(emulator), "FLASHOVER_NVRTC": f"{emulator}/libnvrtc.so.13"}
     done = flashover("doctor", **card | environment)

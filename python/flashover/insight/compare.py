@@ -26,12 +26,10 @@ from flashover.insight.progress import Progress, warn
 from flashover.insight.runs import idle_draw, logging_to, require_client, run_metered
 from flashover.insight.verdicts import four_tests, questions, recommended
 from flashover.library import Library
-from flashover.settings import PLUGIN, PLUGINS, SubmitArguments, extended
+from flashover.settings import DEFAULT_PLUGINS, PLUGIN, PLUGINS, SubmitArguments, extended
 from flashover.submit import submit_command
 
 _WATCHER = "dev.flashover.compare.WriteWatcher"
-# A job's own spark.plugins adds to this list, and so cannot drop the watcher.
-_DEFAULT_PLUGINS = f"{PLUGINS}.defaultList"
 _IDLE_SECONDS = 2
 _LINES_OF_A_FAILURE = 25
 
@@ -71,7 +69,7 @@ def _settings(
 ) -> dict[str, str]:
     current = arguments.settings()
     settings = logging_to(folder / "events") | {
-        _DEFAULT_PLUGINS: extended(current, _DEFAULT_PLUGINS, ",", _WATCHER),
+        DEFAULT_PLUGINS: extended(current, DEFAULT_PLUGINS, ",", _WATCHER),
         "spark.flashoverCompare.notes": str(folder / "notes"),
         "spark.flashoverCompare.allowWrites": str(allows_writes),
         "spark.flashover.enabled": str(side != "stock").lower(),

@@ -1,8 +1,8 @@
 """The report of `flashover compare`."""
 
 from flashover.insight.application import charts
-from flashover.insight.costs import SIDES
-from flashover.insight.formats import duration, joules
+from flashover.insight.costs import SIDES, charged_parts
+from flashover.insight.formats import duration, joules, provenance
 from flashover.insight.native import Json
 from flashover.insight.page import Bars, Block, Note, Plans, Power, Report, Table
 
@@ -19,10 +19,6 @@ _IN_CSV = (
 )
 
 
-def _how(is_measured: bool) -> str:
-    return "measured" if is_measured else "modelled"
-
-
 def _summary(data: Json) -> Table:
     def figure(value: float | None, unit: str = "") -> str:
         return "?" if value is None else f"{value:.3g}{unit}"
@@ -33,7 +29,7 @@ def _summary(data: Json) -> Table:
             duration(side["seconds"] * 1000),
             f"{side['speedup']:.2f}x",
             duration(sum(application["working_ms"] for application in side["applications"])),
-            f"{joules(side['joules'])} {_how(side['measured'])}",
+            f"{joules(side['joules'])} {provenance(side)}",
             joules(side["idle_joules"]),
             figure(side["carbon_grams"], " g"),
             figure(side["cost"]),
@@ -64,7 +60,7 @@ def _meters(data: Json) -> Table:
             name,
             *(joules(side["parts"][name]["joules"]) for side in sides),
             f"{data['idle_watts'][name]:.0f} W",
-            f"{_how(part['measured'])}: {part['source']}",
+            f"{provenance(part)}: {part['source']}",
         )
         for name, part in sides[-1]["parts"].items()
     ]
@@ -114,12 +110,10 @@ def _notes(data: Json) -> list[Block]:
 
 def _charts(data: Json) -> list[Block]:
     def watts(side: Json) -> list[tuple[float, float]]:
-        parts = [name for name in side["parts"] if name != "card" or side["side"] == "gpu"]
+        parts = charged_parts(side)
         return [(at["seconds"], sum(at[name] for name in parts)) for at in side["watts"]]
 
-    lines = {
-        f"{SIDES[side['side']]}, {_how(side['measured'])}": watts(side) for side in data["sides"]
-    }
+    lines = {f"{SIDES[side['side']]}, {provenance(side)}": watts(side) for side in data["sides"]}
     blocks: list[Block] = [Power("Power over time", lines)]
     for side in data["sides"]:
         for application in side["applications"]:

@@ -47,13 +47,14 @@ _JOULES_PER_KWH = 3.6e6
 _SECONDS_PER_DAY = 86400
 
 
-def _add_energy(side: Json, idle_watts: dict[str, float]) -> None:
+def charged_parts(side: Json) -> Json:
     """Without the GPU there would be no card, so only that side is charged for it."""
-    parts = {
-        name: part
-        for name, part in side["parts"].items()
-        if name != "card" or side["side"] == "gpu"
-    }
+    has_card = side["side"] == "gpu"
+    return {name: part for name, part in side["parts"].items() if name != "card" or has_card}
+
+
+def _add_energy(side: Json, idle_watts: dict[str, float]) -> None:
+    parts = charged_parts(side)
     lacks_card = side["side"] == "gpu" and "card" not in parts
     side["joules"] = round(sum(part["joules"] for part in parts.values()), 1)
     side["idle_joules"] = round(sum(idle_watts.get(name, 0) for name in parts) * side["seconds"], 1)

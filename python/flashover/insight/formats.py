@@ -1,6 +1,7 @@
 """How figures and a log's text are written for people."""
 
 import re
+from collections.abc import Mapping
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _KINDS = {
@@ -23,6 +24,17 @@ def printable(text: str) -> str:
 
 def kind_name(kind: str) -> str:
     return _KINDS.get(kind, kind.replace("_", " "))
+
+
+def provenance(energy: Mapping[str, object]) -> str:
+    return "measured" if energy["measured"] else "modelled"
+
+
+def fault(error: Exception) -> str:
+    """An error's text, without the number that an OSError starts with."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
 
 
 def duration(ms: float | None) -> str:

@@ -6,6 +6,7 @@ import io
 import json
 import shutil
 import sys
+import tempfile
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,11 +35,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def prepare(options: argparse.Namespace) -> None:
     """Fails now on what would fail after the long work."""
     if options.output:
-        options.output.mkdir(parents=True, exist_ok=True)
+        _make_writable(options.output, "--output")
     if page := options.html:
         if page.exists() and not (page.is_file() and page.suffix in (".html", ".htm")):
             raise InsightError(f"--html would overwrite {page}, which is no HTML page")
-        page.parent.mkdir(parents=True, exist_ok=True)
+        _make_writable(page.parent, "--html")
+
+
+def _make_writable(folder: Path, option: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise InsightError(f"{option} cannot write in the folder {folder}: {why}") from None
 
 
 def give(report: Report, options: argparse.Namespace) -> None:

@@ -1,4 +1,5 @@
-"""`flashover profile` and `flashover submit --profile`: where did a run's time go?"""
+"""Says from a run's event log where its time went, what stayed on Spark and why, and what to try
+next. `flashover submit --profile` records such a log."""
 
 import argparse
 import tempfile
@@ -9,7 +10,15 @@ from pathlib import Path
 from flashover.insight import application as shared
 from flashover.insight import output
 from flashover.insight.advice import advice
-from flashover.insight.formats import duration, fraction, joules, kind_name, percent, size
+from flashover.insight.formats import (
+    duration,
+    fraction,
+    joules,
+    kind_name,
+    percent,
+    provenance,
+    size,
+)
 from flashover.insight.logs import read_all
 from flashover.insight.native import EventLog, InsightError, Json
 from flashover.insight.page import Block, Heading, Note, Power, Report, Table
@@ -23,7 +32,10 @@ _TIMED = ("reading", "copying", "compiling", "computing", "waiting_for_gpu", "re
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "logs", nargs="+", metavar="LOG", help="event logs; two are shown side by side"
+        "logs",
+        nargs="+",
+        metavar="LOG",
+        help="an event log, or a folder or zip of them; two logs are shown side by side",
     )
     output.add_options(parser)
 
@@ -176,14 +188,9 @@ def _side_by_side(first: Json, second: Json) -> list[Json]:
 
 def _energy_blocks(energy: Json) -> list[Block]:
     parts = energy["parts"]
-    rows = [
-        (name, joules(p["joules"]), "measured" if p["measured"] else "modelled", p["source"])
-        for name, p in parts.items()
-    ]
+    rows = [(name, joules(p["joules"]), provenance(p), p["source"]) for name, p in parts.items()]
     lines = {
-        f"{name}, {'measured' if p['measured'] else 'modelled'}": [
-            (at["seconds"], at[name]) for at in energy["watts"]
-        ]
+        f"{name}, {provenance(p)}": [(at["seconds"], at[name]) for at in energy["watts"]]
         for name, p in parts.items()
     }
     blocks: list[Block] = [

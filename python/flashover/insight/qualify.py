@@ -1,4 +1,5 @@
-"""`flashover qualify`: would these applications gain, and from which device?"""
+"""Estimates from the event logs of jobs on stock Spark whether they would gain, and on which
+device. Spark keeps a log if spark.eventLog.enabled is true, in the folder spark.eventLog.dir."""
 
 import argparse
 from collections.abc import Iterator

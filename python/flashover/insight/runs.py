@@ -28,7 +28,9 @@ def logging_to(folder: Path) -> dict[str, str]:
 def require_client(arguments: SubmitArguments, what: str) -> None:
     options, settings = dict(arguments.options), arguments.settings()
     if not arguments.application:
-        raise InsightError(f"{what} needs a job to run, as spark-submit does")
+        name, value = arguments.options[-1] if arguments.options else ("", "")
+        hint = f"; {value} was read as the value of {name}" if value else ""
+        raise InsightError(f"{what} needs a job to run, as spark-submit does{hint}")
     mode = options.get("--deploy-mode") or settings.get("spark.submit.deployMode")
     if mode == "cluster" or "--remote" in options or "spark.remote" in settings:
         raise InsightError(

@@ -13,7 +13,7 @@ from flashover.rewrites.folder import ACCEPTANCE, BASELINE, Folder, Rewrite
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, help="of a rewrite that is verified and timed")
     parser.add_argument("--by", metavar="NAME", help="who accepts it; by default, your login")
 
 

@@ -27,6 +27,9 @@ from flashover.submit import spark_environment
 
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH", re.IGNORECASE)
 _OF_ANOTHER_SPARK = re.compile("PYSPARK_(GATEWAY|SUBMIT).*|SPARK_(REMOTE|CONNECT.*|API_MODE)")
+_CAUSE_OF_DEATH = re.compile(
+    r"SIG[A-Z]+ .*|\S*/bin/java: .*|.*(JAVA_HOME|nsufficient memory).*|^\S*Error.*", re.MULTILINE
+)
 _SECONDS, _GIGABYTES = 600, 4
 
 
@@ -38,8 +41,20 @@ def positive(text: str) -> int:
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--timeout", type=positive, default=_SECONDS, metavar="SECONDS", help="for each check")
-    add("--memory", type=positive, default=_GIGABYTES, metavar="GB", help="for each process")
+    add(
+        "--timeout",
+        type=positive,
+        default=_SECONDS,
+        metavar="SECONDS",
+        help="limit of each check (%(default)s)",
+    )
+    add(
+        "--memory",
+        type=positive,
+        default=_GIGABYTES,
+        metavar="GB",
+        help="limit of each process (%(default)s)",
+    )
 
 
 class Lab:
@@ -90,7 +105,7 @@ class Lab:
         self.close()
         if is_late:
             raise InsightError(f"it was stopped after {self.seconds} s (see --timeout)")
-        cause = re.search(r"(?m)SIG[A-Z]+ .*|.*(JAVA_HOME|nsufficient memory).*|^\S*Error.*", log)
+        cause = _CAUSE_OF_DEATH.search(log)
         raise InsightError(f"the process that ran it died{f': {cause[0]}' if cause else ''}")
 
     def _start(self, places: list[Path]) -> subprocess.Popen[bytes]:

@@ -130,7 +130,8 @@ class Folder:
         """Its source is empty until it has one."""
         record, manifest = self.read(MANIFEST), self.path / MANIFEST
         if record is None:
-            raise InsightError(f"{self.path} is no rewrite's folder: it has no {MANIFEST}")
+            why = f"it has no {MANIFEST}" if self.path.is_dir() else "there is no such folder"
+            raise InsightError(f"{self.path} is no rewrite's folder: {why}")
         known = [one.name for one in fields(Rewrite) if one.name != "source"]
         if unknown := sorted(record.keys() - known):
             raise InsightError(f"{manifest} has {unknown[0]}, which is none of {', '.join(known)}")

@@ -31,21 +31,55 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="source files, jars, or their folders")
     add("--list", action="store_true", help="only list the UDFs, and write no folder")
-    add("--into", type=Path, default=Path("rewrites"), metavar="DIR", help="(%(default)s)")
+    add(
+        "--into",
+        type=Path,
+        default=Path("rewrites"),
+        metavar="DIR",
+        help="where each UDF gets its folder (%(default)s)",
+    )
     add("--only", action="append", metavar="UDF", help="work on this one, whatever the list says")
     add("--events", action="append", default=[], metavar="LOG", help="rank by this event log")
     add("--sample", action="append", default=[], metavar="UDF=FILE", help="rows of its arguments")
-    add("--jar", action="append", default=[], help="one that the UDFs' jars need")
-    add("--watch", nargs=argparse.REMAINDER, help="run this job once; the rest is spark-submit's")
+    add("--jar", action="append", default=[], help="a jar that the UDFs' jars need")
+    add(
+        "--watch",
+        nargs=argparse.REMAINDER,
+        help="rank by one run of a job; all that follows is spark-submit's",
+    )
     model = parser.add_argument_group("the model, which gets the UDFs' source").add_argument
     model("--endpoint", metavar="URL", help="such as http://localhost:8080/v1")
-    model("--model", metavar="NAME")
+    model("--model", metavar="NAME", help="as the endpoint calls it")
     model("--api", choices=KEY_VARIABLES, default="openai", help="what it speaks (%(default)s)")
-    model("--key-env", metavar="VARIABLE", help=f"({' or '.join(KEY_VARIABLES.values())})")
-    model("--model-timeout", type=positive, default=300, metavar="SECONDS", help="(%(default)s)")
-    model("--attempts", type=positive, default=9, metavar="N", help="for each UDF (%(default)s)")
-    model("--tokens", type=positive, default=100_000, metavar="N", help="likewise (%(default)s)")
-    model("--speedup", type=float, default=3.0, metavar="X", help="climb below this (%(default)s)")
+    model(
+        "--key-env",
+        metavar="VARIABLE",
+        help=f"holds the key ({' or '.join(KEY_VARIABLES.values())})",
+    )
+    model(
+        "--model-timeout",
+        type=positive,
+        default=300,
+        metavar="SECONDS",
+        help="limit of each reply (%(default)s)",
+    )
+    model(
+        "--attempts", type=positive, default=9, metavar="N", help="limit for each UDF (%(default)s)"
+    )
+    model(
+        "--tokens",
+        type=positive,
+        default=100_000,
+        metavar="N",
+        help="limit for each UDF (%(default)s)",
+    )
+    model(
+        "--speedup",
+        type=float,
+        default=3.0,
+        metavar="X",
+        help="keep trying until a rewrite is this much faster (%(default)s)",
+    )
     model("--share-data", action="store_true", help="let it see a failing row of your samples")
     child.add_options(parser)
     output.add_options(parser)

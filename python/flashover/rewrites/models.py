@@ -26,7 +26,7 @@ class Model:
         try:
             self._sdk = importlib.import_module(api)
         except ImportError:
-            raise InsightError(f"a model needs {api}: pip install 'flashover[migrate]'") from None
+            raise InsightError(f"a model needs {api}: pip install {api}") from None
         self.name, self._api = name, api
         self._key = os.environ.get(key_variable, "").strip()
         client = self._sdk.OpenAI if api == "openai" else self._sdk.Anthropic

@@ -78,7 +78,7 @@ def run(options: argparse.Namespace) -> int:
     try:
         sdk = importlib.import_module("mcp.server")
     except ImportError:
-        raise InsightError("the server needs mcp: pip install 'flashover[migrate]'") from None
+        raise InsightError("the server needs mcp: pip install 'mcp>=2'") from None
     server, steps = (
         sdk.MCPServer("flashover", instructions=SKILL.read_text("utf-8")),
         Steps(options.share_data),

@@ -8,7 +8,7 @@ from flashover.insight.native import InsightError, Json
 from flashover.rewrites import child
 from flashover.rewrites.child import Lab
 from flashover.rewrites.folder import BASELINE, EVIDENCE, Folder, Rewrite
-from flashover.rewrites.verify import stamp
+from flashover.rewrites.verify import add_sample_option, stamp
 
 # Less than this is within the noise of two timings.
 LEAST_SPEEDUP = 1.1
@@ -18,9 +18,9 @@ _SHARE_OF_BASELINE = 0.5
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path)
+    add("folder", type=Path, help="of a rewrite that `flashover verify` has passed")
     add("--check", action="store_true", help="fail below half of the baseline's speed-up")
-    add("--sample", action="append", default=[], metavar="FILE", help="Parquet, CSV or JSON Lines")
+    add_sample_option(parser)
     child.add_options(parser)
 
 

@@ -9,7 +9,7 @@ from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
 
-from flashover.insight.formats import printable
+from flashover.insight.formats import fault, printable
 from flashover.insight.native import InsightError, Json
 from flashover.rewrites import child
 from flashover.rewrites.child import Lab
@@ -19,29 +19,53 @@ STATUS = {"agrees": 0, "differs": 1, "unchecked": 2}
 WITHHELD = "It failed on a row that may hold the user's own data, which cannot be shown."
 
 _SIDES = {"spark": "stock Spark", "cpu": "the CPU", "gpu": "the GPU"}
+_IN_FILES = {
+    "python": "a Python function `rewrite` of one row",
+    "columns": "a Python function `rewrite` of whole columns",
+    "java": "a Java class `Rewrite` of whole columns",
+    "c": "a C function `rewrite` of one row",
+    "cuda": "a CUDA kernel `rewrite`",
+}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("target", metavar="FILE.py:NAME | JAR:CLASS | FOLDER")
-    add("--args", dest="arguments", metavar="SCHEMA", help="such as 'a int, b string'")
+    add(
+        "target",
+        metavar="FILE.py:NAME | JAR:CLASS | FOLDER",
+        help="the original UDF, with --args, --returns and a candidate; or a rewrite's folder",
+    )
+    add("--args", dest="arguments", metavar="SCHEMA", help="the arguments, as 'a int, b string'")
     add("--returns", metavar="TYPE", help="the UDF's type, as SQL spells it")
     candidate = parser.add_mutually_exclusive_group()
-    candidate.add_argument("--sql", metavar="EXPR", help="the candidate, as one expression")
-    for kind in list(FILES)[1:]:
-        candidate.add_argument(f"--{kind}", type=Path, metavar="FILE", help=f"or a {FILES[kind]}")
+    candidate.add_argument("--sql", metavar="EXPR", help="the candidate, as one expression in SQL")
+    for kind, what in _IN_FILES.items():
+        candidate.add_argument(f"--{kind}", type=Path, metavar="FILE", help=f"or as {what}")
     add("--where", metavar="SQL", help="the rows that the candidate is for")
     add(
-        "--nulls", choices=("original", "null"), help="what a null argument gives, on rungs 2 and 3"
+        "--nulls",
+        choices=("original", "null"),
+        help="what a null argument gives with --columns, --java, --c and --cuda (original)",
     )
     add("--rtol", type=float, help=f"relative tolerance of floats ({Rewrite.rtol})")
     add("--atol", type=float, help=f"absolute tolerance of floats ({Rewrite.atol})")
-    add("--device", dest="devices", action="append", choices=DEVICES, help="by default, each")
-    add("--jar", dest="jars", action="append", metavar="JAR", help="one that the original needs")
-    add("--sample", action="append", default=[], metavar="FILE", help="Parquet, CSV or JSON Lines")
+    add(
+        "--device",
+        dest="devices",
+        action="append",
+        choices=DEVICES,
+        help="where to check; by default, on each",
+    )
+    add("--jar", dest="jars", action="append", metavar="JAR", help="a jar that the original needs")
+    add_sample_option(parser)
     add("--seed", type=int, default=0, help="of the generated values")
     add("--json", action="store_true", help="print JSON")
     child.add_options(parser)
+
+
+def add_sample_option(parser: argparse.ArgumentParser) -> None:
+    meaning = "rows of the arguments, as Parquet, CSV with a header, or JSON Lines"
+    parser.add_argument("--sample", action="append", default=[], metavar="FILE", help=meaning)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -54,7 +78,7 @@ def run(options: argparse.Namespace) -> int:
         if folder and rewrite == folder.load():
             record(folder, result)
     except (OSError, InsightError) as error:
-        result = {"verdict": "unchecked", "reason": str(error)}
+        result = {"verdict": "unchecked", "reason": fault(error)}
     text = "\n".join(map(printable, describe(result)))
     print(json.dumps({"format": 1, **result}, indent=1) if options.json else text)
     return STATUS[result["verdict"]]
@@ -69,7 +93,10 @@ def _candidate(options: argparse.Namespace, folder: Folder | None) -> Rewrite:
     if folder:
         return replace(folder.load(), **given)
     if not {"arguments", "returns", "kind"} <= given.keys():
-        raise InsightError("name a rewrite's folder, or give --args, --returns and a candidate")
+        raise InsightError(
+            f"{options.target} is no folder. Name a rewrite's folder, or give an original with "
+            "--args, --returns and a candidate"
+        )
     return Rewrite(options.target, **given).moved(Path.resolve)
 
 
