@@ -2,7 +2,8 @@
 
 flashover submit examples/train_on_logs.py DATA     needs the extras torch and xgboost
 
-It first checks that the models get what toPandas() gives on stock Spark.
+DATA is a folder that bench/make_data.py wrote, such as build/sample-8 after scripts/demo.
+The job first checks that the models get what toPandas() gives on stock Spark.
 """
 
 import re

@@ -2,6 +2,8 @@
 
 flashover submit examples/web_logs.py DATA     with Flashover
 spark-submit examples/web_logs.py DATA         without
+
+DATA is a folder that bench/make_data.py wrote, such as build/sample-8 after scripts/demo.
 """
 
 import sys
