@@ -98,7 +98,7 @@ object Differential {
     val types = call.children.map(_.dataType)
     val began = System.nanoTime()
     val segment = Segment(types, Vector.empty, Vector(call, Literal(true)))
-    val description = Library.requireSupported(segment.description)
+    val description = Unsupported.requireSupported(segment.description)
     val (millis, size) =
       ((System.nanoTime() - began) / 1000000, Library.uncompiledSize(device, description))
     if (sys.props.contains("show")) println(Library.show(description))

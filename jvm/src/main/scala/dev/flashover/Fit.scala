@@ -10,12 +10,17 @@ import org.apache.spark.{SPARK_REPO_URL, SPARK_VERSION}
  */
 private object Fit {
 
+  /** The versions of Spark, Scala and Flashover that the jar was built for. */
+  def built: Properties = {
+    val versions = new Properties
+    val source = getClass.getResourceAsStream("build.properties")
+    try versions.load(source)
+    finally source.close()
+    versions
+  }
+
   /** Empty if it does. */
   def misfit(): String = {
-    val built = new Properties
-    val source = getClass.getResourceAsStream("build.properties")
-    try built.load(source)
-    finally source.close()
     val spark = built.getProperty("spark")
     val scalaLine = built.getProperty("scala")
     val line = spark.substring(0, spark.lastIndexOf('.'))

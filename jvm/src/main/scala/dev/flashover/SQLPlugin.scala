@@ -88,7 +88,9 @@ private final class OnExecutor extends ExecutorPlugin {
   private def inBackground(warmUp: => Unit): Unit = {
     val work: Runnable = () =>
       try warmUp
-      catch { case NonFatal(failure) => Log.warnOnce(failure.getMessage) }
+      catch {
+        case NonFatal(failure) => Log.warnOnce(Option(failure.getMessage).getOrElse(s"$failure"))
+      }
     val thread = new Thread(work, "flashover-warm-up")
     thread.setDaemon(true)
     thread.start()

@@ -70,6 +70,12 @@ final class Settings private (all: Iterable[(String, String)]) {
     Log.listOnce("Flashover has no such settings", (ours.keySet -- Names.map(Prefix + _)).toSeq)
   }
 
+  /** Names those that a session has changed, though executors read them only as they start. */
+  def warnOfLate(atStart: SparkConf): Unit = Log.listOnce(
+    "These settings have no effect once Spark has started",
+    StartUpNames.map(Prefix + _).filter(key => ours.get(key).exists(_ != atStart.get(key, null)))
+  )
+
   private def own(name: String): Option[Value] =
     ours.get(Prefix + name).map(new Value(Prefix + name, _))
 
@@ -90,6 +96,16 @@ object Settings {
   private val Prefix = "spark.flashover."
   private val NvidiaPrefix = "spark.rapids."
   private val Aliases = Seq("enabled", "explain", "mode", "concurrentGpuTasks")
+  private val StartUpNames =
+    Seq(
+      "concurrentGpuTasks",
+      "gpuMemory",
+      "hostMemory",
+      "cacheDir",
+      "compiler",
+      "nvrtc",
+      "ucx",
+      "libucp")
   private val Names = Seq(
     "enabled",
     "device",
@@ -99,16 +115,8 @@ object Settings {
     "explainOnly",
     "requireNative",
     "allowFallback",
-    "rewrites",
-    "concurrentGpuTasks",
-    "gpuMemory",
-    "hostMemory",
-    "cacheDir",
-    "compiler",
-    "nvrtc",
-    "ucx",
-    "libucp"
-  )
+    "rewrites"
+  ) ++ StartUpNames
 
   def apply(conf: SQLConf): Settings = new Settings(conf.getAllConfs)
   def apply(conf: SparkConf): Settings = new Settings(conf.getAll.toSeq)

@@ -16,7 +16,7 @@ import org.apache.spark.sql.execution.exchange.ReusedExchangeExec
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd
 import org.apache.spark.sql.flashover.{EventLogShim, Shim}
 
-import dev.flashover.Log
+import dev.flashover.{Fit, Log}
 import dev.flashover.bridge.{Devices, Library}
 import dev.flashover.exec.{FlashoverExec, Segment}
 import dev.flashover.plan.{Decisions, Explanation}
@@ -78,7 +78,7 @@ private final class Auditor(spark: SparkContext) extends SparkListener {
 
 private[flashover] object Auditor {
   private val Format = 1
-  private val Version = "0.1.0"
+  private val Version = Fit.built.getProperty("flashover")
 
   def listen(spark: SparkContext): Unit = EventLogShim.listen(spark, new Auditor(spark))
 

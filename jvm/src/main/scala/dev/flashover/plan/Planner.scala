@@ -1,5 +1,6 @@
 package dev.flashover.plan
 
+import org.apache.spark.SparkEnv
 import org.apache.spark.sql.execution.SparkPlan
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec
 import org.apache.spark.sql.execution.exchange.Exchange
@@ -31,6 +32,7 @@ private[flashover] final class Planner(plan: SparkPlan) {
   /** For a whole query, once: logs what `explain` asks for, and starts to compile every stage. */
   def announce(): Unit = if (isActive) {
     settings.warnOfIgnored()
+    settings.warnOfLate(SparkEnv.get.conf)
     prepare()
     val (heading, lines) = settings.explain match {
       case Settings.ExplainAll => ("Flashover's plan", Explanation.all(plan, false))
