@@ -42,8 +42,11 @@ def holdings(spark: SparkSession, device: str) -> str:
         f"{resident} MiB resident, {files} files; {jvm.dev.flashover.bridge.Library.trim()} at most"
     )
     if device == "gpu":
-        asked = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader"]
-        text += f"; the card has {subprocess.check_output(asked, text=True).strip()} in use"
+        asked = ["nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv,noheader"]
+        users = dict(
+            line.split(", ") for line in subprocess.check_output(asked, text=True).splitlines()
+        )
+        text += f"; {users.get(process.name, 'an unknown amount')} of the card"
     return text
 
 
