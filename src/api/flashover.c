@@ -135,7 +135,7 @@ int fo_uncompiled_size(const char *name, const char *description) {
     fo_device *device;
     const fo_program *program = program_for(name, description, &device);
     bool is_missing = program && !fo_module_is_known(device, fo_buf_str(&program->source));
-    int size = is_missing ? (int)program->plan.ir.inst_count : 0;
+    int size = is_missing ? fo_program_size(program) : 0;
     fo_program_release(program);
     return size;
 }

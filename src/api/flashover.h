@@ -59,7 +59,7 @@ FO_API int fo_check(const char *description, fo_report *report);
 FO_API int fo_show(const char *description, fo_report *report);
 /* Starts to compile what an operator will need, ahead of its first task. */
 FO_API void fo_prepare(const char *device, const char *description);
-/* The IR instructions of a segment, or 0 if it needs no kernel or one that is loaded or cached. */
+/* What a segment costs to compile, in IR instructions; 0 if it needs no kernel, or a cached one. */
 FO_API int fo_uncompiled_size(const char *device, const char *description);
 /* Reports the table of SQL functions, a line for each row, with tabs between the columns. */
 FO_API int fo_list_functions(fo_report *report);

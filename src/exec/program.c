@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { MOST_UNUSED = 64 };
+enum { MOST_UNUSED = 64, COLUMN_PAIRS_PER_INSTRUCTION = 8 };
 
 typedef struct entry {
     fo_program program;
@@ -72,6 +72,11 @@ fo_status fo_program_get(fo_str description, const fo_program **out, fo_error *e
     }
     pthread_mutex_unlock(&lock);
     return status;
+}
+
+int fo_program_size(const fo_program *program) {
+    size_t width = program->plan.computed_count;
+    return (int)(program->plan.ir.inst_count + width * width / COLUMN_PAIRS_PER_INSTRUCTION);
 }
 
 /* Most kernels of a query see only a small table or its last few rows. Those that parse text or run

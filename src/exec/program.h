@@ -21,6 +21,8 @@ fo_status fo_program_get(fo_str description, const fo_program **out, fo_error *e
 /* Starts to compile it, if nobody has. */
 fo_status fo_program_start(const fo_program *program, fo_device *device, fo_module **out,
                            fo_error *err);
+/* The work of compiling it, in IR instructions. A wide kernel counts for more than it has. */
+int fo_program_size(const fo_program *program);
 void fo_program_release(const fo_program *program); /* accepts NULL */
 
 #endif

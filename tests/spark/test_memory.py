@@ -4,6 +4,7 @@ import pytest
 
 import separate
 from compare import assert_same, total
+from flashover.session import explanation
 
 ROWS = 2_000_000
 SUM = ROWS * (ROWS - 1) // 2
@@ -83,10 +84,12 @@ def test_one_partition_holds_over_2_gb_of_text(spark):
 
 @pytest.mark.slow
 def test_2000_columns(spark, tmp_path):
-    names = [f"{'id' if n % 2 else 'string(id)'} AS c{n}" for n in range(2000)]
-    spark.range(50).selectExpr(*names).write.mode("overwrite").parquet(str(tmp_path))
+    names = [f"{'-id' if n % 2 else 'string(id)'} AS c{n}" for n in range(2000)]
+    wide = assert_same(spark, lambda: spark.range(50).selectExpr(*names), native=False)
+    assert "it computes more than 1000 columns" in explanation(wide)
+    wide.write.mode("overwrite").parquet(str(tmp_path))
 
     def query():
-        return spark.read.parquet(str(tmp_path)).where("c1 > 3").repartition(3, "c2").sort("c4")
+        return spark.read.parquet(str(tmp_path)).where("c1 < -3").repartition(3, "c2").sort("c4")
 
     assert_same(spark, query, ordered=True)

@@ -43,6 +43,7 @@ spark = start({
 })
 answer(spark)
 spark.conf.set("spark.rapids.sql.explain", "NOT_ON_GPU")
+spark.conf.set("spark.flashover.gpuMemory", "1g")
 answer(spark)
 spark.range(3).selectExpr("rand()").collect()
 """
@@ -96,6 +97,7 @@ def test_a_session_set_up_for_nvidias_plugin(run):
     assert log.count("Flashover's plan:\nFlashover  HashAggregate\n") == 1
     assert log.count("Flashover leaves to Spark:\n  Project: ") == 1
     assert log.count("ignores") == 1
+    assert log.count("no effect once Spark has started: spark.flashover.gpuMemory\n") == 1
     assert "ignores these NVIDIA settings: spark.rapids.memory.pinnedPool.size\n" in log
 
 

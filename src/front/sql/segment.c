@@ -2,6 +2,9 @@
 
 #include "front/sql/records/record.h"
 
+/* A compiler's time grows with the square of the columns that a kernel stores. */
+enum { MOST_COMPUTED = 1000 };
+
 static void lower_outputs(fo_sql_lowering *sql, const fo_node *list, size_t input_count,
                           fo_segment_plan *plan) {
     FO_EACH_NODE (expression, list) {
@@ -10,6 +13,8 @@ static void lower_outputs(fo_sql_lowering *sql, const fo_node *list, size_t inpu
         if ((size_t)input >= input_count) {
             fo_sql_store(sql, plan->output_count, fo_sql_lower(sql, expression));
             plan->computes = true;
+            if (++plan->computed_count > MOST_COMPUTED)
+                fo_sql_refuse(sql, "it computes more than %d columns", MOST_COMPUTED);
             input = -1;
         }
         fo_rep rep = fo_sql_type_rep(fo_sql_type_of(sql, expression));
