@@ -15,8 +15,8 @@ typedef struct fo_segment_plan {
     fo_segment_output *outputs;
     size_t output_count;
     size_t computed_count; /* the outputs that have code of their own */
-    bool computes; /* false if it only picks columns, and so needs no kernel */
-    bool gathers;  /* a replay takes long to start, so after the first, many batches share one */
+    bool computes;         /* false if it only picks columns, and so needs no kernel */
+    bool gathers; /* a replay takes long to start, so after the first, many batches share one */
 } fo_segment_plan;
 
 /* `out` lives in `arena`, and borrows from `description`. */
