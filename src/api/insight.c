@@ -2,9 +2,9 @@
 
 #include "api/report.h"
 #include "insight/meter.h"
+#include "insight/redact.h"
 #include "insight/summary.h"
 #include "insight/support.h"
-#include "insight/text.h"
 
 #include <stdlib.h>
 

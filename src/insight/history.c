@@ -1,5 +1,6 @@
 #include "insight/history.h"
 
+#include "insight/redact.h"
 #include "insight/text.h"
 
 enum { ACCUMULATOR_BITS = 40 };

@@ -1,4 +1,4 @@
-/* text.h: searches in the text of a log, and hides its secrets. */
+/* text.h: searches in the text of a log. */
 #ifndef FO_INSIGHT_TEXT_H
 #define FO_INSIGHT_TEXT_H
 
@@ -18,10 +18,5 @@ static inline bool fo_mentions(fo_str text, const char *part) {
 static inline fo_str fo_after(fo_str text, size_t count) {
     return count < text.len ? (fo_str){text.data + count, text.len - count} : (fo_str){"", 0};
 }
-
-/* Appends a setting's value, or a mark in its place if its name suggests a secret. */
-void fo_redact_setting(fo_str name, fo_str value, fo_buf *out);
-/* Appends `text` without the passwords of its URLs, or what follows such names as `token=`. */
-void fo_redact_text(fo_str text, fo_buf *out);
 
 #endif

@@ -1,6 +1,6 @@
 #include "insight/calls.h"
+#include "insight/redact.h"
 #include "insight/summary.h"
-#include "insight/text.h"
 #include "support.h"
 
 #include <lz4.h>

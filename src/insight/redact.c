@@ -1,6 +1,7 @@
-#include "insight/text.h"
+#include "insight/redact.h"
 
 #include "base/status.h"
+#include "insight/text.h"
 #include "runtime/platform.h"
 
 #include <ctype.h>
