@@ -7,6 +7,7 @@
 #include <lz4frame.h>
 #include <snappy-c.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 #include <zstd.h>
 
