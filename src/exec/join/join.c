@@ -19,6 +19,9 @@ enum { FIRST_ROUND = 8 };
 /* A bucket that is still too large after so many splits is one of a few hot keys. */
 enum { MOST_SPLITS = 3, TABLE_BYTES_PER_ROW = 48 };
 
+/* Once the build side has been read so many times over, copying it adds little. */
+enum { READS_BEFORE_ARRANGING = 4 };
+
 typedef struct join {
     fo_operator op;
     fo_join_side probe, build;
@@ -26,6 +29,7 @@ typedef struct join {
 
     fo_pile parts; /* until the table is built */
     fo_join_table table;
+    int64_t pairs_listed; /* from that table */
     bool is_built, excludes_all, must_raise, probe_ended, is_finished;
 
     fo_claim claim;
@@ -69,6 +73,7 @@ static void build_table(join *self) {
         build->rows ? fo_join_side_keys(build, stream, build->rows->rows - pads) : NULL;
     if (!keys) return;
     fo_join_table_build(&self->table, stream, keys, self->reversed);
+    self->pairs_listed = 0;
     if (self->null_aware && keys->rows && keys->columns[0].valid)
         self->excludes_all = fo_count_rows(stream, keys->columns[0].valid, keys->rows, false) > 0;
     build->region = fo_region_new(stream);
@@ -78,9 +83,23 @@ static void build_table(join *self) {
     fo_batch_release(keys);
 }
 
+/* A key's rows lie all over the build side, so each pair misses the cache until they are together.
+ * A side whose rows are marked stays as it is, since they come out in its order. */
+static void arrange_if_read_often(join *self) {
+    fo_join_table *table = &self->table;
+    self->pairs_listed += self->list.count;
+    if (self->pairs_listed < READS_BEFORE_ARRANGING * table->rows || !table->starts ||
+        !table->members || table->group_count < 2 || self->build.matched)
+        return;
+    fo_batch *scattered = self->build.rows;
+    self->build.rows = fo_join_table_arrange(table, self->op.stream, scattered);
+    fo_batch_release(scattered);
+}
+
 static void start_round(join *self, fo_join_lookup lookup, int64_t rows) {
     self->list = fo_pair_list_start(&self->table, self->op.stream, self->probe.region, lookup, rows,
                                     self->round);
+    arrange_if_read_often(self);
 }
 
 static void start_batch(join *self, fo_batch *batch) {

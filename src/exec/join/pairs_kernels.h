@@ -42,8 +42,9 @@ FO_KERNEL(fo_list_pairs) {
             int64_t member = start[0] + args.skip + pair - args.starts[row], last = start[1];
             for (int64_t stop = FO_MIN(args.starts[row + 1], end); pair < stop; pair++, member++) {
                 args.probe_rows[pair - args.first] = (uint32_t)row;
-                args.build_rows[pair - args.first] =
-                    member < last ? args.members[member] : args.nobody;
+                args.build_rows[pair - args.first] = member >= last ? args.nobody
+                                                     : args.members ? args.members[member]
+                                                                    : (uint32_t)member;
             }
         }
     }

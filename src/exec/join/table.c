@@ -1,5 +1,6 @@
 #include "exec/join/table.h"
 
+#include "column/gather.h"
 #include "column/prefix.h"
 #include "exec/join/table_kernels.h"
 #include "exec/order.h"
@@ -124,6 +125,16 @@ fo_join_lookup fo_join_table_find(const fo_join_table *table, fo_stream *stream,
               keys->rows, lookup.groups, table->group_count, lookup.found, count);
     fo_stream_download(stream, &lookup.found_count, count, sizeof *count);
     return lookup;
+}
+
+fo_batch *fo_join_table_arrange(fo_join_table *table, fo_stream *stream, const fo_batch *build) {
+    fo_region *scratch = fo_region_new(stream);
+    uint32_t *order = fo_groups_of_one(stream, scratch, build->rows);
+    fo_stream_copy(stream, order, table->members, (size_t)table->rows * sizeof *order);
+    fo_batch *arranged = fo_batch_gather(stream, build, order, build->rows);
+    fo_region_release(scratch);
+    table->groups = table->members = NULL;
+    return arranged;
 }
 
 void fo_join_table_release(fo_join_table *table) {

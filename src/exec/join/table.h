@@ -15,7 +15,8 @@ typedef struct fo_join_table {
     uint32_t group_count;   /* also the number of an empty group, for keys that are not there */
     const uint32_t *groups; /* of each row; at most `group_count + 1` */
     /* The rows of each group, from its start to the next one's. If there are no `starts`, each
-     * group has one member, and that of the empty group is `rows`. */
+     * group has one member, and that of the empty group is `rows`. If there are no `members`, the
+     * rows themselves have been put in that order. */
     const uint32_t *members;
     const int64_t *starts;
 
@@ -36,6 +37,9 @@ void fo_join_table_build(fo_join_table *table, fo_stream *stream, const fo_batch
 /* Results are in `region`. With `finds_nulls`, a null key counts as found, in the empty group. */
 fo_join_lookup fo_join_table_find(const fo_join_table *table, fo_stream *stream, fo_region *region,
                                   const fo_batch *keys, bool finds_nulls);
+/* A copy of the build side with each group's rows together, which the table numbers from then on;
+ * it has no `groups` or `members` left. Rows past the table's keep their places. Needs `starts`. */
+fo_batch *fo_join_table_arrange(fo_join_table *table, fo_stream *stream, const fo_batch *build);
 void fo_join_table_release(fo_join_table *table);
 
 #endif
