@@ -37,10 +37,12 @@ def measure(device: str, data: str, pool: int | None) -> dict[str, tuple[float, 
         start(device, "4g", scratch, {setting: str(pool)} if pool else {}) as spark,
     ):
         for query in (join_rank, full_sort):
-            for _ in ("first", "warm"):
+            for run in ("first", "warm"):
                 began = time.perf_counter()
                 rows = query(spark, data).collect()
-                results[query.__name__] = time.perf_counter() - began, sorted(map(repr, rows))
+                seconds = time.perf_counter() - began
+                print(f"{query.__name__}, {run}: {seconds:.2f} s", file=sys.stderr, flush=True)
+                results[query.__name__] = seconds, sorted(map(repr, rows))
     return results
 
 

@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PAGE = 4096 };
+/* Making a hole costs a file system as much as reading some hundred kilobytes. */
+enum { PAGE = 4096, SMALLEST_HOLE = 1 << 20 };
 
 static fo_status append(fo_spill *spill, int64_t rows, fo_buf *extents, fo_error *err) {
     if (!spill->is_open) FO_TRY(fo_spill_file_open(&spill->file, err));
@@ -49,7 +50,7 @@ void fo_spill_read(fo_spill *spill, fo_stream *stream, fo_extent extent, fo_bloc
     /* A file system that cannot do this frees it all at the end. */
     int64_t first = (extent.at + PAGE - 1) / PAGE * PAGE,
             end = (extent.at + extent.size) / PAGE * PAGE;
-    if (first < end)
+    if (end - first >= SMALLEST_HOLE)
         (void)fallocate(spill->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, first,
                         end - first);
 }

@@ -24,7 +24,7 @@ typedef struct fo_extent {
  * of rows, which on failure is all of them. */
 int64_t fo_spill_write(fo_spill *spill, fo_stream *stream, const fo_block_writer *writer,
                        int64_t first, int64_t end, fo_buf *extents);
-/* Adds the block to `reader`, and gives its place on the disk back. */
+/* Adds the block to `reader`, and if it is large gives its place on the disk back. */
 void fo_spill_read(fo_spill *spill, fo_stream *stream, fo_extent extent, fo_block_reader *reader);
 void fo_spill_close(fo_spill *spill);
 
