@@ -146,7 +146,8 @@ def describe(result: Json) -> Iterator[str]:
     for device, why in result["not_on"].items():
         yield f"  Not checked on {_SIDES[device]}: {why}"
     reach = result["coverage"]
-    yield f"The rows took {reach['reached']} of the original's {reach['branches']} branches."
+    if reach["branches"]:
+        yield f"The rows took {reach['reached']} of the original's {reach['branches']} branches."
     for key, what in (("one_way", "Always the same way"), ("never_run", "Never run")):
         if reach[key]:
             yield f"  {what}: {', '.join(reach[key])}"
