@@ -8,7 +8,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/performance.md"
 COLOURS = {"Stock Spark": "#8b949e", "Peer": "#4c8dd6", "Flashover": "#e8590c"}
-WIDTH, LEFT, BAR, GAP, TOP = 760, 250, 14, 12, 34
+WIDTH, LEFT, BAR, GAP, TOP = 820, 250, 14, 12, 34
 LEAST_SECONDS, DECADE = 0.1, 120
 
 
