@@ -31,8 +31,10 @@ if(FO_REAL_GPU)
   set(test_environment LD_LIBRARY_PATH=${nvrtc_folder}:$ENV{LD_LIBRARY_PATH}
     ASAN_OPTIONS=protect_shadow_gap=0:detect_leaks=0)
 else()
+  # GCC's ASan guesses the bounds of a loaded library's thread-local block from its address, and a
+  # wrong guess crashes the leak check.
   set(test_environment LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/emulator
-    UBSAN_OPTIONS=print_stacktrace=1)
+    ASAN_OPTIONS=intercept_tls_get_addr=0 UBSAN_OPTIONS=print_stacktrace=1)
   if(FO_NVRTC)
     list(APPEND test_environment FO_EMULATOR_NVRTC=${FO_NVRTC})
   elseif(FO_SANITIZE)
