@@ -36,6 +36,19 @@ void fo_cuda_free_plain(fo_device *device, void *memory) {
     cuda->cu.cuMemFree(memory);
 }
 
+void *fo_cuda_pin(fo_device *device, size_t size) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    void *memory;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    return cuda->cu.cuMemHostAlloc(&memory, size, FO_CU_MAP_TO_DEVICE) == 0 ? memory : NULL;
+}
+
+void fo_cuda_unpin(fo_device *device, void *memory) {
+    fo_cuda *cuda = (fo_cuda *)device;
+    cuda->cu.cuCtxSetCurrent(cuda->context);
+    cuda->cu.cuMemFreeHost(memory);
+}
+
 static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
     fo_cuda *cuda = (fo_cuda *)device;
     int major = 0, minor = 0;

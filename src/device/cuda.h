@@ -21,6 +21,9 @@ fo_status fo_cuda_open(fo_device **out, fo_error *err);
 /* Outside the pool, for any thread and stream. NULL if the card is full. */
 void *fo_cuda_alloc_plain(fo_device *device, size_t size);
 void fo_cuda_free_plain(fo_device *device, void *memory);
+/* Host memory that the card's kernels can use. NULL if the system pins no more. */
+void *fo_cuda_pin(fo_device *device, size_t size);
+void fo_cuda_unpin(fo_device *device, void *memory);
 
 /* Turns a driver's result into a status. */
 fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *err);

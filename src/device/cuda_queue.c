@@ -3,7 +3,7 @@
 #include "device/cuda.h"
 
 #include "base/clock.h"
-#include "device/pool.h"
+#include "device/annex.h"
 #include "device/settings.h"
 #include "device/shelf.h"
 
@@ -103,6 +103,7 @@ static bool clear_idle_shelves(fo_cuda *cuda) {
 static void trim(fo_device *device) {
     fo_cuda *cuda = (fo_cuda *)device;
     clear_idle_shelves(cuda);
+    fo_annex_trim(device);
     cuda->cu.cuCtxSetCurrent(cuda->context);
     cuda->cu.cuMemPoolTrimTo(cuda->pool, 0);
 }
@@ -136,8 +137,10 @@ static void free_memory(fo_queue *queue, void *memory, size_t size) {
 }
 
 static fo_status overflow(fo_queue *queue, size_t size, void **out, fo_error *err) {
-    int64_t wanted = queue->cuda->device.memory_overflowed + (int64_t)size;
-    if (wanted > fo_settings_int(FO_SETTING_HOST_MEMORY, 0))
+    fo_device *device = &queue->cuda->device;
+    int64_t wanted = device->memory_overflowed + (int64_t)size;
+    int64_t spare = fo_settings_int(FO_SETTING_HOST_MEMORY, 0) - wanted;
+    if (spare < device->annex_limit && spare < fo_annex_trim(device))
         return fo_fail(err, FO_NO_MEMORY, "the host has no more memory for the card");
     return FO_CU(queue->cuda, cuMemHostAlloc, out, size, FO_CU_MAP_TO_DEVICE);
 }
@@ -145,7 +148,7 @@ static fo_status overflow(fo_queue *queue, size_t size, void **out, fo_error *er
 static void free_overflow(fo_queue *queue, void *memory, size_t size) {
     fo_error met_again_at_next_use;
     (void)finish(queue, &met_again_at_next_use);
-    queue->cuda->cu.cuMemFreeHost(memory);
+    fo_cuda_unpin(&queue->cuda->device, memory);
 }
 
 static fo_status set(fo_queue *queue, void *to, uint8_t byte, size_t size, fo_error *err) {

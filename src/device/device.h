@@ -65,7 +65,7 @@ struct fo_device { /* the first member of each device's state */
     int64_t batch_rows, batch_bytes;
 
     /* pool.h keeps these. `usual_limit` is the limit where no setting gives one. */
-    int64_t usual_limit, memory_limit, task_slots;
+    int64_t usual_limit, memory_limit, annex_limit, task_slots;
     _Atomic int64_t memory_used, memory_peak, memory_claimed, memory_overflowed;
     _Atomic int open_streams, waiting_streams;
     _Atomic bool dead; /* after an error that a card does not recover from */

@@ -1,5 +1,6 @@
 #include "device/pool.h"
 
+#include "device/annex.h"
 #include "device/settings.h"
 
 #include <stdatomic.h>
@@ -22,6 +23,8 @@ void fo_pool_fit(fo_device *device) {
     int64_t limit = device->memory_limit = fo_settings_int(cap, device->usual_limit);
     device->task_slots = task_slots();
     if (!device->is_gpu) return;
+    /* The other half is for what overflows. */
+    device->annex_limit = fo_settings_int(FO_SETTING_HOST_MEMORY, 0) / 2;
     /* Every task holds the file bytes of its next batch, and one inside the gate a few batches. */
     int64_t bytes = limit / (3 * (device->task_slots + USUAL_GPU_TASKS));
     device->batch_bytes = FO_MAX(FO_MIN(bytes, LARGEST_GPU_BATCH), SMALLEST_GPU_BATCH);
@@ -108,7 +111,9 @@ fo_allocation fo_pool_alloc(fo_stream *stream, size_t size) {
 
 void fo_pool_free(fo_stream *stream, fo_allocation allocation) {
     fo_device *device = stream->device;
-    if (allocation.overflows) {
+    if (allocation.slab) {
+        fo_annex_free(stream, allocation);
+    } else if (allocation.overflows) {
         device->ops->free_overflow(stream->queue, allocation.memory, allocation.size);
         device->memory_overflowed -= (int64_t)allocation.size;
     } else if (allocation.memory) {

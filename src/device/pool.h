@@ -4,7 +4,7 @@
 
 #include "device/stream.h"
 
-/* From the settings: the device's limit, the size of its batches, and the width of its gate. */
+/* From the settings: the device's limits, the size of its batches, and the width of its gate. */
 void fo_pool_fit(fo_device *device);
 /* How much freed memory a device may keep at hand. */
 size_t fo_pool_most_idle(const fo_device *device);
@@ -15,6 +15,7 @@ typedef struct fo_allocation {
     void *memory; /* NULL if the stream has failed */
     size_t size;
     bool overflows;
+    struct fo_slab *slab; /* if it is in the annex */
 } fo_allocation;
 
 /* If the pool is full, this waits for other tasks to free some of it, or else overflows into slower

@@ -1,7 +1,7 @@
 #include "device/region.h"
 
 #include "base/arena.h"
-#include "device/pool.h"
+#include "device/annex.h"
 
 #include <stdlib.h>
 
@@ -15,6 +15,7 @@ typedef struct possession {
 struct fo_region {
     fo_stream *stream;
     int users;
+    bool is_annexed;
     int64_t bytes;
     possession *possessions;
     fo_arena host;
@@ -34,6 +35,10 @@ fo_region *fo_region_new(fo_stream *stream) {
 fo_stream *fo_region_stream(const fo_region *region) { return region ? region->stream : NULL; }
 
 void fo_region_move(fo_region *region, fo_stream *stream) { region->stream = stream; }
+
+void fo_region_send_to_annex(fo_region *region) {
+    if (region) region->is_annexed = true;
+}
 
 fo_region *fo_region_retain(fo_region *region) {
     if (region) region->users++;
@@ -81,7 +86,9 @@ void fo_region_hold(fo_region *region, fo_region *other) {
 void *fo_region_alloc(fo_region *region, size_t size) {
     possession *added = add_possession(region);
     if (!added) return NULL;
-    added->own = fo_pool_alloc(region->stream, FO_MIN(size, (size_t)1 << 60) + FO_PADDING);
+    size = FO_MIN(size, (size_t)1 << 60) + FO_PADDING;
+    if (region->is_annexed) added->own = fo_annex_alloc(region->stream, size);
+    if (!added->own.memory) added->own = fo_pool_alloc(region->stream, size);
     region->bytes += (int64_t)added->own.size;
     return added->own.memory;
 }

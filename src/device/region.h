@@ -15,6 +15,8 @@ void fo_region_release(fo_region *region);
 fo_stream *fo_region_stream(const fo_region *region);
 /* Makes another stream the one that frees the region, which holds no other. */
 void fo_region_move(fo_region *region, fo_stream *stream);
+/* From now on its memory comes from the card's annex, as far as the system allows. */
+void fo_region_send_to_annex(fo_region *region);
 /* Keeps `other` alive for as long as `region` is. */
 void fo_region_hold(fo_region *region, fo_region *other);
 

@@ -8,7 +8,7 @@ enum { FAN_BITS = 5, FAN = 1 << FAN_BITS };
 
 fo_buckets fo_buckets_of(const fo_schema *schema, const size_t *keys, size_t key_count) {
     return (fo_buckets){keys, key_count,
-                        .reader = {.reps = schema->reps, .column_count = schema->count}};
+                        .spill.reader = {.reps = schema->reps, .column_count = schema->count}};
 }
 
 static fo_bucket *top(const fo_buckets *buckets, size_t count) {
@@ -30,12 +30,12 @@ void fo_buckets_add(fo_buckets *buckets, fo_stream *stream, const fo_batch *batc
     const uint32_t *shares = fo_groups_share(stream, keys->region, keys, filling->depth, FAN_BITS);
     const uint32_t *rows = fo_bucket_rows(stream, keys->region, shares, batch->rows, FAN, ends);
     fo_batch *arranged = fo_batch_gather(stream, batch, rows, batch->rows);
-    const fo_block_writer *writer = fo_block_writer_new(stream, keys->region, arranged);
+    fo_outgoing outgoing = fo_spill_prepare(&buckets->spill, keys->region, arranged);
     fo_batch_release(arranged);
-    for (int64_t b = 0, row = 0; writer && b < FAN; b++)
+    for (int64_t b = 0, row = 0; b < FAN; b++)
         while (row < ends[b])
-            row +=
-                fo_spill_write(&buckets->spill, stream, writer, row, ends[b], &filling[b].extents);
+            row += fo_spill_write(&buckets->spill, stream, outgoing, row, ends[b],
+                                  &filling[b].extents);
     fo_batch_release(keys);
 }
 
@@ -51,15 +51,14 @@ bool fo_buckets_next(fo_buckets *buckets) {
 fo_batch *fo_buckets_read(fo_buckets *buckets, fo_stream *stream) {
     const fo_extent *extents = (const void *)buckets->current.extents.data;
     size_t count = buckets->current.extents.len / sizeof *extents;
-    while (buckets->extents_read < count && !fo_block_reader_is_full(&buckets->reader, stream))
-        fo_spill_read(&buckets->spill, stream, extents[buckets->extents_read++], &buckets->reader);
-    return buckets->reader.rows ? fo_block_reader_take(&buckets->reader, stream) : NULL;
+    while (buckets->extents_read < count && !fo_spill_has_batch(&buckets->spill, stream))
+        fo_spill_read(&buckets->spill, stream, extents[buckets->extents_read++]);
+    return fo_spill_take(&buckets->spill, stream);
 }
 
 void fo_buckets_release(fo_buckets *buckets) {
     while (fo_buckets_next(buckets)) continue;
     fo_buf_release(&buckets->current.extents);
     fo_buf_release(&buckets->waiting);
-    fo_block_reader_release(&buckets->reader);
     fo_spill_close(&buckets->spill);
 }

@@ -1,4 +1,4 @@
-/* buckets.h: rows that wait on disk, shared out by a hash of their keys so that each bucket can be
+/* buckets.h: spilled rows, shared out by a hash of their keys so that each bucket can be
  * aggregated or joined alone. A bucket that is still too large is split again. Rows with equal keys
  * keep their order, and two sets that split and move on together pair equal keys. */
 #ifndef FO_EXEC_BUCKETS_H
@@ -16,7 +16,6 @@ typedef struct fo_buckets {
     const size_t *keys;
     size_t key_count;
     fo_spill spill;
-    fo_block_reader reader;
     fo_buf waiting; /* a stack of fo_buckets, with the latest split on top */
     fo_bucket current;
     size_t extents_read;

@@ -128,11 +128,12 @@ static void take(partition *self, const fo_batch *batch) {
     if (self->count > 1)
         rows = fo_bucket_rows(stream, carried->region, partitions_of(self, carried->region, batch),
                               batch->rows, self->count, self->ends);
-    if (!fo_store_has_room(stream->device, self->store_limit)) {
+    fo_store_room room = fo_store_find_room(stream->device, self->store_limit);
+    if (room == FO_STORE_FULL) {
         start_blocks(self, carried, rows);
     } else {
         if (!self->stored) self->stored = fo_stored_new(stream, self->count);
-        if (self->stored) fo_stored_add(self->stored, carried, rows, self->ends);
+        if (self->stored) fo_stored_add(self->stored, room, carried, rows, self->ends);
     }
     fo_batch_release(carried);
 }

@@ -31,7 +31,7 @@ fo_status fo_runs_open(fo_operator *op, const fo_schema *schema, const fo_order 
     for (size_t k = 0; k <= keys; k++) in_fence[k] = k;
     *out = (fo_runs){.order = longer,
                      .fence_order = longer,
-                     .reader = {.reps = reps, .column_count = schema->count + 1}};
+                     .spill.reader = {.reps = reps, .column_count = schema->count + 1}};
     out->fence_order.columns = in_fence;
     return FO_OK;
 }
@@ -62,11 +62,11 @@ static void write_piece(fo_runs *runs, fo_stream *stream, const fo_batch *rows,
                         int64_t block_rows) {
     fo_batch *piece = with_run_number(runs, stream, rows);
     if (!piece) return;
-    const fo_block_writer *writer = fo_block_writer_new(stream, piece->region, piece);
+    fo_outgoing outgoing = fo_spill_prepare(&runs->spill, piece->region, piece);
     fo_buf starts = {0};
     for (uint32_t row = 0; row < piece->rows;) {
         fo_buf_append(&starts, &row, sizeof row);
-        row += (uint32_t)fo_spill_write(&runs->spill, stream, writer, row,
+        row += (uint32_t)fo_spill_write(&runs->spill, stream, outgoing, row,
                                         FO_MIN(row + block_rows, piece->rows), &runs->extents);
     }
     keep_fences(runs, stream, piece, &starts);
@@ -100,13 +100,12 @@ static fo_batch *read_blocks(fo_runs *runs, fo_stream *stream) {
     const fo_extent *extents = (const void *)runs->extents.data;
     int64_t least = runs->blocks_read + runs->count;
     while (runs->blocks_read < runs->fences->rows &&
-           (runs->blocks_read < least || !fo_block_reader_is_full(&runs->reader, stream)))
-        fo_spill_read(&runs->spill, stream, extents[runs->turns[runs->blocks_read++]],
-                      &runs->reader);
+           (runs->blocks_read < least || !fo_spill_has_batch(&runs->spill, stream)))
+        fo_spill_read(&runs->spill, stream, extents[runs->turns[runs->blocks_read++]]);
     fo_pile both = {0};
     fo_pile_add(&both, stream, runs->left_over);
     runs->left_over = NULL;
-    fo_pile_add(&both, stream, fo_block_reader_take(&runs->reader, stream));
+    fo_pile_add(&both, stream, fo_spill_take(&runs->spill, stream));
     return fo_pile_take(&both, stream);
 }
 
@@ -146,6 +145,5 @@ void fo_runs_release(fo_runs *runs) {
     fo_batch_release(runs->fences);
     fo_pile_release(&runs->new_fences);
     fo_buf_release(&runs->extents);
-    fo_block_reader_release(&runs->reader);
     fo_spill_close(&runs->spill);
 }

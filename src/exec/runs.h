@@ -1,4 +1,4 @@
-/* runs.h: sorted runs that wait on disk, and their stable merge.
+/* runs.h: sorted runs that have been spilled, and their stable merge.
  *
  * A run is cut into blocks, and the keys of each block's first row, its fence, stay in memory.
  * Blocks are read back in the order of their fences. All rows up to the next fence have then been
@@ -15,7 +15,6 @@ typedef struct fo_runs {
     int32_t count;
     fo_order order, fence_order; /* each row has one more column and key: the number of its run */
     fo_spill spill;
-    fo_block_reader reader;
     fo_buf extents;
     fo_pile new_fences;
 

@@ -1,6 +1,6 @@
 #include "shuffle/pieces.h"
 
-#include "column/concat.h"
+#include "column/annexed.h"
 
 typedef struct piece {
     const fo_stored_batch *batch;
@@ -54,9 +54,13 @@ fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows
     fo_buf chosen = {0};
     size_t width = 0;
     int64_t rows = 0, bytes = 0;
+    bool is_annexed = false;
     while (rows < most_rows && bytes < most_bytes) {
         piece next = rest_of_piece(pieces);
         if (!next.batch || current_output(pieces)->device != stream->device) break;
+        if (next.batch->is_annexed) most_bytes = FO_MIN(most_bytes, stream->device->batch_bytes);
+        if (bytes >= most_bytes) break;
+        is_annexed |= next.batch->is_annexed;
         int64_t fitting = (most_bytes - bytes - 1) / next.batch->row_bytes + 1;
         next.rows = FO_MIN(next.rows, FO_MIN(fitting, most_rows - rows));
         fo_stretch stretch = {next.batch->columns, next.first, next.rows};
@@ -68,8 +72,10 @@ fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows
     }
     if (chosen.failed) fo_stream_out_of_host_memory(stream);
     size_t count = chosen.failed ? 0 : chosen.len / sizeof(fo_stretch);
-    fo_batch *batch =
-        count ? fo_concat_stretches(stream, width, (const fo_stretch *)chosen.data, count) : NULL;
+    const fo_stretch *stretches = (const void *)chosen.data;
+    fo_batch *batch = count == 0   ? NULL
+                      : is_annexed ? fo_batch_from_annex(stream, width, stretches, count)
+                                   : fo_concat_stretches(stream, width, stretches, count);
     fo_buf_release(&chosen);
     return batch;
 }

@@ -20,8 +20,8 @@ typedef struct fo_pieces {
 fo_status fo_pieces_add(fo_pieces *pieces, fo_stream *stream, int64_t number, fo_error *err);
 /* The device on which the next rows lie, or NULL at the end. */
 fo_device *fo_pieces_device(fo_pieces *pieces);
-/* Joins the next rows that lie on the stream's device, up to about these sizes. Strings stay where
- * they are. */
+/* Joins the next rows that lie on the stream's device, up to about these sizes. Strings in the pool
+ * may stay where they are. */
 fo_batch *fo_pieces_take(fo_pieces *pieces, fo_stream *stream, int64_t most_rows,
                          int64_t most_bytes);
 

@@ -1,4 +1,4 @@
-/* store.h: the output of map tasks, kept on their device for the reduce tasks.
+/* store.h: the output of map tasks, kept on their device or in its annex for the reduce tasks.
  *
  * An output belongs to its task until it is published. From then on it does not change, and any
  * thread may borrow or drop it by its number. */
@@ -11,6 +11,7 @@
 /* One batch, with each partition's rows together. */
 typedef struct fo_stored_batch {
     size_t column_count;
+    bool is_annexed;
     int64_t row_bytes; /* on average */
     int64_t *ends;     /* on the host: the row at which each partition ends */
     fo_column columns[];
@@ -22,19 +23,22 @@ typedef struct fo_stored {
     int64_t partitions, rows;
     int64_t *sizes; /* of each partition, in bytes, as if a batch's rows were all alike */
 
-    fo_region *region;
+    fo_region *region, *annexed;
     fo_claim claim;
     int64_t number, users;
     struct fo_stored *next;
 } fo_stored;
 
-/* Whether its outputs take under `limit` bytes of the device, and operators have their share. */
-bool fo_store_has_room(const fo_device *device, int64_t limit);
+typedef enum fo_store_room { FO_STORE_FULL, FO_STORE_IN_POOL, FO_STORE_IN_ANNEX } fo_store_room;
+
+/* Where the next batch can go. The pool takes it if outputs have under `limit` bytes there, and
+ * operators have their share. A limit of 0 is no store at all. */
+fo_store_room fo_store_find_room(const fo_device *device, int64_t limit);
 
 fo_stored *fo_stored_new(fo_stream *stream, int64_t partitions);
 /* Copies these `rows` of the batch; NULL is all, in order. */
-void fo_stored_add(fo_stored *output, const fo_batch *batch, const uint32_t *rows,
-                   const int64_t *ends);
+void fo_stored_add(fo_stored *output, fo_store_room room, const fo_batch *batch,
+                   const uint32_t *rows, const int64_t *ends);
 /* NULL after the last. */
 const fo_stored_batch *fo_stored_batch_at(const fo_stored *output, size_t index);
 void fo_stored_discard(fo_stored *output); /* one that is not published; accepts NULL */

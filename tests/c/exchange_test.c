@@ -137,9 +137,12 @@ static void a_block_that_is_cut_short_is_damaged(void **state) {
 
 #define STORED_TYPES "int string"
 
+/* A card with an annex has room in its pool for the first batch only. */
 static int64_t store(fo_stream *stream, const char *first, const char *second) {
+    bool has_annex = stream->device->annex_limit > 0;
     fo_operator *op = open_operator(stream, "partition", STORED_TYPES,
-                                    "(partitions 3) (carry 2) (given 0) (store)");
+                                    has_annex ? "(partitions 3) (carry 2) (given 0) (store 1)"
+                                              : "(partitions 3) (carry 2) (given 0) (store)");
     const char *batches[] = {first, second};
     for (size_t b = 0; b < FO_COUNT(batches); b++) {
         give_rows(op, STORED_TYPES, batches[b]);
@@ -148,6 +151,7 @@ static int64_t store(fo_stream *stream, const char *first, const char *second) {
     fo_operator_end_input(op);
     assert_int_equal(step(op), FO_EVENT_OUTPUT);
     int64_t number = -op->out.tag;
+    assert_int_equal(op->metrics[FO_METRIC_SPILLED_BYTES] > 0, has_annex);
     fo_operator_close(op);
     return number;
 }
@@ -181,9 +185,15 @@ static void stored_outputs_reach_either_device(void **state) {
     fo_buf_release(&details);
 }
 
+static void outputs_in_the_annex_do_too(void **state) {
+    annex_up_to(((fo_stream *)*state)->device, 1 << 20);
+    stored_outputs_reach_either_device(state);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(stored_outputs_reach_either_device),
+        ON_THE_GPU(outputs_in_the_annex_do_too),
         ON_BOTH_DEVICES(rows_come_back_unchanged),
         ON_BOTH_DEVICES(rows_have_sparks_layout),
         ON_BOTH_DEVICES(rows_that_do_not_add_up_are_refused),

@@ -167,6 +167,7 @@ static void joins_as_nested_loops_do(void **state) {
         /* Which rows come before an error depends on their order. */
         c.spills =
             c.build.ids[0] < 96000 && next_random(&seed) % (stream->device->is_gpu ? 4 : 2) == 0;
+        annex_up_to(stream->device, (int64_t[]){0, 4000, 1 << 20}[round % 3]);
         fo_buf want = {0}, got = {0};
         join_by_loops(&c, &want);
         run(stream, &c, &got);

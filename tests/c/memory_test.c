@@ -83,13 +83,14 @@ static void each_allocation_or_launch_may_fail(void **state) {
         {"(partition " TYPES " (partitions 3) (carry 2) (hash 0))", false},
     };
     fo_stream *stream = *state;
+    annex_up_to(stream->device, 1 << 20);
     real_ops = stream->device->ops;
     fo_device_ops no_memory = *real_ops, no_launch = *real_ops;
     no_memory.alloc = failing_alloc;
     no_memory.overflow = no_overflow;
     no_launch.launch = failing_launch;
     for (size_t c = 0; c < FO_COUNT(cases); c++) {
-        for (int spills = 0; spills <= (cases[c].spills && !stream->device->is_gpu); spills++) {
+        for (int spills = 0; spills <= cases[c].spills; spills++) {
             spill_beyond(stream->device, spills);
             fail_each_call(stream, &no_memory, FO_NO_MEMORY, cases[c].description);
             fail_each_call(stream, &no_launch, FO_DEVICE, cases[c].description);

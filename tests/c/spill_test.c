@@ -2,7 +2,8 @@
 #include "drive.h"
 
 #include "column/spill.h"
-#include "device/pool.h"
+#include "device/annex.h"
+#include "device/cuda.h"
 #include "device/settings.h"
 
 #include <signal.h>
@@ -62,6 +63,73 @@ static void spilling_changes_no_answer(void **state) {
     device->batch_rows = batch_rows;
 }
 
+static void nor_does_the_annex(void **state) {
+    annex_up_to(((fo_stream *)*state)->device, 1 << 20);
+    spilling_changes_no_answer(state);
+}
+
+static void nor_does_an_annex_that_fills_up(void **state) {
+    annex_up_to(((fo_stream *)*state)->device, 12000);
+    spilling_changes_no_answer(state);
+}
+
+static void the_disk_comes_after_the_annex(void **state) {
+    fo_stream *stream = *state;
+    spill_beyond(stream->device, 1);
+    fo_spill spill = {.reader = {.reps = (fo_rep[]){FO_TEXT}, .column_count = 1}};
+    fo_buf extents = {0}, got = {0};
+    const char *batches[] = {"'a';null;", "'b';'';", "'c';'d';"};
+    for (size_t b = 0; b < FO_COUNT(batches); b++) {
+        annex_up_to(stream->device, b == 1 ? 0 : 1 << 20);
+        fo_batch *batch = parse_batch(stream, "string", batches[b]);
+        fo_outgoing rows = fo_spill_prepare(&spill, batch->region, batch);
+        fo_spill_write(&spill, stream, rows, 0, 2, &extents);
+        fo_batch_release(batch);
+        assert_int_equal(spill.is_open, b > 0);
+    }
+    for (size_t b = 0; b < FO_COUNT(batches); b++)
+        fo_spill_read(&spill, stream, ((const fo_extent *)extents.data)[b]);
+    fo_batch *all = fo_spill_take(&spill, stream);
+    fo_spill_close(&spill);
+    assert_int_equal(fo_annex_trim(stream->device), 0);
+    print_batch(stream, all, &got);
+    assert_string_equal(fo_buf_str(&got).data, "'a';null;'b';'';'c';'d';");
+    fo_batch_release(all);
+    fo_buf_release(&got);
+    fo_buf_release(&extents);
+    spill_beyond(stream->device, 0);
+}
+
+static void the_annex_reuses_its_slabs(void **state) {
+    fo_stream *stream = *state;
+    annex_up_to(stream->device, 1 << 20);
+    fo_allocation small = fo_annex_alloc(stream, 1000), beside = fo_annex_alloc(stream, 1000);
+    assert_ptr_equal(small.slab, beside.slab);
+    fo_allocation large = fo_annex_alloc(stream, 700000);
+    assert_true(fo_annex_has_room(stream->device));
+    fo_allocation last = fo_annex_alloc(stream, 200000);
+    assert_false(fo_annex_has_room(stream->device));
+    fo_annex_free(stream, large);
+    assert_true(fo_annex_has_room(stream->device));
+    fo_allocation again = fo_annex_alloc(stream, 600000);
+    assert_ptr_equal(again.memory, large.memory);
+    fo_allocation all[] = {again, last, small, beside};
+    for (size_t i = 0; i < FO_COUNT(all); i++) fo_annex_free(stream, all[i]);
+}
+
+static int refuse_to_pin(void **out, size_t size, unsigned flags) {
+    return FO_CU_ERROR_OUT_OF_MEMORY;
+}
+
+static void nor_does_a_system_that_pins_nothing(void **state) {
+    fo_cuda *cuda = (fo_cuda *)((fo_stream *)*state)->device;
+    fo_cu_driver real = cuda->cu;
+    cuda->cu.cuMemHostAlloc = refuse_to_pin;
+    nor_does_the_annex(state);
+    cuda->cu = real;
+    assert_false(fo_annex_has_room(&cuda->device));
+}
+
 static void sort_fails_with(fo_stream *stream, const char *cause) {
     fo_operator *op = open_operator(stream, "sort", "int", "(keys (0 ascending nulls-last))");
     give_rows(op, "int", "3;1;2;");
@@ -93,16 +161,14 @@ static void damage_is_found(void **state) {
     fo_stream *stream = *state;
     spill_beyond(stream->device, 1);
     fo_batch *batch = parse_batch(stream, "int", "1;2;3;");
-    fo_spill spill = {0};
+    fo_spill spill = {.reader = {.reps = (fo_rep[]){FO_I32}, .column_count = 1}};
     fo_buf extents = {0};
-    fo_spill_write(&spill, stream, fo_block_writer_new(stream, batch->region, batch), 0, 3,
-                   &extents);
+    fo_spill_write(&spill, stream, fo_spill_prepare(&spill, batch->region, batch), 0, 3, &extents);
     assert_int_equal(pwrite(spill.file, "x", 1, spill.size - 1), 1);
 
-    fo_block_reader reader = {.reps = (fo_rep[]){FO_I32}, .column_count = 1};
-    fo_spill_read(&spill, stream, *(const fo_extent *)extents.data, &reader);
+    fo_spill_read(&spill, stream, *(const fo_extent *)extents.data);
     assert_int_equal(stream->error.status, FO_CORRUPT);
-    assert_int_equal(reader.rows, 0);
+    assert_null(fo_spill_take(&spill, stream));
     fo_buf_release(&extents);
     fo_spill_close(&spill);
     fo_batch_release(batch);
@@ -169,6 +235,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(a_window_partition_overflows_the_pool),
         ON_BOTH_DEVICES(spilling_changes_no_answer),
+        ON_THE_GPU(nor_does_the_annex),
+        ON_THE_GPU(nor_does_an_annex_that_fills_up),
+        ON_THE_GPU(nor_does_a_system_that_pins_nothing),
+        ON_THE_GPU(the_disk_comes_after_the_annex),
+        ON_THE_GPU(the_annex_reuses_its_slabs),
         {"a bad disk is named", a_bad_disk_is_named, open_cpu_stream, close_stream, NULL},
         ON_BOTH_DEVICES(damage_is_found),
         ON_BOTH_DEVICES(a_task_waits_for_memory),

@@ -1,7 +1,7 @@
 #include "support.h"
 
+#include "device/annex.h"
 #include "device/module.h"
-#include "device/pool.h"
 #include "device/settings.h"
 #include "front/sql/type.h"
 
@@ -30,6 +30,8 @@ int close_stream(void **state) {
     fo_stream_close(stream);
     fo_module_settle();
     int64_t leaked = stream->device->memory_used + stream->device->memory_overflowed;
+    if (stream->device->is_gpu) leaked += fo_annex_trim(stream->device);
+    stream->device->annex_limit = 0;
     stream->device->memory_used = stream->device->memory_overflowed = 0;
     if (leaked) print_error("%lld bytes of device memory were not freed\n", (long long)leaked);
     if (stream->device->memory_claimed) print_error("a claim was not released\n");
@@ -42,6 +44,10 @@ void spill_beyond(fo_device *device, int64_t bytes) {
     ASSERT_OK(fo_settings_set("spillDirs", bytes ? P_tmpdir : "", &err));
     fo_claim_set(&all, device, bytes ? device->memory_limit : 0);
     device->task_slots = bytes ? device->memory_limit / 8 / bytes : 1;
+}
+
+void annex_up_to(fo_device *device, int64_t bytes) {
+    if (device->is_gpu) device->annex_limit = bytes;
 }
 
 static int compare_rows(const void *a, const void *b) {

@@ -14,9 +14,8 @@
 /* Two entries of a list of tests: `test` with *state a fo_stream on the CPU, and on the card or
  * its emulator. Each fails if it leaves device memory allocated. */
 #define ON_BOTH_DEVICES(test)                                                                      \
-    {#test " on the cpu", test, open_cpu_stream, close_stream, NULL}, {                            \
-        #test " on the gpu", test, open_gpu_stream, close_stream, NULL                             \
-    }
+    {#test " on the cpu", test, open_cpu_stream, close_stream, NULL}, ON_THE_GPU(test)
+#define ON_THE_GPU(test) {#test " on the gpu", test, open_gpu_stream, close_stream, NULL}
 
 int open_cpu_stream(void **state);
 int open_gpu_stream(void **state);
@@ -30,6 +29,8 @@ int close_stream(void **state);
 
 /* Makes operators spill once they claim more than `bytes`; 0 ends that. */
 void spill_beyond(fo_device *device, int64_t bytes);
+/* Gives a card an annex that takes batches until it has `bytes`, for the rest of the test. */
+void annex_up_to(fo_device *device, int64_t bytes);
 /* Sorts rows that print_batch has printed. */
 void sort_printed(fo_buf *rows);
 

@@ -24,11 +24,13 @@ def test_rows_go_to_files_only_without_the_store(spark, conf):
     assert (total(frame, "shuffleBytesWritten") > 0) == bool(conf)
 
 
-def test_a_task_goes_on_in_files_once_the_store_is_full(spark):
+def test_a_task_goes_on_elsewhere_once_the_store_is_full(spark, device):
     with settings(spark, {MEMORY: "280m"}):
         frame = large(spark)
         assert frame.collect()[0][0] == MANY * (MANY - 1) // 2
-    assert 0 < total(frame, "shuffleRecordsWritten") < MANY // 10_000
+    in_files, in_annex = total(frame, "shuffleRecordsWritten"), total(frame, "spilledBytes")
+    assert (in_files > 0, in_annex > 0) == (device == "cpu", device == "gpu")
+    assert in_files < MANY // 10_000
 
 
 def test_a_shuffle_that_was_dropped_is_made_again(spark):
