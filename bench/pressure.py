@@ -41,8 +41,7 @@ def measure(device: str, data: str, pool: int | None) -> dict[str, tuple[float, 
                 began = time.perf_counter()
                 rows = query(spark, data).collect()
                 seconds = time.perf_counter() - began
-                print(f"{query.__name__}, {run}: {seconds:.2f} s", file=sys.stderr, flush=True)
-                results[query.__name__] = seconds, sorted(map(repr, rows))
+                results[f"{query.__name__}, {run}"] = seconds, sorted(map(repr, rows))
     return results
 
 

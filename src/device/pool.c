@@ -9,6 +9,7 @@
 enum {
     SMALLEST_GPU_BATCH = 8 << 20,
     LARGEST_GPU_BATCH = 256 << 20,
+    ROWS_WORTH_A_LAUNCH = 512 << 10,
     USUAL_GPU_TASKS = 4,
     MOST_GPU_TASKS = 16
 };
@@ -28,7 +29,7 @@ void fo_pool_fit(fo_device *device) {
     /* Every task holds the file bytes of its next batch, and one inside the gate a few batches. */
     int64_t bytes = limit / (3 * (device->task_slots + USUAL_GPU_TASKS));
     device->batch_bytes = FO_MAX(FO_MIN(bytes, LARGEST_GPU_BATCH), SMALLEST_GPU_BATCH);
-    device->batch_rows = device->batch_bytes / 64;
+    device->batch_rows = FO_MAX(device->batch_bytes / 64, FO_MIN(bytes / 32, ROWS_WORTH_A_LAUNCH));
     /* Decoding waits on memory more than it computes, so a card with room takes more tasks. */
     int64_t fitting = limit / (5 * device->batch_bytes);
     int64_t spare = FO_MIN(fitting - device->task_slots, MOST_GPU_TASKS);

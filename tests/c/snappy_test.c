@@ -174,8 +174,6 @@ static void mutated_streams_agree(void **state) {
     assert_in_range(accepted, 1, rounds - 1);
 }
 
-#define ON_THE_GPU(test) cmocka_unit_test_setup_teardown(test, open_gpu_stream, close_stream)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_THE_GPU(compressor_output_comes_back),
