@@ -67,6 +67,7 @@ private[flashover] final class Directory private (isLocal: Boolean, startsWithUc
 
   /** Keeps the newest of the shuffles whose queries have ended, as far as they are small. */
   def makeRoom(): Unit = synchronized {
+    halves --= halves.keys.filterNot(key => ShuffleShim.isRegistered(key._1)).toVector
     var kept = 0L
     for ((id, shuffle) <- shuffles.toVector.reverse if shuffle.isIdle) {
       if (kept + shuffle.bytes <= MostIdleBytes) kept += shuffle.bytes else drop(id)

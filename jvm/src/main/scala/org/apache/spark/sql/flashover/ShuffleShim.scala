@@ -117,4 +117,10 @@ object ShuffleShim {
       catch { case _: SparkException => } // Spark has already cleaned it up
     case _ =>
   }
+
+  /** On the driver: false once Spark has cleaned the shuffle up. */
+  def isRegistered(shuffleId: Int): Boolean = SparkEnv.get.mapOutputTracker match {
+    case tracker: MapOutputTrackerMaster => tracker.containsShuffle(shuffleId)
+    case _ => true
+  }
 }
