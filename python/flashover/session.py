@@ -29,6 +29,7 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
     Call it after setting any of those three, since a later value would replace the whole list.
     """
     from pyspark import SparkContext
+    from pyspark.errors.exceptions.captured import install_exception_handler
 
     if not hasattr(builder, "_options"):
         raise TypeError(
@@ -54,6 +55,8 @@ def configure(builder: SparkSession.Builder) -> SparkSession.Builder:
         del changed[PLUGINS]
         changed[DEFAULT_PLUGINS] = extended(current, DEFAULT_PLUGINS, ",", PLUGIN)
     collecting.install()
+    # PySpark does this only once Spark has started, too late to put a bad setting in plain words.
+    install_exception_handler()
     return builder.config(map=dict(changed))
 
 

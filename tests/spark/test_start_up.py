@@ -63,6 +63,17 @@ with start({**common, "spark.flashover.compiler": "cc"}) as spark:
     print(spark._jvm.dev.flashover.Flashover.explain(spark.range(1).selectExpr("rand()")._jdf))
 """
 
+BAD_SETTING = """
+import flashover
+from pyspark.errors import IllegalArgumentException
+
+builder = SparkSession.builder.config("spark.flashover.gpuMemory", "lots")
+try:
+    flashover.configure(builder).getOrCreate()
+except IllegalArgumentException as error:
+    print(error)
+"""
+
 
 @pytest.fixture
 def run(table, tmp_path):
@@ -111,3 +122,10 @@ def test_with_nothing_to_compile_with_and_after_a_restart(run):
     assert log.count("Flashover cannot compile here") == 1
     assert log.count("Flashover runs on the CPU") == 1
     assert "no-such-compiler" in log
+
+
+def test_a_bad_start_up_setting_is_named_without_the_jvms_stack(run):
+    printed, _ = run(BAD_SETTING)
+    assert printed == [
+        "spark.flashover.gpuMemory must be a size, such as 0, 4096 or 32m, but it is 'lots'"
+    ]

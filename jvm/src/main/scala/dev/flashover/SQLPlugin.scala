@@ -44,7 +44,7 @@ private final class OnDriver extends DriverPlugin {
 
   override def init(spark: SparkContext, context: PluginContext): JavaMap[String, String] = {
     val settings = Settings(context.conf)
-    settings.validate()
+    settings.validateAtStart()
     settings.warnOfIgnored()
     val others = context.conf.get(ExtensionsKey, "").split(",").map(_.trim).filter(_.nonEmpty)
     context.conf.set(ExtensionsKey, (others :+ Extension).distinct.mkString(","))

@@ -63,6 +63,9 @@ final class Settings private (all: Iterable[(String, String)]) {
   def validate(): Unit =
     Seq(enabled, device, minInputBytes, shuffleMemory, explain, explainOnly, requireNative)
 
+  /** And on those that executors read, whose failure Spark would report less plainly. */
+  def validateAtStart(): Unit = Seq(validate(), hostMemory, forLibrary)
+
   /** Names the settings that look as if they were meant for us, but have no effect. */
   def warnOfIgnored(): Unit = {
     val ignored = nvidias.map(_._1).filterNot(key => Aliases.exists(isAlias(key, _)))

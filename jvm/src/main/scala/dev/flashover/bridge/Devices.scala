@@ -37,7 +37,7 @@ object Devices {
     val noGpu = if (setting == Cpu) None else problem(Gpu).orElse(lossOfCard)
     if (setting != Cpu && noGpu.isEmpty) Some(Gpu)
     else if (setting == Gpu) {
-      throw new IllegalStateException(
+      throw new IllegalArgumentException(
         s"spark.flashover.device is gpu, but there is no usable GPU: ${noGpu.mkString}"
       )
     } else {
