@@ -4,6 +4,7 @@ import ctypes
 import logging
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,9 @@ def pytest_configure(config):
     if config.getoption("device") == "emulator":
         os.environ["LD_LIBRARY_PATH"] = str(EMULATOR)
         os.environ["FLASHOVER_NVRTC"] = str(EMULATOR / "libnvrtc.so.13")
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        os.environ["FO_EMULATOR_DOWNLOADS"] = f"{folder.name}/downloads"
         ctypes.CDLL(EMULATOR / "libcuda.so.1")  # this process began without that path
 
 

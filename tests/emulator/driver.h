@@ -48,6 +48,7 @@ size_t emu_memory_remove_mapped(const void *at);
 
 /* stream.c. Does the work that is waiting in one stream, or with NULL in all of them. */
 CUresult emu_finish(const void *stream);
+void emu_note_download(size_t size);
 
 /* grid.c. False, after saying why on stderr, if threads missed a collective. */
 bool emu_run_grid(const emu_kernel *kernel, unsigned blocks, const void *parameter);

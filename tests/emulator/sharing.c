@@ -71,6 +71,7 @@ EMU_API cuMemUnmap(void *at, size_t size) {
 EMU_API cuMemcpyDtoH_v2(void *to, const void *from, size_t size) {
     EMU_ENTER();
     if (!emu_memory_holds(from, size)) return CUDA_ERROR_INVALID_VALUE;
+    emu_note_download(size);
     memcpy(to, from, size);
     return CUDA_SUCCESS;
 }

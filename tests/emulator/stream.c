@@ -4,6 +4,7 @@
  * that is reused too soon, or a result that is read too soon, gives a wrong answer every time. */
 #include "driver.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -142,7 +143,16 @@ EMU_API cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t size, const void
     return copy(to, true, from, false, size, stream);
 }
 
+void emu_note_download(size_t size) {
+    const char *path = getenv("FO_EMULATOR_DOWNLOADS");
+    FILE *log = path ? fopen(path, "ae") : NULL;
+    if (!log) return;
+    (void)fprintf(log, "%zu\n", size);
+    (void)fclose(log);
+}
+
 EMU_API cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t size, const void *stream) {
+    emu_note_download(size);
     return copy(to, false, from, true, size, stream);
 }
 

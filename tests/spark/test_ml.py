@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import warnings
 from contextlib import contextmanager
 from datetime import date, datetime, timedelta
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from pandas.testing import assert_frame_equal
 from pyspark import errors
@@ -152,6 +154,25 @@ def test_a_card_batch_speaks_the_device_protocols(spark, numbers, device):
         array = read(capsules[1], b"arrow_device_array")
         assert (array[0], array[4], array[11] & 0xFF) == (100, 4, 2)  # rows, children, CUDA
         del capsules
+
+
+@pytest.mark.smoke
+def test_features_never_leave_the_card(spark, tmp_path):
+    if "FO_EMULATOR_DOWNLOADS" not in os.environ:
+        pytest.skip("needs the emulator")
+    log, rows = Path(os.environ["FO_EMULATOR_DOWNLOADS"]), 50_000
+    values = np.random.default_rng(1).random((4, rows), np.float32)
+    pq.write_table(pa.table(list(values), names=list("abcd")), tmp_path / "features.parquet")
+    frame = spark.read.parquet(str(tmp_path))
+    selected, matrices = for_training(frame, list("abcd"), None, "float", keep_classes=False)
+
+    log.write_text("")
+    batches = list(source.read(selected, matrices, streaming=False))
+    assert len([batch[0].__dlpack__() for batch in batches]) > 0
+    assert sum(map(int, log.read_text().split())) < values.nbytes / 100
+
+    np.testing.assert_array_equal(np.vstack([batch[0] for batch in batches]), values.T)
+    assert sum(map(int, log.read_text().split())) >= values.nbytes
 
 
 def test_a_reader_that_stops_or_fails_leaks_nothing(spark, numbers):
