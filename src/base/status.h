@@ -32,5 +32,6 @@ __attribute__((format(printf, 3, 4))) void fo_error_set(fo_error *err, fo_status
     } while (0)
 
 #define FO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define FO_ROUND_UP(size, unit) (((size) + (unit) - 1) / (unit) * (unit))
 
 #endif

@@ -71,8 +71,7 @@ static void read_block(fo_spill *spill, fo_stream *stream, fo_extent extent) {
     if (stream->error.status != FO_OK || load(spill, extent, &stream->error) != FO_OK) return;
     (void)fo_block_reader_add(&spill->reader, fo_buf_bytes(&spill->block), &stream->error);
     /* A file system that cannot do this frees it all at the end. */
-    int64_t first = (extent.at + PAGE - 1) / PAGE * PAGE,
-            end = (extent.at + extent.size) / PAGE * PAGE;
+    int64_t first = FO_ROUND_UP(extent.at, PAGE), end = (extent.at + extent.size) / PAGE * PAGE;
     if (end - first >= SMALLEST_HOLE)
         (void)fallocate(spill->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, first,
                         end - first);

@@ -21,8 +21,6 @@ static _Atomic int64_t ceiling = INT64_MAX;
 
 static int64_t limit_of(const fo_device *device) { return FO_MIN(device->annex_limit, ceiling); }
 
-static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
-
 bool fo_annex_has_room(const fo_device *device) { return busy_bytes < limit_of(device); }
 
 static void unpin_empty(fo_device *device, int64_t most_pinned) {
@@ -57,7 +55,7 @@ static fo_slab *take_slab(fo_device *device, size_t least) {
     if (slab)
         *link = slab->next_empty;
     else
-        slab = pin(device, round_up(least, unit));
+        slab = pin(device, FO_ROUND_UP(least, unit));
     if (slab) busy_bytes += (int64_t)slab->size;
     return slab;
 }
@@ -67,7 +65,7 @@ static size_t room_in(const fo_slab *slab) { return slab ? slab->size - slab->cu
 fo_allocation fo_annex_alloc(fo_stream *stream, size_t size) {
     fo_allocation block = {.size = size};
     if (stream->error.status != FO_OK) return block;
-    size_t taken = round_up(size, ALIGNMENT);
+    size_t taken = FO_ROUND_UP(size, ALIGNMENT);
     pthread_mutex_lock(&lock);
     block.slab = room_in(current) >= taken ? current : take_slab(stream->device, taken);
     if (block.slab) {

@@ -17,7 +17,7 @@ static size_t step_at(size_t size) { return ((size_t)1 << doublings_below(size))
 size_t fo_shelf_size(size_t wanted) {
     if (wanted > LARGEST) return wanted;
     size_t size = FO_MAX(wanted, SMALLEST), step = step_at(size);
-    return (size + step - 1) / step * step;
+    return FO_ROUND_UP(size, step);
 }
 
 static fo_buf *blocks_of(fo_shelf *shelf, size_t size) {

@@ -47,7 +47,7 @@ fo_status fo_answer_offer(const fo_arrow_device_array *given, int bits, int64_t 
     fo_array_node node = {array->offset + rows, .buffer_count = array->buffer_count};
     for (int b = 0; b < 3; b++) {
         node.buffers[b] = sizes[b] ? size : FO_NO_BUFFER;
-        size += b < 2 ? (sizes[b] + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : sizes[b];
+        size += b < 2 ? FO_ROUND_UP(sizes[b], ALIGNMENT) : sizes[b];
     }
 
     fo_mapping mapping;

@@ -51,7 +51,7 @@ static int64_t add_piece(fo_arrow_layout *layout, const void *from, int64_t size
     piece added = {from, layout->size, size};
     fo_buf_append(&layout->pieces, &added, sizeof added);
     if (layout->pieces.failed) fo_stream_out_of_host_memory(stream_of(layout));
-    layout->size += (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    layout->size += FO_ROUND_UP(size, ALIGNMENT);
     return added.offset;
 }
 

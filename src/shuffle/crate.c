@@ -89,7 +89,7 @@ typedef struct berth {
     size_t valid, values, text, end;
 } berth;
 
-static size_t aligned(size_t size) { return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT; }
+static size_t aligned(size_t size) { return FO_ROUND_UP(size, ALIGNMENT); }
 static size_t header_size(size_t column_count) { return (1 + column_count) * sizeof(label); }
 
 static size_t values_size(fo_rep rep, int64_t rows) {

@@ -47,9 +47,10 @@ static int64_t copy_to_pool(fo_stored *output, const fo_batch *batch, const uint
             fo_column_copy(stream, copies[c], from, batch->rows);
         fo_column_own_text(stream, region, copies[c], batch->rows);
     }
-    held_bytes[output->device->is_gpu] += fo_region_bytes(region) - before;
-    fo_claim_set(&output->claim, output->device, fo_region_bytes(region));
-    return fo_region_bytes(region) - before;
+    int64_t taken = fo_region_bytes(region) - before;
+    held_bytes[output->device->is_gpu] += taken;
+    fo_claim_set(&output->claim, output->device, before + taken);
+    return taken;
 }
 
 static int64_t copy_to_annex(fo_stored *output, const fo_batch *batch, const uint32_t *rows,
