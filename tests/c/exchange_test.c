@@ -61,20 +61,23 @@ static void rows_that_do_not_add_up_are_refused(void **state) {
 }
 
 /* Prints each block as its partition, a colon and its rows. */
+static void print_blocks(fo_operator *writer, const char *types, fo_buf *out) {
+    while (step(writer) == FO_EVENT_OUTPUT) {
+        fo_operator *reader = open_operator(writer->stream, "unpack", types, "");
+        fo_operator_give(reader, writer->out);
+        fo_operator_end_input(reader);
+        fo_buf_printf(out, "%d:", (int)writer->out.tag);
+        if (step(reader) == FO_EVENT_OUTPUT) print_batch(writer->stream, reader->out.batch, out);
+        fo_operator_close(reader);
+    }
+}
+
 static void assert_shuffles(fo_stream *stream, const char *types, const char *carried,
                             const char *details, const char *rows, const char *want) {
     fo_operator *writer = open_operator(stream, "partition", types, details);
     fo_buf got = {0};
     give_rows(writer, types, rows);
-    while (step(writer) == FO_EVENT_OUTPUT) {
-        fo_operator *reader = open_operator(stream, "unpack", carried, "");
-        fo_operator_give(reader, writer->out);
-        fo_operator_end_input(reader);
-        assert_int_equal(step(reader), FO_EVENT_OUTPUT);
-        fo_buf_printf(&got, "%d:", (int)writer->out.tag);
-        print_batch(stream, reader->out.batch, &got);
-        fo_operator_close(reader);
-    }
+    print_blocks(writer, carried, &got);
     assert_string_equal(got.data, want);
     fo_buf_release(&got);
     fo_operator_close(writer);
@@ -190,10 +193,40 @@ static void outputs_in_the_annex_do_too(void **state) {
     stored_outputs_reach_either_device(state);
 }
 
+static void blocks_come_after_a_full_annex(void **state) {
+    fo_stream *stream = *state;
+    annex_up_to(stream->device, 1);
+    fo_operator *writer = open_operator(stream, "partition", STORED_TYPES,
+                                        "(partitions 2) (carry 2) (given 0) (store 1)");
+    const char *batches[] = {"0,'pool';", "1,'annex';", "1,'block';1,null;"};
+    fo_buf got = {0}, details = {0};
+    for (size_t b = 0; b < FO_COUNT(batches); b++) {
+        give_rows(writer, STORED_TYPES, batches[b]);
+        print_blocks(writer, STORED_TYPES, &got);
+    }
+    assert_string_equal(fo_buf_str(&got).data, "1:0:1:1,'block';1,null;");
+    assert_true(writer->metrics[FO_METRIC_SPILLED_BYTES] > 0);
+    fo_operator_end_input(writer);
+    assert_int_equal(step(writer), FO_EVENT_OUTPUT);
+    int64_t number = -writer->out.tag;
+    fo_operator_close(writer);
+
+    fo_buf_printf(&details, "(partitions 0 2) (outputs %lld)", (long long)number);
+    fo_operator *reader = open_operator(stream, "fetch", STORED_TYPES, fo_buf_str(&details).data);
+    got.len = 0;
+    while (step(reader) == FO_EVENT_OUTPUT) print_batch(stream, reader->out.batch, &got);
+    assert_string_equal(fo_buf_str(&got).data, "0,'pool';1,'annex';");
+    fo_operator_close(reader);
+    fo_store_drop(number);
+    fo_buf_release(&details);
+    fo_buf_release(&got);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_DEVICES(stored_outputs_reach_either_device),
         ON_THE_GPU(outputs_in_the_annex_do_too),
+        ON_THE_GPU(blocks_come_after_a_full_annex),
         ON_BOTH_DEVICES(rows_come_back_unchanged),
         ON_BOTH_DEVICES(rows_have_sparks_layout),
         ON_BOTH_DEVICES(rows_that_do_not_add_up_are_refused),

@@ -8,6 +8,8 @@
 #include "support.h"
 
 enum { NO_GROUP = -1 };
+/* One example burns it all, and a row's usual fuel lasts for minutes under compute-sanitizer. */
+enum { FUEL = 20000 };
 
 static fo_status compile(const char *pattern, int32_t group, bool backtracker, fo_arena *arena,
                          fo_regex *out, fo_error *err) {
@@ -87,13 +89,13 @@ JOB
                   "FO_KERNEL(run) {\n"
                   "    if (fo_thread() > 0) return;\n"
                   "    job *j = args.task;\n"
-                  "    fo_row row = {args.scratch, args.scratch + args.scratch_size, FO_ROW_FUEL,\n"
+                  "    fo_row row = {args.scratch, args.scratch + args.scratch_size, %d,\n"
                   "                  FO_ROW_KEPT};\n"
                   "    if (j->extracts) j->text = %s(&row, j->program, j->subject);\n"
                   "    else j->found = %s(&row, j->program, j->subject);\n"
                   "    j->verdict = row.verdict;\n"
                   "}\n",
-                  matcher->file, TEXT_OF(JOB), matcher->extract, matcher->test);
+                  matcher->file, TEXT_OF(JOB), FUEL, matcher->extract, matcher->test);
     fo_error err;
     fo_module *module;
     ASSERT_OK(fo_module_start(stream->device, fo_buf_str(&source), &module, &err));
