@@ -9,8 +9,9 @@ SOURCES = Path(__file__).with_name("jvm")
 compiled = runpy.run_path(str(SOURCES.parents[1] / "bench/jars.py"))["compiled"]
 
 
-def jar_of(*names):
-    return compiled([SOURCES / name for name in names], against=[str(flashover.jar_path())])
+def jar_of(*names, against=()):
+    path = [str(jar) for jar in (flashover.jar_path(), *against)]
+    return compiled([SOURCES / name for name in names], against=path)
 
 
 def main_jar():

@@ -78,5 +78,5 @@ def test_the_language(device, tmp_path):
 def test_the_libraries(device, tmp_path):
     scala = "Scala212" if pyspark.__version__ < "4" else "Scala213"
     suites = ["Texts", "Collections", "Quantities", "Everyday", "Pipelines", scala]
-    jars = [main_jar(), jar_of(*(f"{name}.scala" for name in suites))]
+    jars = [main_jar(), jar_of(*(f"{name}.scala" for name in suites), against=[main_jar()])]
     assert not list(faults(outcomes(device, tmp_path, [*suites, "JavaCases"], jars)))
