@@ -3,12 +3,8 @@
 #include "device/settings.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { OLDEST_CAPABILITY = 75 };
-
-/* Java neither fuses a multiplication with an addition nor flushes tiny floats to zero. */
-#define NVRTC_OPTIONS "--std=c++17", "--fmad=false", "--ftz=false", "--device-int128", "-w"
 
 fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *err) {
     if (result == 0) return FO_OK;
@@ -47,43 +43,6 @@ void fo_cuda_unpin(fo_device *device, void *memory) {
     fo_cuda *cuda = (fo_cuda *)device;
     cuda->cu.cuCtxSetCurrent(cuda->context);
     cuda->cu.cuMemFreeHost(memory);
-}
-
-static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
-    fo_cuda *cuda = (fo_cuda *)device;
-    int major = 0, minor = 0;
-    cuda->nvrtc.nvrtcVersion(&major, &minor);
-    fo_buf_printf(name, "NVRTC %d.%d (sm_%d", major, minor, cuda->capability);
-    const char *options[] = {NVRTC_OPTIONS};
-    for (size_t i = 0; i < FO_COUNT(options); i++) fo_buf_printf(name, " %s", options[i]);
-    fo_buf_printf(name, ", stacks of %d KB)", (int)(device->largest_stack >> 10));
-    return FO_OK;
-}
-
-/* The image is machine code, so the driver compiles nothing. */
-static fo_status compile(fo_device *device, fo_str source, fo_buf *image, fo_error *err) {
-    fo_cuda *cuda = (fo_cuda *)device;
-    const fo_nvrtc *nvrtc = &cuda->nvrtc;
-    void *program;
-    fo_buf whole = {0};
-    fo_buf_printf(&whole, "#define FO_LARGEST_STACK %d\n", (int)device->largest_stack);
-    fo_buf_append(&whole, source.data, source.len);
-    bool created = !whole.failed && nvrtc->nvrtcCreateProgram(&program, fo_buf_str(&whole).data,
-                                                              "kernel.cu", 0, NULL, NULL) == 0;
-    fo_buf_release(&whole);
-    if (!created) return fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
-    char target[32];
-    (void)snprintf(target, sizeof target, "-arch=sm_%d", cuda->capability);
-    const char *options[] = {NVRTC_OPTIONS, target};
-    bool compiled = nvrtc->nvrtcCompileProgram(program, FO_COUNT(options), options) == 0;
-
-    size_t size = 0;
-    (compiled ? nvrtc->nvrtcGetCUBINSize : nvrtc->nvrtcGetProgramLogSize)(program, &size);
-    char *bytes = fo_buf_extend(image, size);
-    if (bytes) (compiled ? nvrtc->nvrtcGetCUBIN : nvrtc->nvrtcGetProgramLog)(program, bytes);
-    nvrtc->nvrtcDestroyProgram(&program);
-    if (!bytes) return fo_fail(err, FO_NO_MEMORY, "no memory for a compiled kernel");
-    return compiled ? FO_OK : fo_fail(err, FO_DEVICE, "NVRTC failed: %s", bytes);
 }
 
 static fo_status load(fo_device *device, fo_bytes image, void **module, fo_error *err) {
@@ -142,13 +101,13 @@ static int64_t usual_limit(int64_t free_bytes) {
 }
 
 fo_status fo_cuda_open(fo_device **out, fo_error *err) {
-    static fo_device_ops ops = {
-        .toolchain = toolchain, .compile = compile, .load = load, .unload = unload, .find = find};
+    static fo_device_ops ops = {.load = load, .unload = unload, .find = find};
     static fo_cuda state = {
         .device = {.ops = &ops, .is_gpu = true, .warp = FO_GPU_WARP, .block = FO_GPU_BLOCK},
         .idle_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     fo_cuda *cuda = &state;
+    fo_cuda_add_compiler_ops(&ops);
     fo_cuda_add_queue_ops(&ops);
     int card, driver = 0;
     FO_TRY(fo_cu_driver_load(&cuda->cu, err));

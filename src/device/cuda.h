@@ -1,5 +1,5 @@
-/* cuda.h: an NVIDIA card as a device. cuda.c opens it and compiles for it; cuda_queue.c moves
- * bytes and launches kernels. */
+/* cuda.h: an NVIDIA card as a device. cuda.c opens it, cuda_compiler.c compiles for it, and
+ * cuda_queue.c moves bytes and launches kernels. */
 #ifndef FO_DEVICE_CUDA_H
 #define FO_DEVICE_CUDA_H
 
@@ -33,7 +33,8 @@ fo_status fo_cuda_check(fo_cuda *cuda, int result, const char *call, fo_error *e
     ((cuda)->cu.cuCtxSetCurrent((cuda)->context),                                                  \
      fo_cuda_check((cuda), (cuda)->cu.call(__VA_ARGS__), #call, err))
 
-/* Fills in the members of the vtable that concern queues and memory. */
+/* These fill in their parts of the vtable. */
+void fo_cuda_add_compiler_ops(fo_device_ops *ops);
 void fo_cuda_add_queue_ops(fo_device_ops *ops);
 
 #endif

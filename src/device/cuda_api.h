@@ -101,6 +101,8 @@ typedef struct fo_cu_access { /* CUmemAccessDesc */
     F(nvrtcCompileProgram, "", (void *, int, const char *const *))                                 \
     F(nvrtcGetProgramLogSize, "", (void *, size_t *))                                              \
     F(nvrtcGetProgramLog, "", (void *, char *))                                                    \
+    F(nvrtcGetPTXSize, "", (void *, size_t *))                                                     \
+    F(nvrtcGetPTX, "", (void *, char *))                                                           \
     F(nvrtcGetCUBINSize, "", (void *, size_t *))                                                   \
     F(nvrtcGetCUBIN, "", (void *, char *))                                                         \
     F(nvrtcDestroyProgram, "", (void **))

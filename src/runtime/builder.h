@@ -5,6 +5,7 @@
 #ifndef FO_RUNTIME_BUILDER_H
 #define FO_RUNTIME_BUILDER_H
 
+#include "runtime/integer.h"
 #include "runtime/text.h"
 
 typedef struct fo_builder {
@@ -77,7 +78,7 @@ FO_ROUTINE void fo_put_unsigned(fo_builder *out, uint64_t value, int32_t least) 
 
 FO_INLINE void fo_put_integer(fo_builder *out, int64_t value) {
     if (value < 0) fo_put_byte(out, '-');
-    fo_put_unsigned(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, 1);
+    fo_put_unsigned(out, (uint64_t)fo_abs_wrapping(value), 1);
 }
 
 /* The same in base 2^`bits`, with small letters. */

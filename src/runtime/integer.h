@@ -25,7 +25,7 @@ FO_INLINE int64_t fo_subtract_wrapping(int64_t a, int64_t b) {
 FO_INLINE int64_t fo_multiply_wrapping(int64_t a, int64_t b) {
     return (int64_t)((uint64_t)a * (uint64_t)b);
 }
-FO_INLINE int64_t fo_negate_wrapping(int64_t x) { return fo_subtract_wrapping(0, x); }
+FO_INLINE int64_t fo_negate_wrapping(int64_t x) { return fo_opaque(fo_subtract_wrapping(0, x)); }
 FO_INLINE int64_t fo_abs_wrapping(int64_t x) { return x < 0 ? fo_negate_wrapping(x) : x; }
 
 FO_INLINE int64_t fo_add_exact(fo_row *row, int64_t a, int64_t b, int32_t bits) {
@@ -47,7 +47,8 @@ FO_INLINE int64_t fo_multiply_exact(fo_row *row, int64_t a, int64_t b, int32_t b
 }
 
 FO_INLINE int64_t fo_negate_exact(fo_row *row, int64_t x, int32_t bits) {
-    return fo_subtract_exact(row, 0, x, bits);
+    if (x == INT64_MIN) fo_row_fail(row);
+    return fo_narrow_exact(row, fo_negate_wrapping(x), bits);
 }
 
 FO_INLINE int64_t fo_abs_exact(fo_row *row, int64_t x, int32_t bits) {

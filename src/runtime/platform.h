@@ -60,6 +60,15 @@ typedef unsigned __int128 fo_u128;
 #define FO_ROLLED
 #endif
 
+/* `x`, of which NVRTC then knows nothing. It must not recognize an absolute value, which costs a
+ * kernel its optimization (device/cuda_compiler.c): take fo_abs_wrapping or fo_magnitude. */
+FO_INLINE int64_t fo_opaque(int64_t x) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(x));
+#endif
+    return x;
+}
+
 /* Every device allocation starts on a 16-byte boundary and is followed by this many readable
  * bytes, so code may load whole words across the end of a string or page. */
 #define FO_PADDING 64

@@ -39,7 +39,7 @@ FO_ROUTINE fo_text fo_unhex(fo_row *row, fo_text text) {
 /* Reads digits up to the first that is none. The number is unsigned, unless `to` is negative. */
 FO_ROUTINE fo_text fo_conv(fo_row *row, fo_text text, int32_t from, int32_t to, bool raises) {
     fo_scanner s = {fo_trim(text), 0};
-    uint32_t base = to < 0 ? 0 - (uint32_t)to : (uint32_t)to;
+    uint32_t base = (uint32_t)fo_abs_wrapping(to);
     if (from < 2 || from > 36 || base < 2 || base > 36 || fo_scan_ended(&s))
         return fo_fail_text(row);
     bool negative = fo_scan_byte(&s, '-');

@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_STRING_SEARCH_H
 #define FO_RUNTIME_STRING_SEARCH_H
 
+#include "runtime/integer.h"
 #include "runtime/search.h"
 #include "runtime/utf8.h"
 
@@ -41,7 +42,7 @@ FO_INLINE fo_text fo_substring_index(fo_row *row, fo_text text, fo_text delimite
     if (count == INT32_MIN) return fo_defer_text(row);
     bool forward = count > 0;
     int64_t at = forward ? -1 : (int64_t)text.size - delimiter.size + 1;
-    for (count = forward ? count : -count; count > 0; count--) {
+    for (count = (int32_t)fo_abs_wrapping(count); count > 0; count--) {
         at = forward ? fo_search(row, text, delimiter, at + 1)
                      : fo_search_back(row, fo_slice(text, 0, at - 1 + delimiter.size), delimiter);
         if (at < 0) return text;

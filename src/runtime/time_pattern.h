@@ -23,7 +23,7 @@ FO_INLINE void fo_put_offset(fo_text *out, int32_t minutes, int32_t letter, int3
         fo_text_put(out, 'Z');
         return;
     }
-    int32_t size = minutes < 0 ? -minutes : minutes;
+    int32_t size = (int32_t)fo_abs_wrapping(minutes);
     fo_put_pair(out, minutes < 0 ? '-' : '+', size / 60);
     if (letter == 'Z' || count > 1 || size % 60)
         fo_put_pair(out, letter != 'Z' && count == 3 ? ':' : 0, size % 60);

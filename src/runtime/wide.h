@@ -32,7 +32,9 @@ FO_INLINE fo_u128 fo_power_of_ten(int32_t n) {
     return n <= 19 ? fo_powers_of_ten[n] : (fo_u128)fo_powers_of_ten[19] * fo_powers_of_ten[n - 19];
 }
 
-FO_INLINE fo_u128 fo_magnitude(fo_i128 x) { return x < 0 ? -(fo_u128)x : (fo_u128)x; }
+FO_INLINE fo_u128 fo_magnitude(fo_i128 x) {
+    return fo_opaque((int64_t)(x >> 64)) < 0 ? -(fo_u128)x : (fo_u128)x;
+}
 
 FO_INLINE fo_i128 fo_with_sign(fo_u128 magnitude, bool negative) {
     return (fo_i128)(negative ? -magnitude : magnitude);

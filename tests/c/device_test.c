@@ -102,6 +102,34 @@ static void a_source_that_does_not_compile_gives_the_compilers_words(void **stat
     fo_module_release(module);
 }
 
+static fo_status compile_sign_of(fo_stream *stream, const char *value, fo_error *err) {
+    fo_buf source = {0};
+    fo_buf_printf(&source,
+                  "#include \"runtime/grid.h\"\n#include \"runtime/jvm/numbers.h\"\n"
+                  "typedef struct { int64_t *x; } sign_args;\n"
+                  "FO_KERNEL(sign) { int64_t x = *args.x; fo_row row = {}; *args.x = (%s) < 0; }\n",
+                  value);
+    fo_module *module;
+    void *kernel;
+    FO_TRY(fo_module_start(stream->device, fo_buf_str(&source), &module, err));
+    fo_status status = fo_module_kernel(module, "sign", &kernel, err);
+    fo_module_release(module);
+    fo_buf_release(&source);
+    return status;
+}
+
+/* The emulator refuses what a card would run unoptimized. */
+static void only_a_spelled_out_abs_costs_the_optimization(void **state) {
+    if (!getenv("FO_EMULATOR_NVRTC")) skip();
+    fo_error err;
+    ASSERT_OK(compile_sign_of(*state, "fo_abs_wrapping(x)", &err));
+    ASSERT_OK(compile_sign_of(*state, "fo_abs_exact(&row, x, 64)", &err));
+    ASSERT_OK(compile_sign_of(*state, "x < 0 ? fo_jvm_lneg(x) : x", &err));
+    assert_int_equal(compile_sign_of(*state, "x < 0 ? (int64_t)(0 - (uint64_t)x) : x", &err),
+                     FO_DEVICE);
+    assert_non_null(strstr(err.message, "would not be optimized"));
+}
+
 static int run_module(fo_stream *stream, fo_module *module) {
     void *kernel;
     fo_error err;
@@ -224,6 +252,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(freed_blocks_make_way_near_the_limit, open_cpu_stream,
                                         close_stream),
         ON_BOTH_DEVICES(a_source_that_does_not_compile_gives_the_compilers_words),
+        ON_THE_GPU(only_a_spelled_out_abs_costs_the_optimization),
         ON_BOTH_DEVICES(bytes_larger_than_the_pinned_ring_come_back),
         ON_BOTH_DEVICES(a_stream_that_runs_out_of_memory_stays_failed),
     };

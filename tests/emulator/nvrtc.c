@@ -24,7 +24,7 @@ typedef struct text {
 
 typedef struct program {
     char *source;
-    text log, image;
+    text log, ptx, image;
 } program;
 
 static struct {
@@ -32,6 +32,8 @@ static struct {
     int (*compile)(void *, int, const char *const *);
     int (*log_size)(void *, size_t *);
     int (*log)(void *, char *);
+    int (*ptx_size)(void *, size_t *);
+    int (*ptx)(void *, char *);
     int (*destroy)(void **);
 } real;
 
@@ -54,6 +56,8 @@ static void open_real(void) {
     real.compile = dlsym(library, "nvrtcCompileProgram");
     real.log_size = dlsym(library, "nvrtcGetProgramLogSize");
     real.log = dlsym(library, "nvrtcGetProgramLog");
+    real.ptx_size = dlsym(library, "nvrtcGetPTXSize");
+    real.ptx = dlsym(library, "nvrtcGetPTX");
     real.destroy = dlsym(library, "nvrtcDestroyProgram");
 }
 
@@ -72,6 +76,10 @@ static int compile_with_real(program *self, int count, const char *const *option
     if (result != SUCCESS && real.log_size(theirs, &size) == SUCCESS) {
         self->log.bytes = malloc(size);
         if (self->log.bytes) real.log(theirs, self->log.bytes);
+    }
+    if (result == SUCCESS && real.ptx_size(theirs, &size) == SUCCESS) {
+        self->ptx.bytes = malloc(size);
+        if (self->ptx.bytes) real.ptx(theirs, self->ptx.bytes);
     }
     real.destroy(&theirs);
     return result;
@@ -137,7 +145,15 @@ static int compile_for_host(program *self) {
     return self->image.bytes ? SUCCESS : COMPILATION;
 }
 
-static const char *log_of(const program *self) { return self->log.bytes ? self->log.bytes : ""; }
+static int size_of(text from, size_t *size) {
+    *size = from.bytes ? strlen(from.bytes) + 1 : 1;
+    return SUCCESS;
+}
+
+static int copy(text from, char *to) {
+    strcpy(to, from.bytes ? from.bytes : "");
+    return SUCCESS;
+}
 
 #pragma GCC visibility push(default)
 
@@ -155,6 +171,11 @@ int nvrtcCreateProgram(program **out, const char *source, const char *name, int 
 }
 
 int nvrtcCompileProgram(program *self, int count, const char *const *options) {
+    for (int i = 0; i < count; i++) {
+        if (strcmp(options[i], "-Xptxas=-O0") != 0) continue;
+        self->log.bytes = strdup("the kernel would not be optimized");
+        return COMPILATION;
+    }
     const char *checker = getenv("FO_EMULATOR_NVRTC");
     if (checker && *checker) {
         if (__lsan_disable) __lsan_disable();
@@ -165,15 +186,10 @@ int nvrtcCompileProgram(program *self, int count, const char *const *options) {
     return compile_for_host(self);
 }
 
-int nvrtcGetProgramLogSize(const program *self, size_t *size) {
-    *size = strlen(log_of(self)) + 1;
-    return SUCCESS;
-}
-
-int nvrtcGetProgramLog(const program *self, char *log) {
-    memcpy(log, log_of(self), strlen(log_of(self)) + 1);
-    return SUCCESS;
-}
+int nvrtcGetProgramLogSize(const program *self, size_t *size) { return size_of(self->log, size); }
+int nvrtcGetProgramLog(const program *self, char *log) { return copy(self->log, log); }
+int nvrtcGetPTXSize(const program *self, size_t *size) { return size_of(self->ptx, size); }
+int nvrtcGetPTX(const program *self, char *ptx) { return copy(self->ptx, ptx); }
 
 int nvrtcGetCUBINSize(const program *self, size_t *size) {
     *size = self->image.size;
@@ -188,6 +204,7 @@ int nvrtcGetCUBIN(const program *self, char *image) {
 int nvrtcDestroyProgram(program **self) {
     free((*self)->source);
     free((*self)->log.bytes);
+    free((*self)->ptx.bytes);
     free((*self)->image.bytes);
     free(*self);
     *self = NULL;

@@ -26,7 +26,7 @@
     FO_JVM_SHIFT(letter##shl, type, (wrapping)a << (b & (mask)))                                   \
     FO_JVM_SHIFT(letter##shr, type, a >> (b & (mask)))                                             \
     FO_JVM_SHIFT(letter##ushr, type, (wrapping)a >> (b & (mask)))                                  \
-    FO_INLINE type fo_jvm_##letter##neg(type a) { return (type)(0 - (wrapping)a); }
+    FO_INLINE type fo_jvm_##letter##neg(type a) { return (type)fo_negate_wrapping(a); }
 
 #define FO_JVM_REALS(letter, type)                                                                 \
     FO_JVM_BINARY(letter##add, type, a + b)                                                        \

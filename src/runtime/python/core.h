@@ -2,6 +2,7 @@
 #ifndef FO_RUNTIME_PYTHON_CORE_H
 #define FO_RUNTIME_PYTHON_CORE_H
 
+#include "runtime/integer.h"
 #include "runtime/order.h"
 #include "runtime/python/value.h"
 
@@ -110,7 +111,7 @@ FO_INLINE fo_object fo_py_range3(fo_row *row, fo_object start, fo_object stop, f
     fo_i128 span = by > 0 ? (fo_i128)stop.word - start.word : (fo_i128)start.word - stop.word;
     if (by != (int16_t)by || span > INT32_MAX || !fo_py_is_count(start.word))
         return fo_py_defer(row);
-    int32_t count = span > 0 ? ((int32_t)span - 1) / (int32_t)(by > 0 ? by : -by) + 1 : 0;
+    int32_t count = span > 0 ? ((int32_t)span - 1) / (int32_t)fo_abs_wrapping(by) + 1 : 0;
     return fo_object_of(FO_PY_RANGE, start.word, count, (int32_t)by);
 }
 

@@ -23,7 +23,7 @@ FO_ROUTINE void fo_py_put_point(fo_builder *out, int32_t count) {
 
 FO_ROUTINE void fo_py_put_exponent(fo_builder *out, int32_t exponent) {
     fo_put_literal(out, exponent < 0 ? "e-" : "e+");
-    fo_put_unsigned(out, (uint64_t)(exponent < 0 ? -exponent : exponent), 2);
+    fo_put_unsigned(out, (uint64_t)fo_abs_wrapping(exponent), 2);
 }
 
 /* As repr() has it, without the sign. */

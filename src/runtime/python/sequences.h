@@ -33,8 +33,9 @@ FO_INLINE fo_object fo_py_range_item(fo_row *row, fo_object self, fo_object inde
 FO_INLINE fo_object fo_py_range_contains(fo_row *row, fo_object self, fo_object item) {
     if (item.tag == FO_PY_NONE || (self.extra > 0 ? item.word < self.word : item.word > self.word))
         return fo_py_bool(false);
-    uint64_t gap = (uint64_t)item.word - (uint64_t)self.word, step = (uint64_t)self.extra;
-    if (self.extra < 0) gap = 0 - gap, step = 0 - step;
+    uint64_t gap = (uint64_t)item.word - (uint64_t)self.word,
+             step = (uint64_t)fo_abs_wrapping(self.extra);
+    if (self.extra < 0) gap = 0 - gap;
     return fo_py_bool(gap % step == 0 && gap / step < (uint64_t)self.size);
 }
 

@@ -8,7 +8,7 @@
 
 FO_INLINE void fo_py_put_offset(fo_builder *out, fo_object x, bool with_colon) {
     if (!x.extra) return;
-    uint32_t minutes = (uint32_t)(x.size < 0 ? -x.size : x.size) / 60;
+    uint32_t minutes = (uint32_t)fo_abs_wrapping(x.size) / 60;
     fo_put_byte(out, x.size < 0 ? '-' : '+');
     fo_put_unsigned(out, minutes / 60, 2);
     if (with_colon) fo_put_byte(out, ':');

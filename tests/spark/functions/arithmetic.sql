@@ -30,6 +30,40 @@ abs(l)
 l div l2
 i / i2
 
+-- signs of the least: integers raises
+abs(t) < 0
+abs(s) < 0
+abs(i) < 0
+abs(l) < 0
+abs(i) % i2
+abs(l) % l2
+abs(i) div i2
+pmod(abs(i), i2)
+-t > 0
+-s > 0
+-i > 0
+-l > 0
+-s < s2
+-i < i2
+greatest(i, -i) < 0
+if(l < 0, -l, l) < 0
+cast(l2 as decimal(38, 0)) - abs(l)
+
+-- spelled-out abs: integers raises
+if(i < 0, 0 - i, i) % i2
+if(i < 0, i * -1, i) < 0
+if(l < 0, 0L - l, l) < 0
+(i ^ shiftright(i, 31)) - shiftright(i, 31) < 0
+cast(l2 as decimal(38, 0)) - if(l < 0, l * -1L, l)
+
+-- spelled-out negation: integers raises
+0Y - t > 0
+0S - s > 0
+s * -1S < s2
+0 - i > 0
+0 - i < i2
+0L - l > 0
+
 -- checked: integers
 try_add(t, t2)
 try_add(s, s2)
