@@ -34,7 +34,7 @@ def to_xgboost(
     parts = list(read(selected, matrices, streaming=False))
     if not parts:
         raise ValueError("the DataFrame has no rows")
-    if label and any(np.isnan(np.asarray(part[1])).any() for part in parts if part.device == "cpu"):
+    if label and any(np.isnan(np.asarray(part[1])).any() for part in parts):
         raise ValueError(f"the column {label} has nulls or NaN, which XGBoost refuses as labels")
     if device is None and xgboost.build_info()["USE_CUDA"]:
         device = parts[0].device
