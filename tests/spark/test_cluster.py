@@ -150,6 +150,7 @@ def test_standalone_workers_with_packed_compilers_and_one_card(tmp_path, emulato
     bare = {
         "PATH": without_compilers(tmp_path / "bin"),
         "LD_LIBRARY_PATH": "",
+        "FLASHOVER_COMPILER": "",
         "FLASHOVER_NVRTC": "",
     }
     card = {"LD_LIBRARY_PATH": str(emulator), "FLASHOVER_NVRTC": f"{emulator}/libnvrtc.so.13"}

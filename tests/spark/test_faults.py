@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from flashover.testing import settings
+import separate
 
 
 def distinct_keys(spark, rows, keys):
@@ -35,21 +35,27 @@ def test_a_cancelled_job_ends(spark):
     assert distinct_keys(spark, 100, 7).first()[0] == 7
 
 
-@pytest.mark.slow
-def test_a_damaged_shuffle_file_is_made_again_or_named(spark):
+def damage_a_shuffle(spark):
+    """The numbers of a second reading, or its error."""
     disks = spark._jvm.org.apache.spark.SparkEnv.get().blockManager().diskBlockManager()
     [folder] = (Path(file.getPath()) for file in disks.localDirs())
-    before = set(folder.rglob("shuffle_*.data"))
-    with settings(spark, {"spark.flashover.shuffleMemory": 0}):
-        frame = spark.range(5000, numPartitions=2).repartition(3, "id")
-        want = sorted(frame.collect())
-        for file in set(folder.rglob("shuffle_*.data")) - before:
-            damaged = bytearray(file.read_bytes())
-            damaged[len(damaged) // 2] ^= 1
-            file.write_bytes(damaged)
-        try:
-            assert sorted(frame.collect()) == want
-        except AssertionError:
-            raise
-        except Exception as error:
-            assert "corrupted" in str(error)
+    frame = spark.range(5000, numPartitions=2).repartition(3, "id")
+    frame.collect()
+    files = list(folder.rglob("shuffle_*.data"))
+    assert files
+    for file in files:
+        damaged = bytearray(file.read_bytes())
+        damaged[len(damaged) // 2] ^= 1
+        file.write_bytes(damaged)
+    try:
+        return sorted(row.id for row in frame.collect())
+    except Exception as error:
+        return str(error)
+
+
+@pytest.mark.slow
+def test_a_damaged_shuffle_file_is_made_again_or_named(device, tmp_path):
+    """In its own session, since a failed fetch costs a local Spark its block manager."""
+    conf = {"spark.flashover.device": device, "spark.flashover.shuffleMemory": 0}
+    outcome, _ = separate.run(damage_a_shuffle, tmp_path, conf)
+    assert outcome == list(range(5000)) or "corrupted" in outcome

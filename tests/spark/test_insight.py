@@ -127,7 +127,7 @@ def test_a_profile_has_times_reasons_and_an_audit_record(profiled, device):
     assert application["versions"]["flashover"] == version("flashover")
     assert len(application["versions"]["jar_sha256"]) == 64
     assert query["kernels"]
-    assert ("GPU" in query["device"]) == (query["gpu_busy_ms"] > 0) == (device == "gpu")
+    assert ("NVRTC" in query["device"]) == (query["gpu_busy_ms"] > 0) == (device == "gpu")
     assert all(query["time_ms"][kind] > 0 for kind in ("reading", "computing", "replaying"))
     reasons = " ".join(fallback["reason"] for fallback in application["fallbacks"])
     assert "rand is not deterministic" in reasons

@@ -41,6 +41,7 @@ def for_this_line(artifacts):
 
 def run_tests(pytestconfig, name, artifacts, conf):
     arguments = ["--packages", for_this_line(artifacts), f"--conf=spark.jars.ivy={JARS}"]
+    arguments += [f"--conf=spark.jars.ivySettings={HERE}/with_jars/ivysettings.xml"]
     arguments += [f"--conf={key}={value}" for key, value in conf.items()]
     command = [sys.executable, "-m", "pytest", "--tb=short", str(HERE / "with_jars" / name)]
     done = subprocess.run(

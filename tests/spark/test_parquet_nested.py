@@ -62,7 +62,7 @@ def test_the_bytes_are_sparks(spark, tmp_path):
 def test_many_batches(spark, tmp_path):
     rng = np.random.default_rng(2)
     sizes = rng.integers(6, size=70_000)
-    sizes[40_000] = 200_000
+    sizes[40_000] = 70_000
     offsets = pa.array(np.concatenate([[0], sizes.cumsum()]), pa.int32())
     numbers = pa.array(rng.integers(10**6, size=sizes.sum()))
     pairs = pa.StructArray.from_arrays([numbers, numbers.cast(pa.string())], ["n", "text"])

@@ -8,6 +8,9 @@ from flashover.session import explanation
 
 DEFAULT = {"spark.flashover.minInputBytes": "32m"}
 
+# A card's rates depend on the card.
+PRICED_ON_THE_CPU = {"spark.flashover.minInputBytes": 1, "spark.flashover.device": "cpu"}
+
 
 @pytest.fixture(scope="module")
 def words(table):
@@ -27,8 +30,7 @@ def places(frame):
     ids=["only-reads", "fed-by-spark"],
 )
 def test_an_island_that_only_converts_goes_back(spark, words, query):
-    conf = {"spark.flashover.minInputBytes": 1}
-    frame = assert_same(spark, lambda: query(words()), native=False, conf=conf)
+    frame = assert_same(spark, lambda: query(words()), native=False, conf=PRICED_ON_THE_CPU)
     assert "converting rows would cost more" in explanation(frame)
     assert not any(node.nodeName().startswith("Flashover") for node in operators(frame))
 
@@ -36,7 +38,7 @@ def test_an_island_that_only_converts_goes_back(spark, words, query):
 def test_parsing_pays_for_a_conversion_but_finding_lines_does_not(spark, tmp_path):
     path = tmp_path / "lines"
     path.write_text("12345678,a word\n" * 20_000)
-    with settings(spark, {"spark.flashover.minInputBytes": 1}):
+    with settings(spark, PRICED_ON_THE_CPU):
         assert "converting rows would cost more" in explanation(spark.read.text(str(path)))
         assert "Pricing chose" in explanation(spark.read.csv(str(path), "n int, s string"))
 

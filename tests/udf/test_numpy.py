@@ -151,16 +151,28 @@ def test_reductions():
         np.sum(ns)
         np.prod(xs)
         np.mean(ns)
+        np.max(xs) - np.array(ns).min()
+        np.nanmean(xs)
+        np.any(np.isnan(xs))
+    """
+    assert_expressions("xs array<double>, ns array<bigint>", expressions, ROWS, share=0.75)
+
+
+def test_what_sorts_and_ranks():
+    expressions = """
         np.median(xs)
         np.percentile(xs, 90)
-        np.max(xs) - np.array(ns).min()
         np.argmax(xs)
         np.argsort(xs)
         np.unique(ns)
+    """
+    assert_expressions("xs array<double>, ns array<bigint>", expressions, ROWS, share=0.7)
+
+
+def test_differences_weights_and_norms():
+    expressions = """
         np.diff(xs)
-        np.nanmean(xs)
         np.average(xs, weights=ns)
-        np.any(np.isnan(xs))
         np.dot(xs, WEIGHTS)
         np.array(ns) @ np.array(ns)
         np.linalg.norm(xs) + np.linalg.norm(xs, 1)

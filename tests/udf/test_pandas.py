@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+import sys
 
 import pandas as pd
 import pytest
@@ -292,7 +293,10 @@ SEEN = []
         (lambda s: s[s > 0], "does not give a series"),
         (lambda s: s if s.iloc[0] else -s, "not elementwise"),
         (lambda s: s.apply(lambda v: v - s[0]), "uses a whole series"),
-        (lambda s: pd.Series([at for at, _ in enumerate(s)]), "not elementwise"),
+        (
+            lambda s: pd.Series([at for at, _ in enumerate(s)]),
+            "not elementwise" if sys.version_info < (3, 12) else "depends on the rows before it",
+        ),
         (lambda s: pd.Series([v for v in s][::-1]), "not elementwise"),  # noqa: C416
         (lambda s: s.values, "does not give a series"),
         (lambda s: SEEN.append(1) or s, "outlives a batch"),
