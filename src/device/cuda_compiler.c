@@ -7,6 +7,8 @@
 /* Java neither fuses a multiplication with an addition nor flushes tiny floats to zero. */
 #define OPTIONS "--std=c++17", "--fmad=false", "--ftz=false", "--device-int128", "-w"
 
+enum { BLACKWELL = 100, HUGE_SOURCE = 512 << 10 };
+
 static fo_status toolchain(fo_device *device, fo_buf *name, fo_error *err) {
     fo_cuda *cuda = (fo_cuda *)device;
     int major = 0, minor = 0;
@@ -39,6 +41,13 @@ static bool would_be_miscompiled(const fo_nvrtc *nvrtc, void *program) {
     return would;
 }
 
+/* For Blackwell and later, NVRTC can take all the host's memory to optimize a huge kernel fully. */
+static const char *effort(const fo_cuda *cuda, const char *source, bool optimized) {
+    if (cuda->capability >= BLACKWELL && strlen(source) > HUGE_SOURCE)
+        return optimized ? "--Ofast-compile=min" : "--Ofast-compile=max";
+    return optimized ? "-Xptxas=-O3" : "-Xptxas=-O0";
+}
+
 static fo_status build(const fo_cuda *cuda, const char *source, bool optimized, fo_buf *image,
                        fo_error *err) {
     const fo_nvrtc *nvrtc = &cuda->nvrtc;
@@ -47,7 +56,7 @@ static fo_status build(const fo_cuda *cuda, const char *source, bool optimized, 
         return fo_fail(err, FO_NO_MEMORY, "no memory to compile a kernel");
     char target[32];
     (void)snprintf(target, sizeof target, "-arch=sm_%d", cuda->capability);
-    const char *options[] = {OPTIONS, target, optimized ? "-Xptxas=-O3" : "-Xptxas=-O0"};
+    const char *options[] = {OPTIONS, target, effort(cuda, source, optimized)};
     bool compiled = nvrtc->nvrtcCompileProgram(program, FO_COUNT(options), options) == 0;
     if (compiled && optimized && would_be_miscompiled(nvrtc, program)) {
         nvrtc->nvrtcDestroyProgram(&program);

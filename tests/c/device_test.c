@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "device/cuda.h"
 #include "device/image.h"
 #include "device/kernel_cache.h"
 #include "device/module.h"
@@ -130,6 +131,19 @@ static void only_a_spelled_out_abs_costs_the_optimization(void **state) {
     assert_non_null(strstr(err.message, "would not be optimized"));
 }
 
+static void nvrtc_takes_the_options_for_a_huge_kernel_on_blackwell(void **state) {
+    if (!getenv("FO_EMULATOR_NVRTC")) skip();
+    fo_cuda *cuda = (fo_cuda *)((fo_stream *)*state)->device;
+    int usual = cuda->capability;
+    cuda->capability = 120;
+    fo_buf value = {0};
+    fo_buf_printf(&value, "%1000000s", "x");
+    fo_error err;
+    ASSERT_OK(compile_sign_of(*state, value.data, &err));
+    fo_buf_release(&value);
+    cuda->capability = usual;
+}
+
 static int run_module(fo_stream *stream, fo_module *module) {
     void *kernel;
     fo_error err;
@@ -253,6 +267,7 @@ int main(void) {
                                         close_stream),
         ON_BOTH_DEVICES(a_source_that_does_not_compile_gives_the_compilers_words),
         ON_THE_GPU(only_a_spelled_out_abs_costs_the_optimization),
+        ON_THE_GPU(nvrtc_takes_the_options_for_a_huge_kernel_on_blackwell),
         ON_BOTH_DEVICES(bytes_larger_than_the_pinned_ring_come_back),
         ON_BOTH_DEVICES(a_stream_that_runs_out_of_memory_stays_failed),
     };
