@@ -67,7 +67,9 @@ static void print_blocks(fo_operator *writer, const char *types, fo_buf *out) {
         fo_operator_give(reader, writer->out);
         fo_operator_end_input(reader);
         fo_buf_printf(out, "%d:", (int)writer->out.tag);
-        if (step(reader) == FO_EVENT_OUTPUT) print_batch(writer->stream, reader->out.batch, out);
+        bool is_padding = writer->out.count == 0;
+        assert_int_equal(step(reader) == FO_EVENT_OUTPUT, !is_padding);
+        if (!is_padding) print_batch(writer->stream, reader->out.batch, out);
         fo_operator_close(reader);
     }
 }

@@ -172,7 +172,9 @@ int nvrtcCreateProgram(program **out, const char *source, const char *name, int 
 
 int nvrtcCompileProgram(program *self, int count, const char *const *options) {
     for (int i = 0; i < count; i++) {
-        if (strcmp(options[i], "-Xptxas=-O0") != 0) continue;
+        if (strcmp(options[i], "-Xptxas=-O0") != 0 &&
+            strcmp(options[i], "--Ofast-compile=max") != 0)
+            continue;
         self->log.bytes = strdup("the kernel would not be optimized");
         return COMPILATION;
     }

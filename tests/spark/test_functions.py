@@ -67,7 +67,7 @@ def check(spark, table, data, expressions, conf, tolerance):
         assert_same(spark, lambda: query(data.odd), conf=conf, tolerance=tolerance, native=None)
     ours = assert_same(spark, lambda: query(data.usual), conf=conf, tolerance=tolerance)
     # Among thousands of random doubles, a few have two equally short and near spellings.
-    assert total(ours, "replayedRows") <= len(data.usual) // 1000 * 5
+    assert total(ours, "replayedRows") <= len(data.usual) // 1000
 
 
 @pytest.mark.parametrize(("source", "expressions", "conf", "tolerance"), list(cases()))

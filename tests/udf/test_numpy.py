@@ -165,13 +165,13 @@ def test_what_sorts_and_ranks():
         np.argmax(xs)
         np.argsort(xs)
         np.unique(ns)
-    """
-    assert_expressions("xs array<double>, ns array<bigint>", expressions, ROWS, share=0.7)
-
-
-def test_differences_weights_and_norms():
-    expressions = """
         np.diff(xs)
+    """
+    assert_expressions("xs array<double>, ns array<bigint>", expressions, ROWS, share=0.75)
+
+
+def test_weights_and_norms():
+    expressions = """
         np.average(xs, weights=ns)
         np.dot(xs, WEIGHTS)
         np.array(ns) @ np.array(ns)

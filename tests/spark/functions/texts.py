@@ -162,9 +162,11 @@ def amounts(rng, count):
         )
 
     usual = [0.0, -0.0, 0.5, 2.5, -0.004, 0.125, 1.005, 999.995, 1234567.891, 1e15, None]
-    usual = [*map(row, usual), *(row(_real(rng)) for _ in range(count)), [None] * 6]
+    lone_fives = (0.005, 0.0005, 5e-5)  # which JDKs round differently
+    usual += [x for x in (_real(rng) for _ in range(count)) if abs(x) not in lone_fives]
+    usual = [*map(row, usual), [None] * 6]
     usual += [(0, 0, 1.0, Decimal(d), "", 0) for d in ("0", "-0.5", "0.05", "2.5", "-1000", "12")]
-    odd = [row(x) for x in (float("nan"), float("inf"), 1e23, 5e-324, 0.005, 0.0005, 5e-5) * 9]
+    odd = [row(x) for x in (float("nan"), float("inf"), 1e23, 5e-324, *lone_fives) * 9]
     return Table("l long, i int, x double, d decimal(8,3), s string, n int", usual, odd)
 
 
