@@ -92,12 +92,18 @@ static fo_status map_on_host(int file, size_t size, fo_mapping *out, fo_error *e
     return FO_OK;
 }
 
-static fo_status allocate_on_host(size_t size, fo_mapping *out, int *file, fo_error *err) {
+fo_status fo_mapping_file_new(size_t size, int *file, fo_error *err) {
     *file = memfd_create("flashover-batch", MFD_CLOEXEC);
-    fo_status status = *file < 0 || ftruncate(*file, (off_t)size) != 0
-                           ? fo_fail(err, FO_NO_MEMORY, "no shared memory: %s", strerror(errno))
-                           : map_on_host(*file, size, out, err);
-    if (status != FO_OK && *file >= 0) close(*file);
+    if (*file >= 0 && ftruncate(*file, (off_t)size) == 0) return FO_OK;
+    fo_status status = fo_fail(err, FO_NO_MEMORY, "no shared memory: %s", strerror(errno));
+    if (*file >= 0) close(*file);
+    return status;
+}
+
+static fo_status allocate_on_host(size_t size, fo_mapping *out, int *file, fo_error *err) {
+    FO_TRY(fo_mapping_file_new(size, file, err));
+    fo_status status = map_on_host(*file, size, out, err);
+    if (status != FO_OK) close(*file);
     return status;
 }
 

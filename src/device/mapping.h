@@ -21,6 +21,8 @@ typedef struct fo_mapping {
 
 /* At least `size` bytes. The caller closes `file`. */
 fo_status fo_mapping_new(int card, size_t size, fo_mapping *out, int *file, fo_error *err);
+/* Memory of the host that is not mapped yet. `size` is above zero, and the caller closes `file`. */
+fo_status fo_mapping_file_new(size_t size, int *file, fo_error *err);
 /* Borrows `file`. `size` is that of the first mapping. */
 fo_status fo_mapping_open(int file, bool on_card, size_t size, fo_mapping *out, fo_error *err);
 /* With `may_be_in_use`, first waits for all that the process has given the card to do. */

@@ -1,9 +1,12 @@
 #include "share/arrow.h"
 
+#include "base/file.h"
 #include "column/gather.h"
 #include "column/prefix.h"
 #include "share/arrow_kernels.h"
 
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { ALIGNMENT = 256 }; /* as DLPack asks */
@@ -184,31 +187,49 @@ void fo_arrow_copy(const fo_arrow_layout *layout, uint8_t *to,
 }
 
 /* The host's memory serves where the card has no room, or cannot share, as under WSL2. */
-static fo_status new_mapping(const fo_device *device, bool to_host, int64_t size, fo_mapping *out,
-                             int *file, fo_error *err) {
-    bool suits_card =
-        device->is_gpu && !to_host && device->memory_claimed + size <= device->memory_limit / 2;
-    if (suits_card && fo_mapping_new(device->card, (size_t)size, out, file, err) == FO_OK)
-        return FO_OK;
-    return fo_mapping_new(FO_ON_HOST, (size_t)size, out, file, err);
+static fo_status copy_from_card(const fo_arrow_layout *layout, bool to_host, fo_mapping *out,
+                                int *file, fo_error *err) {
+    fo_stream *stream = stream_of(layout);
+    const fo_device *device = stream->device;
+    size_t size = (size_t)layout->size;
+    bool is_on_card = !to_host &&
+                      device->memory_claimed + layout->size <= device->memory_limit / 2 &&
+                      fo_mapping_new(device->card, size, out, file, err) == FO_OK;
+    if (!is_on_card) FO_TRY(fo_mapping_new(FO_ON_HOST, size, out, file, err));
+    fo_arrow_copy(layout, out->address, is_on_card ? fo_stream_copy : fo_stream_download);
+    fo_stream_finish(stream);
+    fo_mapping_close(out, stream->error.status != FO_OK);
+    if (stream->error.status != FO_OK) close(*file);
+    return fo_stream_check(stream, err);
+}
+
+/* Pages that are written as a file need be neither cleared nor mapped first. */
+static fo_status write_from_host(const fo_arrow_layout *layout, fo_mapping *out, int *file,
+                                 fo_error *err) {
+    FO_TRY(fo_stream_check(stream_of(layout), err));
+    *out = (fo_mapping){.size = (size_t)layout->size + 1, .card = FO_ON_HOST};
+    FO_TRY(fo_mapping_file_new(out->size, file, err));
+    const piece *pieces = (const void *)layout->pieces.data;
+    for (size_t p = 0; p < layout->pieces.len / sizeof *pieces; p++) {
+        if (lseek(*file, pieces[p].offset, SEEK_SET) >= 0 &&
+            fo_file_write(*file, (fo_bytes){pieces[p].from, (size_t)pieces[p].size}))
+            continue;
+        fo_status status = fo_fail(err, FO_NO_MEMORY, "no shared memory: %s", strerror(errno));
+        close(*file);
+        return status;
+    }
+    return FO_OK;
 }
 
 fo_status fo_arrow_offer(const fo_arrow_layout *layout, fo_ticket head, int64_t owner, bool to_host,
                          fo_buf *ticket, fo_error *err) {
-    fo_stream *stream = stream_of(layout);
+    fo_device *device = stream_of(layout)->device;
     fo_mapping mapping;
     int file;
-    FO_TRY(new_mapping(stream->device, to_host, layout->size, &mapping, &file, err));
-    bool is_on_card = mapping.card != FO_ON_HOST;
-    fo_arrow_copy(layout, mapping.address, is_on_card ? fo_stream_copy : fo_stream_download);
-    fo_stream_finish(stream);
-    fo_mapping_close(&mapping, stream->error.status != FO_OK);
-    if (stream->error.status != FO_OK) {
-        close(file);
-        return fo_stream_check(stream, err);
-    }
+    FO_TRY(device->is_gpu ? copy_from_card(layout, to_host, &mapping, &file, err)
+                          : write_from_host(layout, &mapping, &file, err));
     fo_claim claim = {0};
-    if (is_on_card) fo_claim_set(&claim, stream->device, (int64_t)mapping.size);
+    if (mapping.card != FO_ON_HOST) fo_claim_set(&claim, device, (int64_t)mapping.size);
     ticket->len = 0;
     return fo_ticket_issue(head, &mapping, file, owner, claim, fo_buf_bytes(&layout->nodes), ticket,
                            err);

@@ -3,6 +3,9 @@
 #include "front/sql/type.h"
 #include "share/matrix_kernels.h"
 
+/* So many rows stay in a CPU's nearest cache from one column to the next. */
+enum { CACHED_ROWS = 512 };
+
 typedef struct fo_feature {
     size_t column;
     const char *name;
@@ -76,21 +79,28 @@ static void fill_lists(const fo_feature *feature, fo_region *region, fo_fill_lis
                      feature->name);
 }
 
-fo_column fo_matrix_fill(fo_matrix *matrix, fo_region *region, const fo_batch *batch) {
-    measure(matrix, region, batch);
-    fo_column values = fo_column_alloc(region, matrix->rep, batch->rows * matrix->width, false);
-    fo_column place = values;
-    for (fo_feature *f = matrix->features; values.values && f < matrix->features + matrix->count;
-         f++) {
+static void fill_rows(const fo_matrix *matrix, fo_region *region, const fo_batch *batch,
+                      fo_column values, int64_t first, int64_t rows) {
+    fo_column place = fo_column_from(values, first * matrix->width);
+    for (const fo_feature *f = matrix->features; f < matrix->features + matrix->count; f++) {
         fo_fill_numbers_args args = reading(f, batch);
+        args.source = fo_column_from(args.source, first);
+        args.rows = rows;
         args.matrix = place;
         args.stride = matrix->width;
         if (f->shape == FO_ONE_NUMBER)
-            fo_stream_launch_builtin(fo_region_stream(region), &fo_fill_numbers, batch->rows,
-                                     &args);
+            fo_stream_launch_builtin(fo_region_stream(region), &fo_fill_numbers, rows, &args);
         else
             fill_lists(f, region, args);
         place = fo_column_from(place, f->width);
     }
+}
+
+fo_column fo_matrix_fill(fo_matrix *matrix, fo_region *region, const fo_batch *batch) {
+    measure(matrix, region, batch);
+    fo_column values = fo_column_alloc(region, matrix->rep, batch->rows * matrix->width, false);
+    int64_t step = fo_region_stream(region)->device->is_gpu ? batch->rows : CACHED_ROWS;
+    for (int64_t first = 0; values.values && first < batch->rows; first += step)
+        fill_rows(matrix, region, batch, values, first, FO_MIN(step, batch->rows - first));
     return values;
 }

@@ -44,6 +44,11 @@ FO_INLINE void fo_put_number(const fo_column *matrix, int64_t at, bool valid, fo
 
 FO_KERNEL(fo_fill_numbers) {
     fo_column source = args.source;
+    if (source.rep == FO_F32 && args.matrix.rep == FO_F32 && !source.valid) {
+        FO_EACH (row, args.rows)
+            FO_VALUES(float, args.matrix)[row * args.stride] = FO_VALUES(float, source)[row];
+        return;
+    }
     FO_FOR_REP(source, FO_EACH (row, args.rows)
                            fo_put_number(&args.matrix, row * args.stride, fo_is_valid(&source, row),
                                          source.rep, (int64_t)fo_cell_bits(&source, row)));

@@ -193,6 +193,14 @@ def test_features_become_one_matrix(numbers, way):
     np.testing.assert_array_equal(matrix(numbers, ["x", "pair", "odd"]), want)
 
 
+@pytest.mark.smoke
+def test_floats_keep_their_places(table, way):
+    rows = [(n / 4, None if n % 9 == 0 else -n / 8, n + 0.5) for n in range(1300)]
+    got = matrix(table("a float, b float, c float", rows), ["c", "b", "a"])
+    want = np.array(rows, np.float32)[:, ::-1]
+    np.testing.assert_array_equal(got[got[:, 0].argsort()], want)
+
+
 def test_vectors_and_faults_in_features(spark, numbers, way):
     linalg = pytest.importorskip("pyspark.ml.linalg")
     vectors = [linalg.Vectors.dense(1, 2, 3), linalg.Vectors.sparse(3, {2: 5})]

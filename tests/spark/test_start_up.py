@@ -113,7 +113,7 @@ def test_a_session_set_up_for_nvidias_plugin(run):
 
 
 def test_with_nothing_to_compile_with_and_after_a_restart(run):
-    printed, log = run(RESTARTS, CUDA_VISIBLE_DEVICES="", LD_LIBRARY_PATH="")
+    printed, log = run(RESTARTS, CUDA_VISIBLE_DEVICES="-1", LD_LIBRARY_PATH="")
     first, second, failure, restarted, explained, _ = printed
     assert (first, second, restarted) == ("12 Spark", "12 Spark", "12 Flashover")
     assert "spark.flashover.device is gpu, but there is no usable GPU: " in failure

@@ -40,14 +40,18 @@ def for_training(
         raise TypeError("features must be columns' names, and label one name; select them first")
     if not names:
         raise ValueError("there must be at least one feature")
-    quoted = [f"`{n.replace('`', '``')}`" if n in df.columns else n for n in (*names, label) if n]
-    kinds = [field.dataType for field in df.select(*quoted).schema]
+    wanted = [name for name in (*names, label) if name]
+    quoted = [f"`{name.replace('`', '``')}`" if name in df.columns else name for name in wanted]
+    selected = df.select(*quoted)
+    kinds = [field.dataType for field in selected.schema]
     casts = [_cast(name, kind) for name, kind in zip([*names, label], kinds, strict=False)]
     matrices = [Matrix(names, numbers)]
     if label and keep_classes and isinstance(kinds[-1], T.IntegralType | T.BooleanType):
         casts[-1] = "bigint"
     elif label:
         matrices.append(Matrix([label], numbers))
+    if not any(casts) and selected.columns == wanted:
+        return selected, matrices  # naming a column takes several calls to the JVM
     columns = [
         (df[column].cast(cast) if cast else df[column]).alias(name)
         for column, cast, name in zip(quoted, casts, [*names, label or ""], strict=False)

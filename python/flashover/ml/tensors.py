@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from pyspark.sql.types import ArrayType, UserDefinedType
 
 from flashover.ml.matrices import for_training
@@ -105,9 +106,16 @@ def to_torch_dataset(
 
 
 def _joined(parts: list[Tensors]) -> Tensors:
+    return parts[0] if len(parts) == 1 else tuple(map(_end_to_end, zip(*parts, strict=True)))
+
+
+def _end_to_end(tensors: Tensors) -> Any:
     import torch
 
-    return parts[0] if len(parts) == 1 else tuple(map(torch.cat, zip(*parts, strict=True)))
+    if tensors[0].device.type != "cpu":
+        return torch.cat(tensors)
+    # NumPy asks for huge pages, which are much quicker to fill.
+    return torch.from_numpy(np.concatenate([tensor.numpy() for tensor in tensors]))
 
 
 def _windows(parts: Iterable[Tensors], least: int, multiple: int) -> Iterator[Tensors]:
