@@ -21,6 +21,7 @@ from compare import assert_same, operators
 from flashover import ml
 from flashover.ml import source
 from flashover.ml.matrices import for_training
+from flashover.ml.shared import Shared
 from flashover.testing import settings
 
 STOCK = {"spark.flashover.enabled": False}
@@ -254,6 +255,21 @@ def test_xgboost_trains_as_from_pandas(spark, numbers):
     np.testing.assert_array_equal(*(xgboost.train({}, m, 3).predict(m) for m in (ours, theirs)))
     with pytest.raises(ValueError, match="the column b has nulls"):
         ml.to_xgboost(frame, "a", "b", device="cpu")
+
+
+def test_xgboost_reads_from_the_card(numbers, device, monkeypatch):
+    xgboost, _ = map(pytest.importorskip, ("xgboost", "cupy"))
+    if device != "gpu" or not xgboost.build_info()["USE_CUDA"]:
+        pytest.skip("needs a card, and an XGBoost built for it")
+    monkeypatch.setattr(Shared, "downloaded", lambda _: pytest.fail("a batch left the card"))
+    frame = numbers.selectExpr("id % 9 AS a", "id % 5 AS b", "id % 9 > 4 AS y", "x")
+    ours = ml.to_xgboost(frame, ["a", "b"], "y")
+    ids = np.arange(30_000)
+    np.testing.assert_array_equal(ours.get_label(), ids % 9 > 4)
+    model = xgboost.train({"device": "cuda"}, ours, 5)
+    np.testing.assert_array_equal(model.predict(ours) > 0.5, ids % 9 > 4)
+    with pytest.raises(ValueError, match="the column x has nulls"):
+        ml.to_xgboost(frame, "a", "x")
 
 
 @pytest.mark.slow

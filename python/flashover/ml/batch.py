@@ -91,7 +91,7 @@ class Column:
         return self._batch.device
 
     def to_pyarrow(self) -> pa.Array:
-        """From a card, a copy."""
+        """From a card, this copies the whole batch."""
         return self._batch.to_pyarrow()[self._index]
 
     def __arrow_c_array__(self, requested_schema: object = None) -> Any:
@@ -116,7 +116,7 @@ class Column:
         return np.dtype(item.to_pandas_dtype()), shape
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        """From a card, a copy."""
+        """From a card, this copies the whole batch."""
         _, shape = self._layout()
         values = self.to_pyarrow()
         numbers = (values.flatten() if len(shape) == 2 else values).to_numpy(zero_copy_only=False)

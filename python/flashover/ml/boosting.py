@@ -34,11 +34,13 @@ def to_xgboost(
     parts = list(read(selected, matrices, streaming=False))
     if not parts:
         raise ValueError("the DataFrame has no rows")
-    if label and any(np.isnan(np.asarray(part[1])).any() for part in parts):
-        raise ValueError(f"the column {label} has nulls or NaN, which XGBoost refuses as labels")
     if device is None and xgboost.build_info()["USE_CUDA"]:
         device = parts[0].device
+    if device in (None, "cpu"):
+        parts = [part.to_host() for part in parts]  # once, as XGBoost reads them several times
     arrays = np if device in (None, "cpu") else __import__("cupy")
+    if label and any(arrays.isnan(arrays.asarray(part[1])).any() for part in parts):
+        raise ValueError(f"the column {label} has nulls or NaN, which XGBoost refuses as labels")
 
     class Parts(xgboost.DataIter):  # type: ignore[misc]
         def reset(self) -> None:
