@@ -2,6 +2,7 @@
 """Runs many queries in one session, and prints the memory and files that it holds along the way."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -55,6 +56,8 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", choices=["cpu", "gpu"])
     parser.add_argument("--queries", type=int, default=1000)
     options = parser.parse_args()
+    # What glibc keeps of freed memory, in eight arenas for each core, would hide a leak.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     with (
         tempfile.TemporaryDirectory() as scratch,
         start(options.device, "1g", scratch, SETTINGS) as spark,
